@@ -1,0 +1,185 @@
+//! The choice, at run time, of the instructions that kernels use.
+
+use super::{Error, Result, quoted};
+
+/// Bit operations that some processors do in one instruction.
+pub trait Bits: Copy {
+    /// Gathers the bits of `value` that `mask` selects into the lowest bits.
+    fn extract(self, value: u64, mask: u64) -> u64;
+    /// Spreads the lowest bits of `value` over the places that `mask` selects.
+    fn deposit(self, value: u64, mask: u64) -> u64;
+}
+
+/// Bit operations for any processor. They loop over the value's bits, since sets of men are sparse.
+#[derive(Clone, Copy)]
+pub struct Portable;
+
+impl Bits for Portable {
+    #[inline(always)]
+    fn extract(self, value: u64, mask: u64) -> u64 {
+        let (mut rest, mut gathered) = (value & mask, 0);
+        while rest != 0 {
+            gathered |= 1 << (mask & (rest - 1) & !rest).count_ones();
+            rest &= rest - 1;
+        }
+        gathered
+    }
+
+    #[inline(always)]
+    fn deposit(self, mut value: u64, mut mask: u64) -> u64 {
+        let mut spread = 0;
+        while value != 0 && mask != 0 {
+            spread |= mask & mask.wrapping_neg() & (value & 1).wrapping_neg();
+            mask &= mask - 1;
+            value >>= 1;
+        }
+        spread
+    }
+}
+
+/// Work that is compiled once for each path. Mark `run` and all its hot callees `#[inline(always)]`.
+pub trait Task {
+    /// Does the work.
+    fn run(self, bits: impl Bits);
+}
+
+/// A set of instructions that this processor is known to have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CpuPath(Level);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+enum Level {
+    Portable,
+    Avx2,
+    Avx2Bmi2,
+}
+
+impl CpuPath {
+    /// The paths that this processor runs well, the fastest last.
+    pub fn available() -> Vec<Self> {
+        let mut levels = vec![Level::Portable];
+        #[cfg(target_arch = "x86_64")]
+        x86::add_levels(&mut levels);
+        levels.into_iter().map(Self).collect()
+    }
+
+    /// The path that `KNIGHTBREAK_CPU` names, or else the fastest.
+    pub fn chosen() -> Result<Self> {
+        let paths = Self::available();
+        let wanted = std::env::var("KNIGHTBREAK_CPU").unwrap_or_default();
+        let found = paths.iter().rfind(|path| wanted.is_empty() || path.name() == wanted);
+        found.copied().ok_or_else(|| {
+            let names: Vec<_> = paths.iter().map(|path| path.name()).collect();
+            Error::input(format!(
+                "KNIGHTBREAK_CPU is {}, but this processor offers only {}",
+                quoted(&wanted),
+                names.join(", ")
+            ))
+        })
+    }
+
+    /// The name that `--version` prints.
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            Level::Portable => "portable",
+            Level::Avx2 => "avx2",
+            Level::Avx2Bmi2 => "avx2+bmi2",
+        }
+    }
+
+    /// Runs the task as compiled for this path.
+    pub fn run(self, task: impl Task) {
+        match self.0 {
+            // SAFETY: only `available` makes a path, after it has detected that path's features.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => unsafe { x86::run_avx2(task) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2Bmi2 => unsafe { x86::run_avx2_bmi2(task) },
+            _ => task.run(Portable),
+        }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::is_x86_feature_detected as has;
+    use std::arch::x86_64::{__cpuid, _pdep_u64, _pext_u64};
+
+    use super::{Bits, Level, Portable, Task};
+
+    /// Proof that BMI2 is present: it is made only inside functions that require it.
+    #[derive(Clone, Copy)]
+    struct Bmi2;
+
+    impl Bits for Bmi2 {
+        #[inline(always)]
+        fn extract(self, value: u64, mask: u64) -> u64 {
+            // SAFETY: a `Bmi2` exists only where the processor has the instruction.
+            unsafe { _pext_u64(value, mask) }
+        }
+
+        #[inline(always)]
+        fn deposit(self, value: u64, mask: u64) -> u64 {
+            // SAFETY: as above.
+            unsafe { _pdep_u64(value, mask) }
+        }
+    }
+
+    pub fn add_levels(levels: &mut Vec<Level>) {
+        if !(has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") && has!("lzcnt")) {
+            return;
+        }
+        levels.push(Level::Avx2);
+        if !pext_is_slow() {
+            levels.push(Level::Avx2Bmi2);
+        }
+    }
+
+    /// AMD before Zen 3 (family 0x19) and Hygon run `pext` and `pdep` in microcode.
+    fn pext_is_slow() -> bool {
+        let vendor = __cpuid(0).ebx.to_le_bytes();
+        let signature = __cpuid(1).eax;
+        let family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
+        matches!(&vendor, b"Auth" | b"Hygo") && family < 0x19
+    }
+
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,lzcnt")]
+    pub fn run_avx2(task: impl Task) {
+        task.run(Portable)
+    }
+
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,lzcnt")]
+    pub fn run_avx2_bmi2(task: impl Task) {
+        task.run(Bmi2)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct CompareWithPlainLoops;
+
+    impl Task for CompareWithPlainLoops {
+        fn run(self, bits: impl Bits) {
+            let mut random = fastrand::Rng::with_seed(1);
+            for _ in 0..2000 {
+                let (value, mask) = (random.u64(..), random.u64(..) & random.u64(..));
+                let places = || (0..64).filter(|place| mask >> place & 1 == 1).enumerate();
+                let gathered: u64 = places().map(|(i, place)| (value >> place & 1) << i).sum();
+                let spread: u64 = places().map(|(i, place)| (value >> i & 1) << place).sum();
+                assert_eq!(bits.extract(value, mask), gathered);
+                assert_eq!(bits.deposit(value, mask), spread);
+            }
+        }
+    }
+
+    #[test]
+    fn every_path_moves_bits_like_a_plain_loop() {
+        for path in CpuPath::available() {
+            path.run(CompareWithPlainLoops);
+        }
+    }
+}

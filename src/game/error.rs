@@ -1,0 +1,103 @@
+//! The one error type. Each message names the cause and the mend.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// The result of anything that can fail in this crate.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What went wrong, and what to do about it.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A game, position, move or option that cannot be understood or is impossible.
+    #[error("{0}")]
+    Input(String),
+    /// A table that the answer rests on has not been built.
+    #[error("the table {} is missing; build it with `knightbreak build {game}`", path.display())]
+    #[non_exhaustive]
+    MissingTable {
+        /// Where the table was looked for.
+        path: PathBuf,
+        /// The game to build.
+        game: String,
+    },
+    /// A file fails its checks.
+    #[error("{} is damaged: {cause}; delete it and build it again", path.display())]
+    #[non_exhaustive]
+    Damaged {
+        /// The damaged file.
+        path: PathBuf,
+        /// The check that failed.
+        cause: String,
+    },
+    /// The work needs more memory, disk or other means than there are.
+    #[error("{0}")]
+    Resources(String),
+    /// The system refused to read or write a file.
+    #[error("cannot use {}: {source}{}", path.display(), io_mend(source))]
+    #[non_exhaustive]
+    Io {
+        /// The file or folder.
+        path: PathBuf,
+        /// The system's reason.
+        source: io::Error,
+    },
+    /// The work was stopped on request.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl Error {
+    pub(crate) fn input(message: impl Into<String>) -> Self {
+        Self::Input(message.into())
+    }
+
+    pub(crate) fn damaged(path: &Path, cause: impl Into<String>) -> Self {
+        Self::Damaged { path: path.to_owned(), cause: cause.into() }
+    }
+
+    /// For `map_err`: ties a system error to the file that it is about.
+    pub(crate) fn io(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |source| Self::Io { path: path.to_owned(), source }
+    }
+}
+
+fn io_mend(error: &io::Error) -> &'static str {
+    use io::ErrorKind::*;
+    match error.kind() {
+        StorageFull | QuotaExceeded | FileTooLarge => {
+            "; free some disk space and run the same command again"
+        }
+        PermissionDenied | ReadOnlyFilesystem => "; check its permissions, or choose another path",
+        NotFound | NotADirectory | AlreadyExists | IsADirectory => "; check the path",
+        _ => "",
+    }
+}
+
+/// Users' text made safe for a message: quoted, cut short, and with control characters escaped.
+pub fn quoted(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let mut shown = String::from('`');
+    for letter in text.chars().take(LONGEST) {
+        match letter {
+            '\'' | '"' | '\\' => shown.push(letter),
+            _ => shown.extend(letter.escape_debug()),
+        }
+    }
+    if text.chars().nth(LONGEST).is_some() {
+        shown.push('…');
+    }
+    shown + "`"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::quoted;
+
+    #[test]
+    fn quoted_text_cannot_drive_a_terminal() {
+        assert_eq!(quoted("a\u{1b}[2J\u{202e}Ф"), "`a\\u{1b}[2J\\u{202e}Ф`");
+        assert_eq!(quoted(&"x".repeat(1000)).chars().count(), 63);
+    }
+}

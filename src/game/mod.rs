@@ -1,0 +1,17 @@
+//! The vocabulary that all games share, and the traits through which a game plugs in.
+
+mod cpu;
+mod error;
+mod kernel;
+mod progress;
+mod rules;
+mod tier;
+mod value;
+
+pub use cpu::{Bits, CpuPath, Portable, Task};
+pub use error::{Error, Result, quoted};
+pub use kernel::{Hits, Kernel, Lookup, Post, Seeds, Shard};
+pub use progress::{Progress, Silent};
+pub use rules::{Rules, Side, perft};
+pub use tier::{Index, Numbering, Slot, Tier, TierSize, shard_target};
+pub use value::{Code, MAX_DISTANCE, Outcome, Score, Value};

@@ -1,0 +1,112 @@
+//! Tiers: the sets of positions that are solved together and stored as one table.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+use std::sync::Arc;
+
+use super::{CpuPath, Kernel, Result, Rules};
+
+/// Where a table holds a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Slot {
+    /// Which of the table's equally long planes: a side to move, or a number of jumps left.
+    pub plane: usize,
+    /// The place in that plane.
+    pub index: u64,
+}
+
+/// The name of one table. Moves stay in a tier or lead to one below it.
+pub trait Tier: Copy + Eq + Hash + Debug + Send + Sync + 'static {
+    /// The game's positions.
+    type Position: Rules<Tier = Self>;
+    /// The perfect hash of this tier.
+    type Index: Index<Position = Self::Position>;
+    /// The plain numbering of all its legal positions.
+    type Numbering: Numbering<Position = Self::Position>;
+    /// What the engine needs to solve this tier.
+    type Kernel: Kernel;
+
+    /// The table's file name, without its ending. It must be unique even where case is ignored.
+    fn name(&self) -> String;
+
+    /// The argument of `build` that makes this table.
+    fn game(&self) -> String;
+
+    /// The number of planes.
+    fn planes(&self) -> usize;
+
+    /// The tables that solving this one reads, the most used first.
+    fn below(&self) -> Vec<Self>;
+
+    /// Counts and estimates, at once, however large the tier is.
+    fn size(&self) -> TierSize;
+
+    /// Prepares the perfect hash, or refuses if the tier is past its limits.
+    fn index(&self) -> Result<Self::Index>;
+
+    /// Numbers its legal positions, at once, however large the tier is.
+    fn numbering(&self) -> Self::Numbering;
+
+    /// Prepares to solve the tier. `below` has the index of each of [`Tier::below`], in order.
+    fn kernel(&self, below: Vec<Arc<Self::Index>>, cpu: CpuPath) -> Result<Self::Kernel>;
+}
+
+/// The perfect hash from a tier's stored positions to their slots, with its inverse.
+pub trait Index: Send + Sync + 'static {
+    /// The game's positions.
+    type Position;
+
+    /// The number of slots in each plane.
+    fn slots(&self) -> u64;
+
+    /// The slot of a position that this tier stores.
+    fn slot(&self, position: &Self::Position) -> Slot;
+
+    /// A position that the slot stands for, or `None` if the slot is unused.
+    fn position(&self, slot: Slot) -> Option<Self::Position>;
+}
+
+/// Every legal position of a tier, stored or not, once each and with no symmetry removed.
+///
+/// Swapping the colours gives as many positions again, which have the same values and no numbers.
+pub trait Numbering: Send + Sync + 'static {
+    /// The game's positions.
+    type Position;
+
+    /// How many numbers each plane has.
+    fn numbers(&self) -> u128;
+
+    /// The position that has this number, or `None` if the number is unused in this plane.
+    fn position(&self, plane: usize, number: u128) -> Option<Self::Position>;
+}
+
+/// How large a tier is: exact counts first, then the estimates behind a plan.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TierSize {
+    /// Legal positions in each plane with no symmetry removed, where a formula gives them.
+    pub legal: Option<u128>,
+    /// The same for positions that have an entry, where only some do.
+    pub calm: Option<u128>,
+    /// Slots in each plane.
+    pub slots: u128,
+    /// Bytes that the index takes in memory.
+    pub index_bytes: f64,
+    /// Bytes that the kernel takes in memory, its own index included.
+    pub kernel_bytes: f64,
+    /// Nodes of the kernel's graph for each slot.
+    pub nodes_per_slot: f64,
+    /// Bytes of the engine's working state for each slot, at its peak.
+    pub state_per_slot: f64,
+    /// Bytes of the finished table for each slot.
+    pub disk_per_slot: f64,
+    /// Core-nanoseconds for each slot.
+    pub nanos_per_slot: f64,
+}
+
+/// How many nodes a kernel should aim to put in each shard of a tier with this many.
+///
+/// A thread holds one shard and a batch for every other, so a square root balances the two. It
+/// depends on nothing but the tier, which keeps files and checkpoints the same on any machine.
+pub fn shard_target(nodes: u128) -> u64 {
+    (32 * nodes.isqrt()).clamp(1 << 15, 1 << 28) as u64
+}
