@@ -1,0 +1,180 @@
+//! The storage index: a perfect hash over calm positions, with the mirror removed.
+//!
+//! Fix one side's set, `you`. My calm sets are then a guard on each besieged square plus any choice
+//! among the free squares, so they form a **row** of plain combinations. Rows follow the rank of
+//! `you`. Of a row and its mirror image only the smaller is kept; a symmetric row keeps both twins.
+//!
+//! In mid-turn, `you` is the side that waits. At the start of a turn it is the side to move, which
+//! waited a jump ago. So all that one turn of mine can reach by quiet jumps lies in one row.
+
+use super::combinations::{Ranker, choose, in_order, unrank};
+use super::{Board, KnightTier, Position};
+use crate::game::{Bits, Error, Index, Portable, Result, Side, Slot};
+
+/// The most rows that a tier may have. The index takes 8 bytes of memory for each.
+pub const MOST_ROWS: u64 = 1 << 30;
+
+/// The calm positions that share one set of yours.
+#[derive(Clone, Copy)]
+pub struct Row {
+    /// Your knights.
+    pub you: u64,
+    /// The home squares where I must have a guard.
+    pub guards: u64,
+    /// The squares where my other knights may stand.
+    pub free: u64,
+    /// The number of those knights. It wraps below zero if there are too few for the guards.
+    pub spare: u32,
+}
+
+impl Row {
+    /// The row of this set.
+    #[inline(always)]
+    pub fn new(board: Board, you: u64) -> Self {
+        let guards = board.besieged(you);
+        let free = board.all() & !(board.far() | you | board.hot(you) | guards);
+        Self { you, guards, free, spare: you.count_ones().wrapping_sub(guards.count_ones()) }
+    }
+
+    /// The number of my sets that leave this many given besieged squares open.
+    #[inline(always)]
+    pub fn len(&self, holes: u32) -> u64 {
+        choose(self.free.count_ones(), self.spare.wrapping_add(holes))
+    }
+}
+
+/// The storage index of one tier.
+pub struct CalmIndex {
+    tier: KnightTier,
+    ranker: &'static Ranker,
+    /// The squares where your knights may stand.
+    yours: u64,
+    /// The first slot of each row by its rank, and then the total. A mirrored row is empty.
+    starts: Vec<u64>,
+}
+
+impl CalmIndex {
+    /// The number of rows, mirrored and empty ones included.
+    pub fn row_count(tier: KnightTier) -> u64 {
+        choose((tier.board.all() & !tier.board.home()).count_ones(), tier.knights)
+    }
+
+    /// Every set of yours in the order of rows, with `None` in place of a mirrored one.
+    pub fn rows(tier: KnightTier) -> impl Iterator<Item = Option<Row>> {
+        let board = tier.board;
+        let (width, home) = (board.width(), board.home());
+        in_order(tier.knights, Self::row_count(tier)).map(move |packed| {
+            let rank_of = |rank| (packed >> (width * (rank - 1)) & home) << (8 * rank);
+            let you: u64 = (1..board.height()).map(rank_of).sum();
+            (you <= board.mirror(you)).then(|| Row::new(board, you))
+        })
+    }
+
+    /// Works out where each row starts.
+    pub fn new(tier: KnightTier) -> Result<Self> {
+        let rows = Self::row_count(tier);
+        let too_large = || {
+            Error::Resources(format!(
+                "{} knights a side on this board need an index of {rows} rows, at 8 bytes of \
+                 memory each; the limit is {MOST_ROWS} rows, so choose fewer knights",
+                tier.knights
+            ))
+        };
+        let mut starts = Vec::new();
+        if rows > MOST_ROWS || starts.try_reserve_exact(rows as usize + 1).is_err() {
+            return Err(too_large());
+        }
+        let mut total = 0;
+        for row in Self::rows(tier) {
+            starts.push(total);
+            total += row.map_or(0, |row| row.len(0));
+        }
+        starts.push(total);
+        let yours = tier.board.all() & !tier.board.home();
+        Ok(Self { tier, ranker: Ranker::get(), yours, starts })
+    }
+
+    /// The first slot of a row that is kept.
+    #[inline(always)]
+    pub fn row_start(&self, bits: impl Bits, you: u64) -> u64 {
+        self.starts[self.ranker.rank(bits.extract(you, self.yours)) as usize]
+    }
+
+    /// The slot of a calm position with `me` to move.
+    #[inline(always)]
+    pub fn locate(&self, bits: impl Bits, me: u64, you: u64, jumps_left: u32) -> Slot {
+        let board = self.tier.board;
+        let starts_turn = jumps_left == self.tier.jumps;
+        let (me, you) = if starts_turn { (board.flip(you), board.flip(me)) } else { (me, you) };
+        let mirrored = board.mirror(you);
+        let (me, you) = if mirrored < you { (board.mirror(me), mirrored) } else { (me, you) };
+        let offset = self.ranker.rank(bits.extract(me, Row::new(board, you).free));
+        Slot { plane: jumps_left as usize - 1, index: self.row_start(bits, you) + offset }
+    }
+}
+
+impl Index for CalmIndex {
+    type Position = Position;
+
+    fn slots(&self) -> u64 {
+        self.starts[self.starts.len() - 1]
+    }
+
+    fn slot(&self, position: &Position) -> Slot {
+        let (me, you) = position.me_and_you();
+        self.locate(Portable, me, you, position.jumps_left)
+    }
+
+    fn position(&self, slot: Slot) -> Option<Position> {
+        let KnightTier { board, jumps, knights } = self.tier;
+        if slot.index >= self.slots() || slot.plane >= jumps as usize {
+            return None;
+        }
+        let rank = self.starts.partition_point(|&start| start <= slot.index) - 1;
+        let row = Row::new(board, Portable.deposit(unrank(rank as u64, knights), self.yours));
+        let spares = unrank(slot.index - self.starts[rank], row.spare);
+        let (me, you) = (row.guards | Portable.deposit(spares, row.free), row.you);
+        let jumps_left = slot.plane as u32 + 1;
+        let (white, black) =
+            if jumps_left == jumps { (board.flip(you), board.flip(me)) } else { (me, you) };
+        Some(Position { board, jumps, jumps_left, side: Side::White, white, black })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Rules, Tier};
+    use crate::knights::LegalIndex;
+
+    #[test]
+    fn the_hash_is_a_bijection_on_every_board() {
+        let mut random = fastrand::Rng::with_seed(5);
+        for board in Board::every() {
+            for knights in 1..=board.most_knights() {
+                let tier = KnightTier { board, jumps: random.u32(1..=3), knights };
+                if CalmIndex::row_count(tier) > 40_000 {
+                    continue;
+                }
+                let (index, legal) = (tier.index().unwrap(), LegalIndex::new(board, knights));
+                assert_eq!(u128::from(index.slots()), tier.size().slots, "{tier:?}");
+                for _ in 0..200 {
+                    let plane = random.usize(..tier.planes());
+                    let slot = Slot { plane, index: random.u64(..index.slots()) };
+                    let position = index.position(slot).unwrap();
+                    assert!(board.is_calm(position.white, position.black));
+                    assert_eq!(position.to_string().parse::<Position>().unwrap(), position);
+                    assert_eq!(index.slot(&position), slot);
+                    assert_eq!(index.slot(&position.colours_swapped()), slot);
+
+                    let (white, black) = legal.sets(random.u128(..legal.count()));
+                    let other = Position { white, black, ..position };
+                    if board.is_calm(white, black) {
+                        let back = index.position(index.slot(&other)).unwrap();
+                        assert!(back == other || back == other.mirrored());
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Ranking of sets among those with as many members, in the order of their values as numbers.
+//!
+//! That order does not depend on how many places there are, so one set of tables serves all.
+
+use std::sync::LazyLock;
+
+static BINOMIALS: [[u64; 65]; 65] = {
+    let mut table = [[0; 65]; 65];
+    let mut n = 0;
+    while n <= 64 {
+        table[n][0] = 1;
+        let mut k = 1;
+        while k <= n {
+            table[n][k] = table[n - 1][k - 1] + table[n - 1][k];
+            k += 1;
+        }
+        n += 1;
+    }
+    table
+};
+
+/// The ways to choose `k` of `n` places. A `k` that has wrapped below zero gives 0.
+#[inline(always)]
+pub fn choose(n: u32, k: u32) -> u64 {
+    BINOMIALS[n.min(64) as usize].get(k as usize).copied().unwrap_or(0)
+}
+
+/// The rank of a set whose members are preceded by `lower` others.
+fn rank_above(set: u64, lower: u32) -> u64 {
+    super::squares(set).zip(lower + 1..).map(|(bit, nth)| choose(bit.trailing_zeros(), nth)).sum()
+}
+
+/// The set of `members` bits that has this rank.
+pub fn unrank(mut rank: u64, members: u32) -> u64 {
+    let (mut set, mut place) = (0, 63);
+    for nth in (1..=members).rev() {
+        while choose(place, nth) > rank {
+            place -= 1;
+        }
+        rank -= choose(place, nth);
+        set |= 1 << place;
+    }
+    set
+}
+
+/// The first `count` sets of `members` bits.
+pub fn in_order(members: u32, count: u64) -> impl Iterator<Item = u64> {
+    let mut next = (1u64 << members) - 1;
+    (0..count).map(move |_| {
+        let set = next;
+        let carried = set + (set & set.wrapping_neg());
+        next = carried | ((set ^ carried) >> 2).unbounded_shr(set.trailing_zeros());
+        set
+    })
+}
+
+/// Tables that rank a set of up to 56 bits in a few look-ups.
+pub struct Ranker {
+    /// Bits 0 to 11.
+    low: [u16; 4096],
+    /// Bits 12 to 23, by the number of members below them.
+    middle: Box<[[u32; 4096]; 13]>,
+    /// Each further byte, by the number of members below it.
+    high: Vec<[[u64; 256]; 49]>,
+}
+
+impl Ranker {
+    /// The shared tables.
+    pub fn get() -> &'static Self {
+        static RANKER: LazyLock<Box<Ranker>> = LazyLock::new(|| {
+            let mut middle = Box::new([[0; 4096]; 13]);
+            for (lower, ranks) in (0..).zip(middle.iter_mut()) {
+                *ranks = std::array::from_fn(|set| rank_above((set as u64) << 12, lower) as u32);
+            }
+            let mut high = vec![[[0; 256]; 49]; 4];
+            for (byte, table) in (3..).zip(&mut high) {
+                for (lower, ranks) in (0..=8 * byte).zip(table) {
+                    *ranks =
+                        std::array::from_fn(|set| rank_above((set as u64) << (8 * byte), lower));
+                }
+            }
+            let low = std::array::from_fn(|set| rank_above(set as u64, 0) as u16);
+            Box::new(Ranker { low, middle, high })
+        });
+        &RANKER
+    }
+
+    /// The number of smaller sets with as many members.
+    #[inline(always)]
+    pub fn rank(&self, set: u64) -> u64 {
+        let low = (set & 0xfff) as usize;
+        let mut rank = u64::from(self.low[low])
+            + u64::from(self.middle[low.count_ones() as usize][(set >> 12 & 0xfff) as usize]);
+        let mut shift = 24;
+        while set >> shift != 0 {
+            let lower = (set << (64 - shift)).count_ones() as usize;
+            rank += self.high[shift / 8 - 3][lower][(set >> shift & 0xff) as usize];
+            shift += 8;
+        }
+        rank
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tables_agree_with_the_formula_and_unrank_inverts_them() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for _ in 0..5000 {
+            let set = random.u64(..) >> random.u32(8..64);
+            assert_eq!(Ranker::get().rank(set), rank_above(set, 0));
+            assert_eq!(unrank(rank_above(set, 0), set.count_ones()), set);
+        }
+    }
+
+    #[test]
+    fn sets_come_in_the_order_of_their_ranks() {
+        for members in 0..=9 {
+            let plain = (0..512u64).filter(|set| set.count_ones() == members);
+            assert!(in_order(members, choose(9, members)).eq(plain));
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The short search that gives a value to the positions that tables leave out.
+//!
+//! Under threat, the mover wins within the turn, parries, or loses to the next jump. A parry never
+//! makes a threat, so every line soon ends in a calm position, which has an entry.
+
+use super::tactics::wins_in_two;
+use super::{Board, leaps, squares};
+use crate::game::Score;
+
+/// What the search needs to know of a game.
+#[derive(Clone, Copy)]
+pub struct Turn {
+    pub board: Board,
+    pub jumps: u32,
+}
+
+/// A source of the values of calm positions.
+pub trait Stored {
+    /// The value for `me`, who is to move.
+    fn calm(&mut self, me: u64, you: u64, jumps_left: u32) -> Score;
+}
+
+/// The value of a legal or bare position for `me`, who is to move.
+#[inline(always)]
+pub fn score(turn: Turn, me: u64, you: u64, left: u32, stored: &mut impl Stored) -> Score {
+    if me == 0 {
+        Score::DRAW
+    } else if me & turn.board.hot(you) != 0 {
+        Score::win(1)
+    } else if turn.board.besieged(you) & !me == 0 {
+        stored.calm(me, you, left)
+    } else {
+        under_threat(turn, me, you, left, stored)
+    }
+}
+
+/// The worth of a jump of mine that has led to these sets, with `left` jumps in hand before it.
+#[inline(always)]
+pub fn after_jump(turn: Turn, me: u64, you: u64, left: u32, stored: &mut impl Stored) -> Score {
+    if left > 1 {
+        score(turn, me, you, left - 1, stored).before_own_move()
+    } else {
+        let (me, you) = (turn.board.flip(you), turn.board.flip(me));
+        score(turn, me, you, turn.jumps, stored).before_their_move()
+    }
+}
+
+/// The sets after my jump between two squares.
+#[inline(always)]
+pub fn jump(me: u64, you: u64, from: u64, to: u64) -> (u64, u64) {
+    (me ^ from | to & !you, you & !to)
+}
+
+/// Whether I, with no win in 1 or 2 and three jumps in hand, win with the third.
+#[inline(always)]
+pub fn wins_in_three_jumps(board: Board, me: u64, you: u64) -> bool {
+    for from in squares(me) {
+        for to in squares(leaps(from) & board.all() & !me) {
+            let (me, you) = jump(me, you, from, to);
+            if wins_in_two(board, me, you) {
+                return true;
+            }
+        }
+    }
+    false
+}
+
+fn under_threat(turn: Turn, me: u64, you: u64, left: u32, stored: &mut impl Stored) -> Score {
+    let board = turn.board;
+    if left >= 2 && wins_in_two(board, me, you) {
+        return Score::win(2);
+    }
+    if left == 3 && wins_in_three_jumps(board, me, you) {
+        return Score::win(3);
+    }
+    let holes = board.besieged(you) & !me;
+    // The last jump must fill a hole or take an attacker. Any other loses at once.
+    let targets = if left == 1 { holes | leaps(holes) & you } else { board.all() & !me };
+    let mut best = Score::loss(left + 1);
+    for to in squares(targets) {
+        for from in squares(leaps(to) & me) {
+            let (me, you) = jump(me, you, from, to);
+            best = best.max(after_jump(turn, me, you, left, stored));
+        }
+    }
+    best
+}
