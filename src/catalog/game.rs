@@ -1,0 +1,109 @@
+//! Games by name, and the tables that they consist of.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Position, with_tier};
+use crate::game::{Error, Result, Tier, TierSize};
+use crate::knights::{KnightTier, Variant};
+
+/// Something to build: a Knight Break game such as `5x5r2`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Game(pub(crate) AnyGame);
+
+/// The game behind a [`Game`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AnyGame {
+    /// Knight Break.
+    Knights(Variant),
+}
+
+impl Game {
+    /// The start position, if the game has one.
+    pub fn start(&self) -> Option<Position> {
+        match self.0 {
+            AnyGame::Knights(variant) => variant.start().map(Position::from),
+        }
+    }
+
+    /// The tables that the name covers, the smallest first. They may rest on others.
+    pub(crate) fn tables(&self) -> Vec<TableId> {
+        match self.0 {
+            AnyGame::Knights(variant) => variant.tiers().map(TableId::from).collect(),
+        }
+    }
+}
+
+impl FromStr for Game {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(Self(AnyGame::Knights(text.parse()?)))
+    }
+}
+
+impl fmt::Display for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            AnyGame::Knights(variant) => variant.fmt(f),
+        }
+    }
+}
+
+/// One table of any game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TableId {
+    /// A tier of Knight Break.
+    Knights(KnightTier),
+}
+
+impl From<KnightTier> for TableId {
+    fn from(tier: KnightTier) -> Self {
+        Self::Knights(tier)
+    }
+}
+
+impl TableId {
+    /// The table that has this name.
+    pub fn from_name(name: &str) -> Option<Self> {
+        KnightTier::from_name(name).map(Self::from)
+    }
+
+    /// See [`Tier::name`].
+    pub fn name(self) -> String {
+        with_tier!(self, tier => tier.name())
+    }
+
+    /// See [`Tier::game`].
+    pub fn game(self) -> String {
+        with_tier!(self, tier => tier.game())
+    }
+
+    /// See [`Tier::planes`].
+    pub fn planes(self) -> usize {
+        with_tier!(self, tier => tier.planes())
+    }
+
+    /// See [`Tier::size`].
+    pub fn size(self) -> TierSize {
+        with_tier!(self, tier => tier.size())
+    }
+
+    /// See [`Tier::below`].
+    pub fn below(self) -> Vec<Self> {
+        with_tier!(self, tier => tier.below().into_iter().map(Self::from).collect())
+    }
+
+    /// These tables and all that they rest on, each once and after those below it.
+    pub fn with_all_below(tables: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        fn visit(table: TableId, order: &mut Vec<TableId>) {
+            if !order.contains(&table) {
+                table.below().into_iter().rev().for_each(|below| visit(below, order));
+                order.push(table);
+            }
+        }
+        let mut order = Vec::new();
+        tables.into_iter().for_each(|table| visit(table, &mut order));
+        order
+    }
+}

@@ -1,0 +1,27 @@
+//! The games on offer, behind types that are the same for all of them.
+
+mod game;
+mod position;
+
+pub use game::{AnyGame, Game, TableId};
+pub use position::{AnyPosition, Move, Position};
+
+/// Runs generic code on the position of whichever family a [`Position`] holds.
+macro_rules! with_position {
+    ($any:expr, $position:ident => $body:expr) => {
+        match $any.0 {
+            $crate::catalog::AnyPosition::Knights($position) => $body,
+        }
+    };
+}
+
+/// Runs generic code on the tier of whichever family a [`TableId`] names.
+macro_rules! with_tier {
+    ($id:expr, $tier:ident => $body:expr) => {
+        match $id {
+            $crate::catalog::TableId::Knights($tier) => $body,
+        }
+    };
+}
+
+pub(crate) use {with_position, with_tier};

@@ -1,0 +1,155 @@
+//! Positions and moves of any game.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Game, TableId, with_position};
+use crate::game::{self, Error, Result, Rules, Side, Value, quoted};
+use crate::knights;
+
+/// The longest text that is read as a position. Real ones have under 200 bytes.
+const LONGEST_TEXT: usize = 1024;
+
+/// A legal or finished position of any game. It prints in its game's notation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position(pub(crate) AnyPosition);
+
+/// The position behind a [`Position`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AnyPosition {
+    /// Knight Break.
+    Knights(knights::Position),
+}
+
+/// A legal move, with the position that it leads to. It prints as from-square then to-square.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Move {
+    text: String,
+    captures: bool,
+    after: Position,
+}
+
+impl Move {
+    fn new<P: Rules + Into<Position>>(position: &P, chosen: P::Move) -> Self {
+        let (captures, after) = (position.captures(chosen), position.play(chosen).into());
+        Self { text: chosen.to_string(), captures, after }
+    }
+
+    /// The move's text, such as `a1c2`.
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    /// Whether it captures.
+    pub fn is_capture(&self) -> bool {
+        self.captures
+    }
+
+    /// The position that it leads to.
+    pub fn after(&self) -> Position {
+        self.after
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.text)
+    }
+}
+
+impl Position {
+    /// Reads a position, or a game's name for its start position.
+    ///
+    /// Knight Break needs no `game`. Other positions need `km1`, `km2` or `chess`.
+    pub fn parse(text: &str, game: Option<&str>) -> Result<Self> {
+        if text.len() > LONGEST_TEXT {
+            return Err(Error::input(format!(
+                "{} is not a position: it is longer than {LONGEST_TEXT} bytes",
+                quoted(text)
+            )));
+        }
+        if let Some(game) = game.filter(|game| !game.trim().is_empty()) {
+            game.parse::<Game>()?;
+        }
+        if text.contains('/') {
+            return Ok(text.parse::<knights::Position>()?.into());
+        }
+        let game: Game = text.parse().map_err(|error| {
+            Error::input(format!("{error}; or give a position, such as `nnnn/4/4/NNNN w`"))
+        })?;
+        game.start().ok_or_else(|| {
+            Error::input(format!("{game} has no start position; give a position of it instead"))
+        })
+    }
+
+    /// The side to move.
+    pub fn side(&self) -> Side {
+        with_position!(self, position => position.side())
+    }
+
+    /// The value for the side to move, if the game is over.
+    pub fn ending(&self) -> Option<Value> {
+        with_position!(self, position => position.ending())
+    }
+
+    /// Every legal move. A finished position has none.
+    pub fn moves(&self) -> Vec<Move> {
+        with_position!(self, position => {
+            position.moves().into_iter().map(|chosen| Move::new(&position, chosen)).collect()
+        })
+    }
+
+    /// Reads a move as people type it, and says why if it is not legal here.
+    pub fn parse_move(&self, text: &str) -> Result<Move> {
+        with_position!(self, position => Ok(Move::new(&position, position.read_move(text)?)))
+    }
+
+    /// The board, drawn for a terminal.
+    pub fn diagram(&self) -> String {
+        with_position!(self, position => position.diagram())
+    }
+
+    /// The number of sequences of exactly `depth` moves.
+    pub(crate) fn perft(&self, depth: u32) -> u128 {
+        with_position!(self, position => game::perft(&position, depth))
+    }
+
+    /// What `game` must be to read this position's text again, if it needs one.
+    pub(crate) fn family(&self) -> Option<&'static str> {
+        match self.0 {
+            AnyPosition::Knights(_) => None,
+        }
+    }
+
+    /// The moves that remain of this turn, and the moves of a whole turn.
+    pub(crate) fn turn(&self) -> (u32, u32) {
+        match self.0 {
+            AnyPosition::Knights(position) => (position.jumps_left, position.jumps),
+        }
+    }
+
+    /// The table that an unfinished position belongs to. With all below it, it answers any probe.
+    pub(crate) fn table(&self) -> Option<TableId> {
+        self.ending().is_none().then(|| with_position!(self, position => position.tier().into()))
+    }
+}
+
+impl From<knights::Position> for Position {
+    fn from(position: knights::Position) -> Self {
+        Self(AnyPosition::Knights(position))
+    }
+}
+
+impl FromStr for Position {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse(text, None)
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        with_position!(self, position => position.fmt(f))
+    }
+}

@@ -1,0 +1,62 @@
+//! What every command shares: the folder of tables, and the way to print.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::Exit;
+use crate::game::{Error, Result};
+use crate::tablebase::Tablebase;
+
+/// The common options.
+pub struct Context {
+    /// The folder of the tables.
+    pub folder: PathBuf,
+    /// Whether results are JSON.
+    pub json: bool,
+}
+
+impl Context {
+    pub(super) fn new(folder: Option<PathBuf>, json: bool) -> Self {
+        let from_environment =
+            std::env::var_os("KNIGHTBREAK_TABLES").filter(|name| !name.is_empty());
+        let folder = folder.or(from_environment.map(PathBuf::from)).unwrap_or("tables".into());
+        Self { folder, json }
+    }
+
+    /// Opens the folder of tables.
+    pub fn tablebase(&self) -> Result<Tablebase> {
+        Tablebase::open(&self.folder)
+    }
+
+    /// Prints one result at once: as a line of JSON, or as the text for people.
+    pub fn print<T: Display>(&self, json: &impl Serialize, text: impl FnOnce() -> T) -> Result<()> {
+        let mut out = io::stdout().lock();
+        let written = if self.json {
+            let line = serde_json::to_string(json).map_err(|error| output_error(error.into()))?;
+            writeln!(out, "{line}")
+        } else {
+            writeln!(out, "{}", text())
+        };
+        written.and_then(|()| out.flush()).map_err(output_error)
+    }
+
+    /// Tells of an error, and gives its exit code. A reader that has gone is no error.
+    pub fn report(&self, error: &Error) -> Exit {
+        if matches!(error, Error::Io { source, .. } if source.kind() == io::ErrorKind::BrokenPipe) {
+            return Exit::Done;
+        }
+        if self.json {
+            writeln!(io::stdout(), "{}", serde_json::json!({ "error": error.to_string() })).ok();
+        }
+        writeln!(io::stderr(), "error: {error}").ok();
+        error.into()
+    }
+}
+
+/// For `map_err` on writes to standard output.
+pub fn output_error(error: io::Error) -> Error {
+    Error::io(Path::new("standard output"))(error)
+}

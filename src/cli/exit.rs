@@ -1,0 +1,56 @@
+//! Exit codes.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use crate::game::Error;
+
+/// How a command ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    /// Done, and everything checked is true.
+    Done = 0,
+    /// A claim, a proof, an entry or a solver was shown to be wrong.
+    Wrong = 1,
+    /// Bad usage or bad input.
+    BadInput = 2,
+    /// A table is missing or damaged, or memory or disk ran out.
+    Lacking = 3,
+    /// Stopped on request.
+    Interrupted = 130,
+}
+
+impl Exit {
+    /// The code of a command that met both: the lower of two failures.
+    pub fn and(self, other: Self) -> Self {
+        if self == Self::Done || other == Self::Done { self.max(other) } else { self.min(other) }
+    }
+}
+
+impl From<&Error> for Exit {
+    fn from(error: &Error) -> Self {
+        match error {
+            Error::Input(_) => Self::BadInput,
+            Error::Interrupted => Self::Interrupted,
+            _ => Self::Lacking,
+        }
+    }
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(exit as u8)
+    }
+}
+
+/// Prints help, the version or a fault in the arguments, which is JSON if that was asked for.
+pub fn after_usage(usage: &clap::Error) -> ExitCode {
+    let wants_json = std::env::args_os().take_while(|arg| arg != "--").any(|arg| arg == "--json");
+    if wants_json && usage.use_stderr() {
+        let text = usage.to_string();
+        let message = text.trim_start_matches("error: ").split_whitespace().collect::<Vec<_>>();
+        writeln!(std::io::stdout(), "{}", serde_json::json!({ "error": message.join(" ") })).ok();
+    }
+    usage.print().ok();
+    if usage.use_stderr() { Exit::BadInput } else { Exit::Done }.into()
+}

@@ -1,0 +1,103 @@
+//! Progress on standard error: a bar on a terminal, and a line now and then in a log.
+
+use std::io::{IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+
+use super::Exit;
+use crate::game::Progress;
+
+const LOG_INTERVAL: Duration = Duration::from_secs(30);
+const BAR: &str = "{prefix} [{bar:24}] {percent:>3}% {msg} ({eta} left)";
+const SPINNER: &str = "{prefix} {spinner} {msg} ({elapsed})";
+
+/// A signal handler can reach nothing but a static.
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Shows progress, until it is dropped.
+pub struct Meter {
+    bar: ProgressBar,
+    /// When a line was last logged, if standard error is no terminal.
+    logged: Option<Mutex<Instant>>,
+}
+
+impl Meter {
+    /// A meter for work that Ctrl-C may end on the spot.
+    pub fn new() -> Self {
+        let logged = (!std::io::stderr().is_terminal()).then(|| Mutex::new(Instant::now()));
+        Self { bar: ProgressBar::no_length(), logged }
+    }
+
+    /// A meter for work that must save or tidy up. The first Ctrl-C, SIGTERM or SIGHUP asks it to
+    /// stop, and a second ends the process.
+    pub fn catching_interrupts() -> Self {
+        let handler = || {
+            if INTERRUPTED.swap(true, Ordering::Relaxed) {
+                std::process::exit(Exit::Interrupted as i32);
+            }
+        };
+        // It fails only if the handler is set already.
+        ctrlc::set_handler(handler).ok();
+        Self::new()
+    }
+
+    /// Runs something that prints, with the bar out of its way.
+    pub fn aside<R>(&self, print: impl FnOnce() -> R) -> R {
+        self.bar.suspend(print)
+    }
+
+    fn log_if_due(&self) {
+        let Some(logged) = &self.logged else { return };
+        let mut logged = logged.lock().unwrap_or_else(PoisonError::into_inner);
+        if logged.elapsed() >= LOG_INTERVAL {
+            *logged = Instant::now();
+            let share = self.bar.length().map_or(String::new(), |units| {
+                let percent = 100.0 * self.bar.position() as f64 / units.max(1) as f64;
+                format!("{percent:.0}%, about {} left; ", HumanDuration(self.bar.eta()))
+            });
+            let line = format!("{}: {share}{}", self.bar.prefix(), self.bar.message());
+            self.notice(line.trim_end_matches([';', ' ']));
+        }
+    }
+}
+
+impl Progress for Meter {
+    fn begin(&self, stage: &str, units: Option<u64>) {
+        let style = ProgressStyle::with_template(if units.is_some() { BAR } else { SPINNER });
+        self.bar.set_style(style.expect("the templates are valid").progress_chars("=> "));
+        self.bar.reset();
+        match units {
+            Some(units) => self.bar.set_length(units),
+            None => self.bar.unset_length(),
+        }
+        self.bar.set_prefix(stage.to_owned());
+        self.bar.set_message("");
+    }
+
+    fn advance(&self, units: u64) {
+        self.bar.inc(units);
+        self.log_if_due();
+    }
+
+    fn detail(&self, text: &str) {
+        self.bar.set_message(text.to_owned());
+        self.log_if_due();
+    }
+
+    fn notice(&self, text: &str) {
+        self.aside(|| writeln!(std::io::stderr(), "{text}").ok());
+    }
+
+    fn interrupted(&self) -> bool {
+        INTERRUPTED.load(Ordering::Relaxed)
+    }
+}
+
+impl Drop for Meter {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

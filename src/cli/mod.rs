@@ -1,0 +1,59 @@
+//! The command line: arguments in, text or JSON out. Each command has a file of its own.
+
+mod context;
+mod exit;
+mod meter;
+mod perft;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::LazyLock;
+
+use clap::{Parser, Subcommand};
+
+use crate::game::{CpuPath, Result};
+use context::Context;
+use exit::Exit;
+use meter::Meter;
+
+static VERSION: LazyLock<String> = LazyLock::new(|| {
+    let path = CpuPath::chosen().map_or("none", CpuPath::name);
+    format!("{} (instructions: {path})", env!("CARGO_PKG_VERSION"))
+});
+
+/// Builds and probes exact tablebases for Knight Break, Kubus Magikus and pawnless chess.
+#[derive(Parser)]
+#[command(name = "knightbreak", version = VERSION.as_str())]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// The folder of the tables [default: $KNIGHTBREAK_TABLES, or else ./tables]
+    #[arg(long, global = true, value_name = "DIR", help_heading = "Common options")]
+    tables: Option<PathBuf>,
+    /// Print each result as one line of JSON
+    #[arg(long, global = true, help_heading = "Common options")]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Perft(perft::Args),
+}
+
+impl Command {
+    fn run(self, context: &Context) -> Result<Exit> {
+        match self {
+            Self::Perft(args) => args.run(context),
+        }
+    }
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(usage) => return exit::after_usage(&usage),
+    };
+    let context = Context::new(cli.tables, cli.json);
+    cli.command.run(&context).unwrap_or_else(|error| context.report(&error)).into()
+}

@@ -1,0 +1,34 @@
+//! Builds and probes exact tablebases for Knight Break, Kubus Magikus and pawnless chess.
+
+mod catalog;
+mod cli;
+mod game;
+mod knights;
+mod store;
+mod tablebase;
+
+pub use catalog::{Game, Move, Position};
+pub use game::{Error, Result, Side, Value};
+pub use tablebase::{Analysis, Line, LineEnd, RatedMove, Tablebase};
+
+/// The insides, for this crate's own binary, tests and benchmarks. Any release may change them.
+#[doc(hidden)]
+pub mod unstable {
+    pub use crate::cli::main;
+
+    pub mod catalog {
+        pub use crate::catalog::*;
+    }
+    pub mod game {
+        pub use crate::game::*;
+    }
+    pub mod knights {
+        pub use crate::knights::*;
+    }
+    pub mod store {
+        pub use crate::store::*;
+    }
+    pub mod tablebase {
+        pub use crate::tablebase::*;
+    }
+}

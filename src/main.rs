@@ -1,0 +1,5 @@
+//! The `knightbreak` command.
+
+fn main() -> std::process::ExitCode {
+    knightbreak::unstable::main()
+}

@@ -1,0 +1,9 @@
+//! Probing: a position goes in, its value and moves come out.
+
+mod analysis;
+mod folder;
+mod prober;
+
+pub use analysis::{Analysis, Line, LineEnd, RatedMove};
+pub use folder::{OpenTable, Tablebase};
+pub use prober::Prober;
