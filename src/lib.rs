@@ -1,6 +1,7 @@
 //! Builds and probes exact tablebases for Knight Break, Kubus Magikus and pawnless chess.
 
 mod catalog;
+mod check;
 mod cli;
 mod game;
 mod knights;
@@ -18,6 +19,9 @@ pub mod unstable {
 
     pub mod catalog {
         pub use crate::catalog::*;
+    }
+    pub mod check {
+        pub use crate::check::*;
     }
     pub mod game {
         pub use crate::game::*;

@@ -126,6 +126,16 @@ impl Code {
     }
 }
 
+impl From<Value> for Code {
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Win(distance) => Self::new(Outcome::Win, distance),
+            Value::Draw => Self::DRAW,
+            Value::Loss(distance) => Self::new(Outcome::Loss, distance),
+        }
+    }
+}
+
 /// A value as one integer that is greater for the better value, so that minimax needs no branches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Score(i32);

@@ -1,0 +1,12 @@
+//! Checking and counting: proofs of tables, their statistics, and judging what others claim.
+
+mod counter;
+mod reachable;
+mod referee;
+mod stats;
+mod subsets;
+mod workers;
+
+pub use reachable::Reachable;
+pub use referee::{KnightReferee, KnightState};
+pub use stats::{Scope, Stats};

@@ -1,0 +1,182 @@
+//! The unfinished positions that any play can reach from a Knight Break game's start.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::subsets::members;
+use super::workers::share;
+use crate::catalog::{AnyPosition, Game, Position};
+use crate::game::{Error, Progress, Result, Rules, Side};
+use crate::knights::{self, KnightTier, LegalIndex};
+
+/// The most memory that the search may take. It needs 2 bits for each legal position of either side.
+const MOST_BYTES: u128 = 1 << 30;
+/// The words of a bit set that a thread takes at a time.
+pub(super) const WORDS_A_BATCH: usize = 256;
+
+/// The set of reachable, unfinished positions, with either side to move.
+pub struct Reachable {
+    /// The tiers, from one knight a side upward.
+    pub(super) tiers: Vec<ReachedTier>,
+}
+
+/// One bit for each legal position of a tier, by side to move, jumps left and legal number.
+pub(super) struct ReachedTier {
+    pub tier: KnightTier,
+    pub legal: LegalIndex,
+    reached: Vec<AtomicU64>,
+}
+
+impl ReachedTier {
+    fn bits(tier: KnightTier) -> u128 {
+        LegalIndex::new(tier.board, tier.knights).count() * 2 * u128::from(tier.jumps)
+    }
+
+    fn new(tier: KnightTier) -> Self {
+        let reached = (0..Self::bits(tier).div_ceil(64)).map(|_| AtomicU64::new(0)).collect();
+        Self { tier, legal: LegalIndex::new(tier.board, tier.knights), reached }
+    }
+
+    fn word_and_bit(&self, position: &knights::Position) -> (&AtomicU64, u64) {
+        let plane = position.side as u32 * self.tier.jumps + position.jumps_left - 1;
+        let (me, you) = position.me_and_you();
+        let at = u128::from(plane) * self.legal.count() + self.legal.number(me, you);
+        (&self.reached[at as usize / 64], 1 << (at % 64))
+    }
+
+    fn holds(&self, position: &knights::Position) -> bool {
+        let (word, bit) = self.word_and_bit(position);
+        word.load(Relaxed) & bit != 0
+    }
+
+    fn position(&self, at: usize) -> knights::Position {
+        let KnightTier { board, jumps, .. } = self.tier;
+        let count = self.legal.count() as usize;
+        let (white, black) = self.legal.sets((at % count) as u128);
+        let plane = (at / count) as u32;
+        let jumps_left = plane % jumps + 1;
+        let held = knights::Position { board, jumps, jumps_left, side: Side::White, white, black };
+        if plane < jumps { held } else { held.colours_swapped() }
+    }
+
+    /// The number of words in the bit set.
+    pub fn words(&self) -> usize {
+        self.reached.len()
+    }
+
+    /// The reached positions that one word stands for.
+    pub fn positions_in(&self, word: usize) -> impl Iterator<Item = knights::Position> {
+        members(self.reached[word].load(Relaxed)).map(move |bit| self.position(64 * word + bit))
+    }
+}
+
+impl Reachable {
+    /// Plays every move from the start. It needs no tables, and refuses past 1 GiB of memory.
+    pub fn find(game: &Game, progress: &dyn Progress) -> Result<Self> {
+        let Some(Position(AnyPosition::Knights(start))) = game.start() else {
+            return Err(Error::input(format!(
+                "{game} has no start position to play from; leave out --reachable"
+            )));
+        };
+        let top = start.tier();
+        let tiers = (1..=top.knights).map(|knights| KnightTier { knights, ..top });
+        let bytes = tiers.clone().map(ReachedTier::bits).sum::<u128>() / 4;
+        if bytes > MOST_BYTES {
+            return Err(Error::Resources(format!(
+                "finding what {game} can reach needs {} MiB of memory, and the limit is {} MiB; \
+                 leave out --reachable, or choose a smaller game",
+                bytes >> 20,
+                MOST_BYTES >> 20
+            )));
+        }
+        let found = Self { tiers: tiers.map(ReachedTier::new).collect() };
+        found.add(&start);
+        progress.begin(&format!("playing through {game}"), None);
+        for tier in found.tiers.iter().rev() {
+            found.close(tier, progress)?;
+        }
+        Ok(found)
+    }
+
+    /// Adds a position and its mirror image, since the start is its own mirror image.
+    fn add(&self, position: &knights::Position) {
+        let tier = &self.tiers[position.white.count_ones() as usize - 1];
+        if !tier.holds(position) {
+            for twin in [*position, position.mirrored()] {
+                let (word, bit) = tier.word_and_bit(&twin);
+                word.fetch_or(bit, Relaxed);
+            }
+        }
+    }
+
+    /// Sweeps a tier until the moves of all its reached positions have been played.
+    fn close(&self, tier: &ReachedTier, progress: &dyn Progress) -> Result<()> {
+        let played: Vec<_> = tier.reached.iter().map(|_| AtomicU64::new(0)).collect();
+        let play_out = |count: &mut u64, word: usize| {
+            let reached = tier.reached[word].load(Relaxed);
+            let fresh = reached & !played[word].swap(reached, Relaxed);
+            for position in members(fresh).map(|bit| tier.position(64 * word + bit)) {
+                let twin = position.mirrored();
+                if (position.white, position.black) <= (twin.white, twin.black) {
+                    let children = position.moves().into_iter().map(|jump| position.play(jump));
+                    children.filter(|child| child.ending().is_none()).for_each(|c| self.add(&c));
+                }
+                *count += 1;
+            }
+            Ok(1)
+        };
+        let mut total = 0;
+        loop {
+            let counts = share(0..tier.words(), WORDS_A_BATCH, progress, || 0, play_out)?;
+            match counts.into_iter().sum::<u64>() {
+                0 => return Ok(()),
+                fresh => total += fresh,
+            }
+            progress.detail(&format!("{total} positions of {} knights a side", tier.tier.knights));
+        }
+    }
+
+    /// The number of positions.
+    pub fn count(&self) -> u64 {
+        let words = self.tiers.iter().flat_map(|tier| &tier.reached);
+        words.map(|word| u64::from(word.load(Relaxed).count_ones())).sum()
+    }
+
+    /// Whether play can reach this position and go on from it.
+    pub fn contains(&self, position: &Position) -> bool {
+        let Position(AnyPosition::Knights(position)) = position else { return false };
+        let tier = self.tiers.iter().find(|reached| reached.tier == position.tier());
+        position.ending().is_none() && tier.is_some_and(|tier| tier.holds(position))
+    }
+
+    /// Every position: by knights, then White to move before Black, then by jumps left.
+    pub fn positions(&self) -> impl Iterator<Item = Position> + Send {
+        self.tiers.iter().flat_map(|tier| {
+            (0..tier.words()).flat_map(|word| tier.positions_in(word)).map(Position::from)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::game::Silent;
+
+    #[test]
+    fn the_sweeps_find_what_a_plain_search_finds() {
+        for name in ["3x4", "3x4j2", "3x4r2j3", "4x4"] {
+            let game: Game = name.parse().unwrap();
+            let (mut seen, mut open) = (HashSet::new(), vec![game.start().unwrap()]);
+            while let Some(position) = open.pop() {
+                if position.ending().is_none() && seen.insert(position) {
+                    open.extend(position.moves().iter().map(|played| played.after()));
+                }
+            }
+            let found = Reachable::find(&game, &Silent).unwrap();
+            assert_eq!(found.count(), seen.len() as u64, "{name}");
+            assert!(found.positions().collect::<HashSet<_>>() == seen, "{name}");
+            assert!(seen.iter().all(|position| found.contains(position)));
+        }
+    }
+}

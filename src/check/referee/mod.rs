@@ -1,0 +1,8 @@
+//! The rules a second time, for proofs.
+//!
+//! A proof that used the engine's move generator would inherit its faults. So the referees take
+//! only a position's men from the games' modules, and work out all else from the written rules.
+
+mod knights;
+
+pub use knights::{KnightReferee, KnightState};
