@@ -3,6 +3,7 @@
 mod catalog;
 mod check;
 mod cli;
+mod cube;
 mod game;
 mod knights;
 mod store;
@@ -22,6 +23,9 @@ pub mod unstable {
     }
     pub mod check {
         pub use crate::check::*;
+    }
+    pub mod cube {
+        pub use crate::cube::*;
     }
     pub mod game {
         pub use crate::game::*;

@@ -4,10 +4,12 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Position, with_tier};
+use crate::cube::{Ending, Selection};
 use crate::game::{Error, Result, Tier, TierSize};
 use crate::knights::{KnightTier, Variant};
 
-/// Something to build: a Knight Break game such as `5x5r2`.
+/// Something to build: a Knight Break game such as `5x5r2`, an ending such as `km1:KQvKR`, or all
+/// endings of up to so many men, such as `km2:4`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Game(pub(crate) AnyGame);
 
@@ -16,6 +18,8 @@ pub struct Game(pub(crate) AnyGame);
 pub enum AnyGame {
     /// Knight Break.
     Knights(Variant),
+    /// Endings of Kubus Magikus or of pawnless chess.
+    Cube(Selection),
 }
 
 impl Game {
@@ -23,6 +27,7 @@ impl Game {
     pub fn start(&self) -> Option<Position> {
         match self.0 {
             AnyGame::Knights(variant) => variant.start().map(Position::from),
+            AnyGame::Cube(_) => None,
         }
     }
 
@@ -30,6 +35,7 @@ impl Game {
     pub(crate) fn tables(&self) -> Vec<TableId> {
         match self.0 {
             AnyGame::Knights(variant) => variant.tiers().map(TableId::from).collect(),
+            AnyGame::Cube(chosen) => chosen.endings().into_iter().map(TableId::from).collect(),
         }
     }
 }
@@ -38,7 +44,11 @@ impl FromStr for Game {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Ok(Self(AnyGame::Knights(text.parse()?)))
+        if Selection::is_meant(text) {
+            text.parse().map(AnyGame::Cube).map(Self)
+        } else {
+            text.parse().map(AnyGame::Knights).map(Self)
+        }
     }
 }
 
@@ -46,6 +56,7 @@ impl fmt::Display for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
             AnyGame::Knights(variant) => variant.fmt(f),
+            AnyGame::Cube(chosen) => chosen.fmt(f),
         }
     }
 }
@@ -55,6 +66,8 @@ impl fmt::Display for Game {
 pub enum TableId {
     /// A tier of Knight Break.
     Knights(KnightTier),
+    /// An ending of Kubus Magikus or of pawnless chess.
+    Cube(Ending),
 }
 
 impl From<KnightTier> for TableId {
@@ -63,10 +76,18 @@ impl From<KnightTier> for TableId {
     }
 }
 
+impl From<Ending> for TableId {
+    fn from(ending: Ending) -> Self {
+        Self::Cube(ending)
+    }
+}
+
 impl TableId {
     /// The table that has this name.
     pub fn from_name(name: &str) -> Option<Self> {
-        KnightTier::from_name(name).map(Self::from)
+        KnightTier::from_name(name)
+            .map(Self::from)
+            .or_else(|| Ending::from_name(name).map(Self::from))
     }
 
     /// See [`Tier::name`].

@@ -11,6 +11,7 @@ macro_rules! with_position {
     ($any:expr, $position:ident => $body:expr) => {
         match $any.0 {
             $crate::catalog::AnyPosition::Knights($position) => $body,
+            $crate::catalog::AnyPosition::Cube($position) => $body,
         }
     };
 }
@@ -20,6 +21,7 @@ macro_rules! with_tier {
     ($id:expr, $tier:ident => $body:expr) => {
         match $id {
             $crate::catalog::TableId::Knights($tier) => $body,
+            $crate::catalog::TableId::Cube($tier) => $body,
         }
     };
 }

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Game, TableId, with_position};
+use super::{AnyGame, Game, TableId, with_position};
+use crate::cube::{self, Geometry};
 use crate::game::{self, Error, Result, Rules, Side, Value, quoted};
 use crate::knights;
 
@@ -19,6 +20,8 @@ pub struct Position(pub(crate) AnyPosition);
 pub enum AnyPosition {
     /// Knight Break.
     Knights(knights::Position),
+    /// Kubus Magikus or pawnless chess.
+    Cube(cube::Position),
 }
 
 /// A legal move, with the position that it leads to. It prints as from-square then to-square.
@@ -68,11 +71,24 @@ impl Position {
                 quoted(text)
             )));
         }
-        if let Some(game) = game.filter(|game| !game.trim().is_empty()) {
-            game.parse::<Game>()?;
+        let geometry = game.filter(|game| !game.trim().is_empty()).map(geometry_of).transpose()?;
+        if text.contains(['/', '|']) {
+            return match geometry.flatten() {
+                Some(geometry) => cube::Position::read(geometry, text).map(Self::from),
+                None if text.contains('|') => Err(Error::input(format!(
+                    "{} is a cube, so its game must be named: add `--game km1` or `--game km2`",
+                    quoted(text)
+                ))),
+                None => text.parse::<knights::Position>().map(Self::from),
+            };
         }
-        if text.contains('/') {
-            return Ok(text.parse::<knights::Position>()?.into());
+        if let Some(named) = Geometry::from_name(text) {
+            return match geometry.flatten().filter(|&other| other != named) {
+                Some(other) => Err(Error::input(format!(
+                    "the start of {named} is not a position of {other}; name one game"
+                ))),
+                None => cube::Position::start(named).map(Self::from),
+            };
         }
         let game: Game = text.parse().map_err(|error| {
             Error::input(format!("{error}; or give a position, such as `nnnn/4/4/NNNN w`"))
@@ -118,6 +134,7 @@ impl Position {
     pub(crate) fn family(&self) -> Option<&'static str> {
         match self.0 {
             AnyPosition::Knights(_) => None,
+            AnyPosition::Cube(position) => Some(position.geometry().name()),
         }
     }
 
@@ -125,12 +142,35 @@ impl Position {
     pub(crate) fn turn(&self) -> (u32, u32) {
         match self.0 {
             AnyPosition::Knights(position) => (position.jumps_left, position.jumps),
+            AnyPosition::Cube(_) => (1, 1),
         }
     }
 
     /// The table that an unfinished position belongs to. With all below it, it answers any probe.
+    /// A position with more men than any table has none.
     pub(crate) fn table(&self) -> Option<TableId> {
-        self.ending().is_none().then(|| with_position!(self, position => position.tier().into()))
+        match self.0 {
+            _ if self.ending().is_some() => None,
+            AnyPosition::Knights(position) => Some(position.tier().into()),
+            AnyPosition::Cube(position) => position.tier().ok().map(TableId::from),
+        }
+    }
+}
+
+/// The geometry that a game's name gives, with or without an ending. Knight Break has none.
+fn geometry_of(game: &str) -> Result<Option<Geometry>> {
+    if let Some(geometry) = Geometry::from_name(game) {
+        return Ok(Some(geometry));
+    }
+    Ok(match game.parse::<Game>()?.0 {
+        AnyGame::Knights(_) => None,
+        AnyGame::Cube(chosen) => Some(chosen.geometry()),
+    })
+}
+
+impl From<cube::Position> for Position {
+    fn from(position: cube::Position) -> Self {
+        Self(AnyPosition::Cube(position))
     }
 }
 

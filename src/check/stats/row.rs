@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::catalog::{Position, TableId};
+use crate::cube::Ending;
 use crate::game::{Code, Side, Value};
 use crate::store::Tally;
 
@@ -22,6 +23,13 @@ pub enum Label {
         #[serde(skip_serializing_if = "Option::is_none")]
         side: Option<char>,
     },
+    /// An ending of Kubus Magikus or of pawnless chess.
+    Ending {
+        /// The men, such as `KQvKR`.
+        material: String,
+        /// `w` or `b`: the side to move.
+        side: char,
+    },
 }
 
 impl Label {
@@ -31,6 +39,10 @@ impl Label {
                 knights: tier.knights,
                 jumps_left: plane as u32 + 1,
                 side: side.map(Side::letter),
+            },
+            TableId::Cube(ending) => Self::Ending {
+                material: ending.material().to_string(),
+                side: Ending::side_to_move(plane).letter(),
             },
         }
     }
