@@ -1,12 +1,14 @@
 //! Checking and counting: proofs of tables, their statistics, and judging what others claim.
 
 mod counter;
+mod perft;
 mod reachable;
 mod referee;
 mod stats;
 mod subsets;
 mod workers;
 
+pub use perft::perft;
 pub use reachable::Reachable;
 pub use referee::{KnightReferee, KnightState};
-pub use stats::{Scope, Stats};
+pub use stats::{Label, Row, Scope, Stats};

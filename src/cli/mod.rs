@@ -1,9 +1,15 @@
 //! The command line: arguments in, text or JSON out. Each command has a file of its own.
 
+mod completions;
 mod context;
 mod exit;
+mod line;
 mod meter;
 mod perft;
+mod probe;
+mod setup;
+mod stats;
+mod threads;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -37,13 +43,21 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Probe(probe::Args),
+    Line(line::Args),
+    Stats(stats::Args),
     Perft(perft::Args),
+    Completions(completions::Args),
 }
 
 impl Command {
     fn run(self, context: &Context) -> Result<Exit> {
         match self {
+            Self::Probe(args) => args.run(context),
+            Self::Line(args) => args.run(context),
+            Self::Stats(args) => args.run(context),
             Self::Perft(args) => args.run(context),
+            Self::Completions(args) => args.run(context),
         }
     }
 }

@@ -1,29 +1,37 @@
 //! `perft`: counts sequences of moves.
 
-use super::{Context, Exit};
-use crate::catalog::Position;
+use super::setup::Setup;
+use super::threads::Threads;
+use super::{Context, Exit, Meter};
+use crate::check::perft;
 use crate::game::Result;
+
+const DEEPEST: i64 = 32;
 
 /// Count the sequences of exactly DEPTH moves from a position
 #[derive(clap::Args)]
 pub struct Args {
-    /// A position, or a game's name for its start
-    position: String,
-    /// The number of moves
+    #[command(flatten)]
+    setup: Setup,
+    /// The number of moves, at most 32
+    #[arg(value_parser = clap::value_parser!(u32).range(..=DEEPEST))]
     depth: u32,
-    /// The game of a cube or chess position: km1, km2 or chess
-    #[arg(long)]
-    game: Option<String>,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+#[derive(serde::Serialize)]
+struct Answer {
+    position: String,
+    depth: u32,
+    count: u128,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
-        let position = Position::parse(&self.position, self.game.as_deref())?;
-        let count = position.perft(self.depth);
-        let json = serde_json::json!({
-            "position": position.to_string(), "depth": self.depth, "count": count,
-        });
-        context.print(&json, || count)?;
+        let (position, depth) = (self.setup.position()?, self.depth);
+        let count = self.threads.run(|| perft(&position, depth, &Meter::new()))?;
+        context.print(&Answer { position: position.to_string(), depth, count }, || count)?;
         Ok(Exit::Done)
     }
 }

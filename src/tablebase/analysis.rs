@@ -18,6 +18,14 @@ pub struct RatedMove {
     pub value: Value,
 }
 
+/// A position's value alone. It serialises as the JSON of `knightbreak probe --no-moves`.
+pub struct Verdict<'a> {
+    /// The position.
+    pub position: &'a Position,
+    /// Its value for the side to move.
+    pub value: Value,
+}
+
 /// A position's value and all its moves. It serialises as the JSON of `knightbreak probe`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -106,6 +114,14 @@ fn serialize_verdict<M: SerializeMap>(
     map.serialize_entry("winner", &winner)?;
     map.serialize_entry("distance", &value.distance())?;
     map.serialize_entry("finished", &position.ending().is_some())
+}
+
+impl Serialize for Verdict<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        serialize_verdict(&mut map, self.position, self.value)?;
+        map.end()
+    }
 }
 
 impl Serialize for RatedMove {

@@ -4,6 +4,6 @@ mod analysis;
 mod folder;
 mod prober;
 
-pub use analysis::{Analysis, Line, LineEnd, RatedMove};
+pub use analysis::{Analysis, Line, LineEnd, RatedMove, Verdict};
 pub use folder::{OpenTable, Tablebase};
 pub use prober::Prober;

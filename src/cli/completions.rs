@@ -1,0 +1,26 @@
+//! `completions`: a script that lets a shell complete commands and options.
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::{Cli, Context, Exit};
+use crate::game::Result;
+
+/// Print a script that lets your shell complete commands and options
+#[derive(clap::Args)]
+pub struct Args {
+    /// The shell
+    shell: Shell,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<Exit> {
+        // Into memory first, since the generator panics if a write fails.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "knightbreak", &mut script);
+        let script = String::from_utf8_lossy(&script);
+        let json = serde_json::json!({ "shell": self.shell.to_string(), "script": script });
+        context.print(&json, || script.trim_end())?;
+        Ok(Exit::Done)
+    }
+}

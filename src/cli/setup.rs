@@ -1,0 +1,73 @@
+//! The arguments that set up a position, and the words that sum one up.
+
+use crate::catalog::Position;
+use crate::game::{Error, Result, Value};
+
+/// A position, and moves to play from it.
+#[derive(clap::Args)]
+pub struct Setup {
+    /// A position such as "nnnn/4/4/NNNN w", or a game's name for its start
+    #[arg(value_name = "POSITION")]
+    pub text: String,
+    /// The game of a cube or chess position: km1, km2 or chess
+    #[arg(long)]
+    game: Option<String>,
+    /// Play these moves first, such as "a1c2 b4c2"
+    #[arg(long, value_name = "MOVES", default_value = "", hide_default_value = true)]
+    moves: String,
+}
+
+impl Setup {
+    /// The position that the arguments lead to.
+    pub fn position(&self) -> Result<Position> {
+        self.position_from(&self.text)
+    }
+
+    /// The same from another position's text.
+    pub fn position_from(&self, text: &str) -> Result<Position> {
+        let mut position = Position::parse(text, self.game.as_deref())?;
+        let words = self.moves.split(|c: char| c.is_whitespace() || ",;_".contains(c));
+        let moves = words.map(without_move_number).filter(|word| !word.is_empty());
+        for (nth, word) in (1..).zip(moves) {
+            let refused = |error| Error::input(format!("move {nth}, from `{position}`: {error}"));
+            position = position.parse_move(word).map_err(refused)?.after();
+        }
+        Ok(position)
+    }
+}
+
+fn without_move_number(word: &str) -> &str {
+    let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
+    if rest.starts_with(['.', '…']) { rest.trim_start_matches(['.', '…']) } else { word }
+}
+
+/// The board, its text, and a sentence that leaves no doubt about who wins.
+pub fn portrait(position: &Position, value: Value) -> String {
+    format!("{}\n{position}\n{}", position.diagram(), verdict(position, value))
+}
+
+/// Who is to move and who wins.
+pub fn verdict(position: &Position, value: Value) -> String {
+    let side = position.side();
+    if position.ending().is_some() {
+        return match side.winner(value) {
+            Some(winner) => format!("The game is over: {winner} has won."),
+            None => "The game is over: it is a draw.".into(),
+        };
+    }
+    let to_move = match position.turn() {
+        (_, 1) => format!("{side} to move"),
+        (left, jumps) => format!("{side} to move, with {left} of {jumps} jumps left,"),
+    };
+    let unit = |distance| match (position.family(), distance) {
+        (None, 1) => "jump",
+        (None, _) => "jumps",
+        (Some(_), 1) => "ply",
+        (Some(_), _) => "plies",
+    };
+    match value {
+        Value::Win(distance) => format!("{to_move} wins in {distance} {}.", unit(distance)),
+        Value::Loss(distance) => format!("{to_move} loses in {distance} {}.", unit(distance)),
+        Value::Draw => format!("{to_move} draws: neither side can force a win."),
+    }
+}

@@ -1,0 +1,134 @@
+//! `stats`: counts, a histogram of distances, the longest wins and the sizes on disk.
+
+use std::collections::BTreeMap;
+
+use indicatif::{HumanBytes, HumanCount};
+
+use super::threads::Threads;
+use super::{Context, Exit, Meter};
+use crate::catalog::Game;
+use crate::check::{Label, Row, Scope, Stats};
+use crate::game::Result;
+
+const LONGEST_BAR: f64 = 40.0;
+
+/// Count a game's positions by value and distance, and show its longest wins
+#[derive(clap::Args)]
+pub struct Args {
+    /// A game such as 5x5r2, an ending such as km1:KQvKR, or all endings of up to n men: km2:4
+    game: String,
+    /// Count only the calm positions, which takes no time
+    #[arg(long)]
+    calm: bool,
+    /// Count only what play can reach from the start, for both sides to move
+    #[arg(long, conflicts_with = "calm")]
+    reachable: bool,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<Exit> {
+        let (game, tablebase): (Game, _) = (self.game.parse()?, context.tablebase()?);
+        let stats = self.threads.run(|| match (self.calm, self.reachable) {
+            (true, _) => Stats::stored(&tablebase, &game),
+            (_, true) => Stats::reachable(&tablebase, &game, &Meter::new()),
+            _ => Stats::legal(&tablebase, &game, &Meter::new()),
+        })?;
+        context.print(&stats, || render(&stats))?;
+        Ok(Exit::Done)
+    }
+}
+
+fn render(stats: &Stats) -> String {
+    let scope = match stats.scope {
+        Scope::Legal => "every legal position",
+        Scope::Calm => "the calm positions",
+        Scope::Reachable => "the unfinished positions that play can reach",
+    };
+    let title = format!("{}: {scope}, by value for the side to move", stats.game);
+    let parts = [title, counts(&stats.tables), histogram(&stats.tables), longest(&stats.tables)];
+    let parts = parts.into_iter().chain([files(stats)]).filter(|part| !part.is_empty());
+    parts.collect::<Vec<_>>().join("\n\n")
+}
+
+fn counts(rows: &[Row]) -> String {
+    let numbers = |row: &Row| [row.positions, row.wins, row.draws, row.losses];
+    let distance = |distance: Option<u32>| distance.map_or("-".into(), |it| it.to_string());
+    let heading = ["", "positions", "wins", "draws", "losses", "longest win", "longest loss"];
+    let mut lines = vec![heading.map(String::from).to_vec()];
+    for row in rows {
+        let mut line = vec![name(row, rows)];
+        line.extend(numbers(row).map(grouped));
+        line.extend([row.longest_win, row.longest_loss].map(distance));
+        lines.push(line);
+    }
+    let total = |column: usize| grouped(rows.iter().map(|row| numbers(row)[column]).sum());
+    lines.push(["total".into()].into_iter().chain((0..4).map(total)).collect());
+    columns(&lines, &[0])
+}
+
+/// Says no more of a row than tells it from the others.
+fn name(row: &Row, all: &[Row]) -> String {
+    let has_turns = all.iter().any(|row| matches!(row.label, Label::Knights { jumps_left: 2, .. }));
+    let to_move = |side| if side == 'w' { ", White" } else { ", Black" };
+    match &row.label {
+        Label::Knights { knights, jumps_left, side } => {
+            let left = if has_turns { format!(", {jumps_left} left") } else { String::new() };
+            format!("{knights} v {knights}{}{left}", side.map_or("", to_move))
+        }
+    }
+}
+
+fn histogram(rows: &[Row]) -> String {
+    let mut bars = BTreeMap::<u32, [u64; 2]>::new();
+    for bar in rows.iter().flat_map(|row| &row.histogram) {
+        let [wins, losses] = bars.entry(bar.distance).or_default();
+        (*wins, *losses) = (*wins + bar.wins, *losses + bar.losses);
+    }
+    let size = |[wins, losses]: [u64; 2]| ((wins + losses) as f64).ln_1p();
+    let Some(tallest) = bars.values().copied().map(size).reduce(f64::max) else {
+        return String::new();
+    };
+    let mut lines = vec![["distance", "wins", "losses", "(log scale)"].map(String::from).to_vec()];
+    for (distance, counts) in bars {
+        let bar = "#".repeat((LONGEST_BAR * size(counts) / tallest).ceil() as usize);
+        lines.push(vec![distance.to_string(), grouped(counts[0]), grouped(counts[1]), bar]);
+    }
+    columns(&lines, &[3])
+}
+
+fn longest(rows: &[Row]) -> String {
+    let example = |row: &Row| {
+        let distance = format!("win in {}", row.longest_win?);
+        Some(vec![name(row, rows), distance, row.longest_win_example.clone()?])
+    };
+    let lines: Vec<_> = rows.iter().filter_map(example).collect();
+    let title = if lines.is_empty() { "" } else { "Longest wins\n" };
+    title.to_owned() + &columns(&lines, &[0, 1, 2])
+}
+
+fn files(stats: &Stats) -> String {
+    let mut lines = vec![["table", "bytes", "digest"].map(String::from).to_vec()];
+    for file in &stats.files {
+        lines.push(vec![file.name.clone(), grouped(file.bytes), file.digest.clone()]);
+    }
+    let total = stats.files.iter().map(|file| file.bytes).sum();
+    lines.push(vec!["total".into(), grouped(total), format!("({})", HumanBytes(total))]);
+    columns(&lines, &[0, 2])
+}
+
+fn grouped(number: u64) -> String {
+    HumanCount(number).to_string()
+}
+
+/// Lines up cells: to the left in the columns of text, and to the right in the others.
+fn columns(lines: &[Vec<String>], text: &[usize]) -> String {
+    let width = |at: usize| lines.iter().filter_map(|line| line.get(at)).map(String::len).max();
+    let cell = |(at, cell): (usize, &String)| {
+        let width = width(at).unwrap_or(0);
+        if text.contains(&at) { format!("{cell:<width$}  ") } else { format!("{cell:>width$}  ") }
+    };
+    let line = |cells: &Vec<String>| cells.iter().enumerate().map(cell).collect::<String>();
+    lines.iter().map(|cells| line(cells).trim_end().to_owned()).collect::<Vec<_>>().join("\n")
+}
