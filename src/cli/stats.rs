@@ -77,6 +77,7 @@ fn name(row: &Row, all: &[Row]) -> String {
             let left = if has_turns { format!(", {jumps_left} left") } else { String::new() };
             format!("{knights} v {knights}{}{left}", side.map_or("", to_move))
         }
+        Label::Ending { material, side } => format!("{material}{}", to_move(*side)),
     }
 }
 
