@@ -6,6 +6,7 @@ mod cli;
 mod cube;
 mod game;
 mod knights;
+mod search;
 mod store;
 mod tablebase;
 
@@ -32,6 +33,9 @@ pub mod unstable {
     }
     pub mod knights {
         pub use crate::knights::*;
+    }
+    pub mod search {
+        pub use crate::search::*;
     }
     pub mod store {
         pub use crate::store::*;

@@ -1,5 +1,6 @@
 //! The command line: arguments in, text or JSON out. Each command has a file of its own.
 
+mod check_proof;
 mod completions;
 mod context;
 mod exit;
@@ -8,6 +9,7 @@ mod meter;
 mod perft;
 mod probe;
 mod setup;
+mod solve;
 mod stats;
 mod threads;
 
@@ -47,6 +49,8 @@ enum Command {
     Line(line::Args),
     Stats(stats::Args),
     Perft(perft::Args),
+    Solve(solve::Args),
+    CheckProof(check_proof::Args),
     Completions(completions::Args),
 }
 
@@ -57,6 +61,8 @@ impl Command {
             Self::Line(args) => args.run(context),
             Self::Stats(args) => args.run(context),
             Self::Perft(args) => args.run(context),
+            Self::Solve(args) => args.run(context),
+            Self::CheckProof(args) => args.run(context),
             Self::Completions(args) => args.run(context),
         }
     }

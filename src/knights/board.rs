@@ -102,18 +102,18 @@ impl Board {
 }
 
 #[inline(always)]
-fn one_aside(set: u64) -> u64 {
+const fn one_aside(set: u64) -> u64 {
     set >> 1 & 0x7f7f_7f7f_7f7f_7f7f | set << 1 & 0xfefe_fefe_fefe_fefe
 }
 
 #[inline(always)]
-fn two_aside(set: u64) -> u64 {
+const fn two_aside(set: u64) -> u64 {
     set >> 2 & 0x3f3f_3f3f_3f3f_3f3f | set << 2 & 0xfcfc_fcfc_fcfc_fcfc
 }
 
 /// The squares of an 8×8 board that are a knight's move from the set.
 #[inline(always)]
-pub fn leaps(set: u64) -> u64 {
+pub const fn leaps(set: u64) -> u64 {
     let (one, two) = (one_aside(set), two_aside(set));
     one << 16 | one >> 16 | two << 8 | two >> 8
 }

@@ -13,7 +13,7 @@ mod tactics;
 mod tier;
 mod variant;
 
-pub use board::{Board, leaps, squares};
+pub use board::{Board, leaps, leaps_twice, squares};
 pub use calm::CalmIndex;
 pub use legal::LegalIndex;
 pub use position::{Jump, Position};

@@ -1,0 +1,182 @@
+//! `solve`: exact search where tables do not reach.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use indicatif::HumanCount;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::setup::Setup;
+use super::threads::Threads;
+use super::{Context, Exit, Meter};
+use crate::catalog::AnyPosition;
+use crate::game::{Error, Progress, Result, Side, Value, quoted};
+use crate::knights::Position;
+use crate::search::{MOST_TURNS, Options, Solution, Solver, folder_of};
+
+/// Search a Knight Break position for a forced win, where tables do not reach
+///
+/// The answer is proved, or else it is `unknown`. A search that is stopped by --time or Ctrl-C is
+/// saved, and the same command goes on with it.
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    setup: Setup,
+    /// Look at most this many turns of each side ahead, the current one included
+    #[arg(long, value_name = "N", default_value_t = MOST_TURNS)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_TURNS)))]
+    turns: u32,
+    /// Stop searching after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<Duration>,
+    /// Write the winning strategy to this file, for `check-proof`
+    #[arg(long, value_name = "FILE")]
+    proof: Option<PathBuf>,
+    /// Save the search in this file, and go on from it [default: one in the folder of the tables]
+    #[arg(long, value_name = "FILE")]
+    state: Option<PathBuf>,
+    #[command(flatten)]
+    threads: Threads,
+    /// The most memory to use, such as 512M or 4G
+    #[arg(long, value_name = "SIZE", default_value = "1073741824")]
+    memory: u64,
+}
+
+#[derive(serde::Serialize)]
+struct Answer {
+    position: String,
+    value: &'static str,
+    winner: Option<String>,
+    distance: Option<u32>,
+    distance_exact: bool,
+    turns_searched: u32,
+    /// Only a turn that is proved to keep the value.
+    turn: Option<Vec<String>>,
+    stopped: bool,
+    positions: u64,
+    seconds: f64,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<Exit> {
+        let position = match self.setup.position()?.0 {
+            AnyPosition::Knights(position) => position,
+            #[allow(unreachable_patterns)]
+            _ => return Err(Error::input("solve searches Knight Break alone; use `probe` here")),
+        };
+        if let Some(path) = &self.proof {
+            expect_writable(path)?;
+        }
+        let name = format!("solve-{:016x}.kbs", xxh3_64(position.to_string().as_bytes()));
+        let options = Options {
+            turns: self.turns,
+            time: self.time,
+            threads: self.threads.count(),
+            memory: self.memory,
+            tables: Some(context.tablebase()?.folder().to_owned()),
+            state: Some(self.state.unwrap_or_else(|| context.folder.join(name))),
+        };
+        if self.proof == options.state {
+            return Err(Error::input("--proof and --state name one file; give each its own"));
+        }
+        let (meter, started) = (Meter::catching_interrupts(), Instant::now());
+        let solver = Solver::new(&position, &options, &meter)?;
+        let solution = solver.solve()?;
+        let answer = Answer::new(&position, &solution, started.elapsed());
+        // The proof is worth having even if nobody reads the answer.
+        let printed = meter.aside(|| context.print(&answer, || &answer));
+        meter.go_on()?;
+        if let Some(path) = &self.proof {
+            match solver.prove(&solution)? {
+                Some(proof) => {
+                    proof.write(path)?;
+                    let answers = HumanCount(proof.answers.len() as u64);
+                    meter.notice(&format!(
+                        "Wrote the proof to {} (answers: {answers})",
+                        path.display()
+                    ));
+                }
+                None => meter.notice("No proof was written, since no win is known"),
+            }
+        }
+        if solution.value.is_some() && !solution.stopped {
+            solver.forget();
+        }
+        printed.map(|()| Exit::Done)
+    }
+}
+
+impl Answer {
+    fn new(position: &Position, solution: &Solution, took: Duration) -> Self {
+        let &Solution { value, distance_exact, turns_searched, stopped, positions, .. } = solution;
+        let keeps_value = matches!(value, Some(Value::Win(_) | Value::Draw)) || distance_exact;
+        Self {
+            position: position.to_string(),
+            value: value.map_or("unknown", Value::name),
+            winner: value.and_then(|value| position.side.winner(value)).map(winner_name),
+            distance: value.and_then(Value::distance),
+            distance_exact,
+            turns_searched,
+            turn: keeps_value.then(|| solution.turn.iter().map(ToString::to_string).collect()),
+            stopped,
+            positions,
+            seconds: took.as_millis() as f64 / 1000.0,
+        }
+    }
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { position, value, turns_searched: turns, .. } = self;
+        writeln!(f, "{position}")?;
+        match (&self.winner, self.distance) {
+            (Some(winner), Some(distance)) => {
+                let bound = if self.distance_exact { "" } else { "at most " };
+                writeln!(f, "{value} in {bound}{distance}: {winner} wins")?;
+            }
+            _ if *value == "draw" => writeln!(f, "draw: neither side can force a win")?,
+            _ => {
+                let unit = if *turns == 1 { "turn" } else { "turns" };
+                writeln!(
+                    f,
+                    "unknown: neither side can force a win within {turns} {unit} of its own"
+                )?;
+            }
+        }
+        if let Some(turn) = self.turn.as_ref().filter(|turn| !turn.is_empty()) {
+            writeln!(f, "Play: {}", turn.join(" "))?;
+        }
+        let end = if self.stopped { ", then stopped" } else { "" };
+        write!(
+            f,
+            "Positions searched: {} in {:.2} s{end}",
+            HumanCount(self.positions),
+            self.seconds
+        )
+    }
+}
+
+/// A side as JSON names it.
+pub fn winner_name(side: Side) -> String {
+    side.to_string().to_lowercase()
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let number = text.trim().trim_end_matches('s').parse().ok();
+    (number.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()))
+        .filter(|time| !time.is_zero())
+        .ok_or(format!("{} is not a time; give seconds above 0, such as 60 or 0.5", quoted(text)))
+}
+
+/// Finds out before a long search that its proof will have somewhere to go.
+fn expect_writable(path: &Path) -> Result<()> {
+    if path.exists() && !path.is_file() {
+        return Err(Error::input(format!(
+            "{} is not a file; name one for --proof",
+            path.display()
+        )));
+    }
+    let tried = tempfile::tempfile_in(folder_of(path));
+    tried.map(drop).map_err(|error| Error::input(Error::io(path)(error).to_string()))
+}

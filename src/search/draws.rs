@@ -1,0 +1,75 @@
+//! Proving that a side never wins, however long play goes on.
+//!
+//! No search of bounded depth can show that. A **fortress** does: a set of positions that holds
+//! every safe turn of the attacker and one of the defender, so that play need never leave it.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow::{Break, Continue};
+
+use super::arena::{Node, Step, Turn};
+use super::team::{Stopped, Team};
+use super::worker::Worker;
+
+/// The memory that each position of a fortress may take, while its set grows.
+pub const NODE_BYTES: u64 = 128;
+
+/// Looks for a fortress of up to `most` positions around the root, and gives its first turn.
+///
+/// The defender plays turns that hold out for `turns` turns. If that is too short a view, some
+/// position turns out to be lost, and the answer is `None`, which proves nothing.
+pub fn fortress(
+    team: &Team,
+    worker: &mut Worker,
+    root: Node,
+    turns: u32,
+    most: usize,
+) -> Result<Option<Turn>, Stopped> {
+    let arena = &team.arena;
+    let (mut inside, mut pending) = (HashSet::from([arena.fold(root).0]), vec![root]);
+    let mut first_turn = Turn::default();
+    while let Some(node) = pending.pop() {
+        let steps = if team.endings.hold(node) {
+            match worker.look_up(node)? {
+                Some(_) => return Ok(None),
+                None => continue,
+            }
+        } else if node.attacking {
+            arena.safe_turn_list(node)
+        } else {
+            let Some(step) = defence(team, worker, node, turns, &inside)? else { return Ok(None) };
+            if node == root {
+                first_turn = step.turn;
+            }
+            vec![step]
+        };
+        worker.count_work(steps.len())?;
+        if inside.len() + steps.len() > most {
+            return Err(Stopped);
+        }
+        let children = steps.iter().map(|step| arena.fold(arena.after(node, step)).0);
+        pending.extend(children.filter(|&child| child.me != 0 && inside.insert(child)));
+    }
+    Ok(Some(first_turn))
+}
+
+/// A safe turn that needs no new position, or else one that holds out.
+fn defence(
+    team: &Team,
+    worker: &mut Worker,
+    node: Node,
+    turns: u32,
+    inside: &HashSet<Node>,
+) -> Result<Option<Step>, Stopped> {
+    let (arena, mut tried) = (&team.arena, 0);
+    let known = arena.safe_turns(node, arena.jumps, &mut |step| {
+        tried += 1;
+        let stays = step.me == 0 || inside.contains(&arena.fold(arena.after(node, &step)).0);
+        if stays { Break(step) } else { Continue(()) }
+    });
+    worker.count_work(tried)?;
+    if let Break(step) = known {
+        return Ok(Some(step));
+    }
+    let found = worker.search(node, node.left + (2 * turns - 1) * arena.jumps)?;
+    Ok(Step::replay(node, found.turn).filter(|_| found.win.is_none()))
+}
