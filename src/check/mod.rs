@@ -6,6 +6,7 @@ mod reachable;
 mod referee;
 mod stats;
 mod subsets;
+pub mod verify;
 mod workers;
 
 pub use perft::perft;

@@ -12,6 +12,7 @@ mod setup;
 mod solve;
 mod stats;
 mod threads;
+mod verify;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -48,6 +49,7 @@ enum Command {
     Probe(probe::Args),
     Line(line::Args),
     Stats(stats::Args),
+    Verify(verify::Args),
     Perft(perft::Args),
     Solve(solve::Args),
     CheckProof(check_proof::Args),
@@ -60,6 +62,7 @@ impl Command {
             Self::Probe(args) => args.run(context),
             Self::Line(args) => args.run(context),
             Self::Stats(args) => args.run(context),
+            Self::Verify(args) => args.run(context),
             Self::Perft(args) => args.run(context),
             Self::Solve(args) => args.run(context),
             Self::CheckProof(args) => args.run(context),

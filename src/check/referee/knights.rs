@@ -21,6 +21,9 @@ pub struct KnightState {
 pub struct KnightReferee {
     board: Board,
     jumps: u32,
+    squares: u64,
+    /// Each set of files, turned left to right.
+    mirrored_files: [u8; 256],
     /// The squares that are a knight's move from each square.
     reach: [u64; 64],
     /// The first square of each side's far rank.
@@ -46,7 +49,12 @@ impl KnightReferee {
                 members((files as u64) << start).fold(0, |all, goal| all | reach[goal])
             })
         });
-        Self { board, jumps, reach, goal_start, approaches }
+        let squares = (0..64).filter(on_board).map(|square| 1 << square).sum();
+        let mirrored_files = std::array::from_fn(|files| {
+            let held = (0..board.width()).filter(|file| files >> file & 1 == 1);
+            held.map(|file| 1 << (board.width() - 1 - file)).sum()
+        });
+        Self { board, jumps, squares, mirrored_files, reach, goal_start, approaches }
     }
 
     /// The jumps of a whole turn.
@@ -77,7 +85,13 @@ impl KnightReferee {
 
     /// The squares where a side's knights may stand while the game goes on.
     pub fn ground(&self, side: Side) -> u64 {
-        self.reach.iter().fold(0, |all, targets| all | targets) & !self.goal(side)
+        self.squares & !self.goal(side)
+    }
+
+    /// A set of squares turned left to right.
+    #[inline(always)]
+    pub fn mirrored(&self, set: u64) -> u64 {
+        u64::from_le_bytes(set.to_le_bytes().map(|files| self.mirrored_files[usize::from(files)]))
     }
 
     /// The squares that are a knight's move from one square.
@@ -167,6 +181,7 @@ mod tests {
             for _ in 0..40 {
                 let state = referee.state(&position);
                 assert_eq!(referee.position(state), position);
+                assert_eq!(referee.mirrored(state.mover), board.mirror(state.mover));
                 assert_eq!(referee.ending(state), position.ending());
                 assert_eq!(referee.jumps(state).collect::<Vec<_>>(), position.moves());
                 let Some(jump) = random.choice(position.moves()) else { break };

@@ -1,0 +1,78 @@
+//! A table's values at one byte each, since a proof reads all over it.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use memmap2::MmapMut;
+
+use crate::check::workers::share;
+use crate::game::{Code, Error, Progress, Result, Slot, Tier};
+use crate::store::Reader;
+use crate::tablebase::OpenTable;
+
+/// Stands for any value that is too rare for the palette, and so must be read from the file.
+const RARE: u8 = u8::MAX;
+const SLOTS_A_JOB: usize = 1 << 18;
+
+/// An open table, with as many of its first entries in memory as were allowed.
+pub struct Unpacked<T: Tier> {
+    pub open: Arc<OpenTable<T>>,
+    slots: u64,
+    /// Places in the palette, for one plane after another.
+    bytes: MmapMut,
+    palette: Vec<Code>,
+}
+
+impl<T: Tier> Unpacked<T> {
+    /// Unpacks what fits in `memory`, and takes that from it.
+    pub fn new(open: Arc<OpenTable<T>>, memory: &mut u64, progress: &dyn Progress) -> Result<Self> {
+        let table = &open.table;
+        let (slots, length) = (table.slots(), (table.slots() * table.planes() as u64).min(*memory));
+        *memory -= length;
+        let mut bytes = scattered_memory(length)?;
+
+        let mut tallies = table.summary().planes.concat();
+        tallies.sort_by_key(|tally| Reverse(tally.positions));
+        let (mut palette, mut byte_of) = (Vec::new(), vec![RARE; 1 << 16]);
+        for tally in tallies {
+            if byte_of[usize::from(tally.code)] == RARE && palette.len() < RARE.into() {
+                byte_of[usize::from(tally.code)] = palette.len() as u8;
+                palette.push(Code(tally.code));
+            }
+        }
+
+        let fill = |reader: &mut Reader, (first, run): (u64, &mut [u8])| {
+            let mut done = 0;
+            while done < run.len() {
+                let at = first + done as u64;
+                let place = table.place(Slot { plane: (at / slots) as usize, index: at % slots });
+                let codes = reader.block(table, place)?.codes().skip(place.offset);
+                let pairs = run[done..].iter_mut().zip(codes);
+                done += pairs.map(|(byte, code)| *byte = byte_of[usize::from(code.0)]).count();
+            }
+            Ok(done as u64)
+        };
+        progress.begin(&format!("unpacking {}", open.tier.name()), Some(length));
+        let runs = (0..).step_by(SLOTS_A_JOB).zip(bytes.chunks_mut(SLOTS_A_JOB));
+        share(runs, 1, progress, || Reader::new(0), fill)?;
+        Ok(Self { open, slots, bytes, palette })
+    }
+
+    /// The value in a slot, if it is in memory.
+    #[inline(always)]
+    pub fn get(&self, slot: Slot) -> Option<Code> {
+        let byte = self.bytes.get((slot.plane as u64 * self.slots + slot.index) as usize)?;
+        self.palette.get(usize::from(*byte)).copied()
+    }
+}
+
+/// Zeroed memory that will be read in no order, so that large pages pay.
+fn scattered_memory(bytes: u64) -> Result<MmapMut> {
+    let memory = MmapMut::map_anon(bytes as usize).map_err(|error| {
+        let size = bytes >> 20;
+        Error::Resources(format!("cannot get {size} MiB of memory: {error}; lower --memory"))
+    })?;
+    #[cfg(target_os = "linux")]
+    memory.advise(memmap2::Advice::HugePage).ok();
+    Ok(memory)
+}

@@ -1,0 +1,127 @@
+//! `verify`: proves a game's tables right.
+
+use indicatif::HumanCount;
+use serde::Serialize;
+
+use super::threads::Threads;
+use super::{Context, Exit, Meter};
+use crate::catalog::Game;
+use crate::check::verify::{Extent, TableReport, plan, verify};
+use crate::game::{Progress, Result};
+
+/// Prove that every stored value follows from its children's
+#[derive(clap::Args)]
+pub struct Args {
+    /// A game such as 5x5r2, an ending such as km1:KQvKR, or all endings of up to n men: km2:4
+    game: String,
+    /// Check only this many random entries
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    sample: Option<u64>,
+    /// The seed of the sample [default: a new one each time]
+    #[arg(long, value_name = "S", requires = "sample")]
+    seed: Option<u64>,
+    /// Check only the files, against their checksums and digests
+    #[arg(long, conflicts_with = "sample")]
+    checksums: bool,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+#[derive(Serialize)]
+struct Report {
+    game: String,
+    mode: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<u64>,
+    ok: bool,
+    entries: u64,
+    wrong: u64,
+    tables: Vec<TableReport>,
+    /// Why some tables could not be checked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<Exit> {
+        let (game, tablebase): (Game, _) = (self.game.parse()?, context.tablebase()?);
+        let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
+        let extent = match self.sample {
+            Some(entries) => Extent::Sample { entries, seed },
+            None if self.checksums => Extent::Checksums,
+            None => Extent::Proof,
+        };
+        let plan = plan(&tablebase, &game, extent)?;
+        let (mode, seed) = match plan.first().map_or(extent, |&(_, extent)| extent) {
+            Extent::Checksums => ("checksums", None),
+            Extent::Sample { .. } => ("sample", Some(seed)),
+            Extent::Proof => ("proof", None),
+        };
+        let memory = 8 << 30;
+
+        let (mut tables, mut errors, mut exit) = (Vec::new(), Vec::new(), Exit::Done);
+        self.threads.run(|| {
+            let meter = Meter::new();
+            for (table, extent) in plan {
+                match verify(&tablebase, table, extent, memory, &meter) {
+                    Ok(report) => {
+                        if !context.json {
+                            // A reader that has gone must not hide the verdict, which is the exit code.
+                            meter.aside(|| context.print(&(), || table_line(&report, extent))).ok();
+                        }
+                        exit = exit.and(if report.is_sound() { Exit::Done } else { Exit::Wrong });
+                        tables.push(report);
+                    }
+                    Err(error) => {
+                        exit = exit.and(Exit::from(&error));
+                        if !errors.contains(&error.to_string()) {
+                            meter.notice(&format!("error: {error}"));
+                            errors.push(error.to_string());
+                        }
+                    }
+                }
+            }
+            Ok(())
+        })?;
+
+        let report = Report {
+            game: game.to_string(),
+            mode,
+            seed,
+            ok: exit == Exit::Done,
+            entries: tables.iter().map(|table| table.entries).sum(),
+            wrong: tables.iter().map(|table| table.wrong).sum(),
+            tables,
+            error: (!errors.is_empty()).then(|| errors.join("; ")),
+        };
+        let printed = context.print(&report, || conclusion(&report, exit));
+        Ok(exit.and(printed.map_or_else(|error| context.report(&error), |()| Exit::Done)))
+    }
+}
+
+fn table_line(report: &TableReport, extent: Extent) -> String {
+    let (entries, wrong) = (HumanCount(report.entries), HumanCount(report.wrong));
+    let finding = match extent {
+        _ if !report.is_sound() => format!("WRONG: {wrong} of {entries} entries do not follow"),
+        Extent::Checksums => "checksums and digest hold".into(),
+        Extent::Sample { .. } => format!("{entries} random entries follow"),
+        Extent::Proof => format!("{entries} entries proved"),
+    };
+    let details = report.examples.iter().map(ToString::to_string).chain(report.faults.clone());
+    details.fold(format!("{:<12}  {finding}", report.name), |text, line| text + "\n  " + &line)
+}
+
+fn conclusion(report: &Report, exit: Exit) -> String {
+    let (game, entries) = (&report.game, HumanCount(report.entries));
+    match (exit, report.seed) {
+        (Exit::Done, Some(seed)) => {
+            format!("{game}: all {entries} entries of the sample follow (--seed {seed}).")
+        }
+        (Exit::Done, None) if report.mode == "checksums" => format!("{game}: the files are whole."),
+        (Exit::Done, None) => format!("{game} is proved: all {entries} entries are right."),
+        (Exit::Wrong, _) => format!(
+            "{game} is WRONG. Delete the first wrong table and all after it, and build them again."
+        ),
+        _ => format!("{game} is not verified: some tables could not be read."),
+    }
+}
