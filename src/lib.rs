@@ -1,4 +1,21 @@
 //! Builds and probes exact tablebases for Knight Break, Kubus Magikus and pawnless chess.
+//!
+//! The `knightbreak` command builds the tables. This library opens a folder of them and probes it,
+//! from any number of threads:
+//!
+//! ```
+//! use knightbreak::{Position, Tablebase, Value};
+//!
+//! let tablebase = Tablebase::open("tables")?;
+//! let start: Position = "nnnn/4/4/NNNN w".parse()?;
+//! assert_eq!(tablebase.probe(&start)?, Value::Loss(10));
+//!
+//! // A move's value is for the player who makes it, and the best comes first.
+//! let best = &tablebase.analyse(&start)?.moves[0];
+//! assert_eq!((best.played.as_str(), best.value), ("a1c2", Value::Loss(10)));
+//! assert_eq!(tablebase.probe(&best.played.after())?, Value::Win(9));
+//! # Ok::<(), knightbreak::Error>(())
+//! ```
 
 mod catalog;
 mod check;

@@ -67,7 +67,7 @@ impl Shelf {
 ///
 /// Tables are mapped on first use. Each busy thread adds a cache of 2 MiB.
 pub struct Tablebase {
-    shelf: Arc<Shelf>,
+    pub(super) shelf: Arc<Shelf>,
     idle: ArrayQueue<Box<Prober>>,
 }
 
@@ -105,7 +105,7 @@ impl Tablebase {
 
     /// A prober for one thread, with a cache of its own of up to this size.
     pub(crate) fn prober(&self, cache_bytes: usize) -> Prober {
-        Prober::new(self.shelf.clone(), cache_bytes)
+        Prober::new(self, cache_bytes)
     }
 
     /// One table, for reading it directly.

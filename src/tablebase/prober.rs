@@ -3,8 +3,8 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::OpenTable;
 use super::folder::Shelf;
+use super::{OpenTable, Tablebase};
 use crate::catalog::{Position, with_position};
 use crate::game::{Code, Index, Result, Rules, Tier, Value};
 use crate::store::Reader;
@@ -18,8 +18,13 @@ pub struct Prober {
 }
 
 impl Prober {
-    pub(super) fn new(shelf: Arc<Shelf>, cache_bytes: usize) -> Self {
-        Self { shelf, tables: Vec::new(), reader: Reader::new(cache_bytes) }
+    /// A prober with a cache of its own, of up to this size.
+    pub fn new(tablebase: &Tablebase, cache_bytes: usize) -> Self {
+        Self {
+            shelf: tablebase.shelf.clone(),
+            tables: Vec::new(),
+            reader: Reader::new(cache_bytes),
+        }
     }
 
     /// The exact value of a position, for the side to move.

@@ -1,3 +1,10 @@
 //! Tests of the product from outside. They are one program, so that it is linked only once.
 
+mod forgery;
+mod knights_expected;
+mod knights_properties;
+mod probe;
+mod probing_faults;
+mod stats;
 mod support;
+mod verify;

@@ -4,6 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use assert_cmd::Command;
+use knightbreak::Position;
+use knightbreak::unstable::catalog::TableId;
+use knightbreak::unstable::game::{Numbering, Rules, Tier};
+use knightbreak::unstable::knights::Variant;
 use serde_json::Value;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_knightbreak");
@@ -46,4 +50,48 @@ pub fn rows(name: &str) -> Vec<Vec<String>> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name);
     let text = std::fs::read_to_string(path).unwrap();
     text.lines().skip(1).map(|line| line.split('\t').map(String::from).collect()).collect()
+}
+
+/// What a command prints for people. It must succeed.
+pub fn text(tables: &Path, args: &[&str]) -> String {
+    let done = knightbreak(tables).args(args).assert().success();
+    String::from_utf8_lossy(&done.get_output().stdout).into_owned()
+}
+
+/// The one object that a command prints before it fails with this code.
+pub fn json_failure(tables: &Path, args: &[&str], code: i32) -> Value {
+    let done = knightbreak(tables).arg("--json").args(args).assert().code(code);
+    serde_json::from_slice(&done.get_output().stdout).unwrap()
+}
+
+/// The answers of `probe -` to these positions of Knight Break.
+pub fn answers<'a>(tables: &Path, positions: impl Iterator<Item = &'a String>) -> Vec<Value> {
+    let input: String = positions.map(|position| format!("{position}\n")).collect();
+    let mut command = knightbreak(tables);
+    let done = command.args(["probe", "-", "--json"]).write_stdin(&*input).assert().success();
+    let lines = serde_json::Deserializer::from_slice(&done.get_output().stdout).into_iter();
+    let answers: Vec<Value> = lines.map(Result::unwrap).collect();
+    assert_eq!(answers.len(), input.lines().count());
+    answers
+}
+
+/// The tables that one ending or one game of Knight Break needs.
+pub fn tables_of(game: &str) -> Vec<TableId> {
+    match game.parse::<Variant>() {
+        Ok(variant) => variant.tiers().map(TableId::from).collect(),
+        Err(_) => TableId::with_all_below(TableId::from_name(&game.replace(':', "-"))),
+    }
+}
+
+/// Every legal position of a game of Knight Break, with either side to move.
+pub fn every_position(game: &str) -> Vec<Position> {
+    let mut all = Vec::new();
+    for tier in game.parse::<Variant>().unwrap().tiers() {
+        let legal = tier.numbering();
+        for plane in 0..tier.planes() {
+            let white = (0..legal.numbers()).filter_map(|number| legal.position(plane, number));
+            all.extend(white.flat_map(|it| [it, it.colours_swapped()]).map(Position::from));
+        }
+    }
+    all
 }
