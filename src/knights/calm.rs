@@ -36,6 +36,12 @@ impl Row {
         Self { you, guards, free, spare: you.count_ones().wrapping_sub(guards.count_ones()) }
     }
 
+    /// The squares where my knights can stand without making a threat.
+    #[inline(always)]
+    pub fn open(&self) -> u64 {
+        self.free | self.guards
+    }
+
     /// The number of my sets that leave this many given besieged squares open.
     #[inline(always)]
     pub fn len(&self, holes: u32) -> u64 {

@@ -44,8 +44,9 @@ pub fn unrank(mut rank: u64, members: u32) -> u64 {
 }
 
 /// The first `count` sets of `members` bits.
+#[inline(always)]
 pub fn in_order(members: u32, count: u64) -> impl Iterator<Item = u64> {
-    let mut next = (1u64 << members) - 1;
+    let mut next = !u64::MAX.unbounded_shl(members);
     (0..count).map(move |_| {
         let set = next;
         let carried = set + (set & set.wrapping_neg());
@@ -101,17 +102,59 @@ impl Ranker {
     }
 }
 
+/// Tables that give the set of a rank in one look-up, and in a few more for very high ranks.
+pub struct Unranker {
+    places: u32,
+    /// The first sets with each number of members.
+    sets: Vec<Vec<u64>>,
+}
+
+impl Unranker {
+    const MOST_LISTED: u64 = 1 << 15;
+
+    /// For sets of up to `members` among up to `places`.
+    pub fn new(places: u32, members: u32) -> Self {
+        let list = |members| in_order(members, Self::listed(places, members)).collect();
+        Self { places, sets: (0..=members.max(2)).map(list).collect() }
+    }
+
+    /// The memory that it takes.
+    pub fn bytes(places: u32, members: u32) -> u64 {
+        (0..=members.max(2)).map(|members| 8 * Self::listed(places, members)).sum()
+    }
+
+    fn listed(places: u32, members: u32) -> u64 {
+        choose(places, members).min(Self::MOST_LISTED)
+    }
+
+    /// The set of `members` bits that has this rank.
+    #[inline(always)]
+    pub fn set(&self, mut members: u32, mut rank: u64) -> u64 {
+        let (mut high, mut place) = (0, self.places);
+        while rank >= Self::MOST_LISTED {
+            while choose(place, members) > rank {
+                place -= 1;
+            }
+            rank -= choose(place, members);
+            high |= 1 << place;
+            members -= 1;
+        }
+        high | self.sets[members as usize][rank as usize]
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn tables_agree_with_the_formula_and_unrank_inverts_them() {
-        let mut random = fastrand::Rng::with_seed(3);
+        let (mut random, unranker) = (fastrand::Rng::with_seed(3), Unranker::new(56, 56));
         for _ in 0..5000 {
             let set = random.u64(..) >> random.u32(8..64);
             assert_eq!(Ranker::get().rank(set), rank_above(set, 0));
             assert_eq!(unrank(rank_above(set, 0), set.count_ones()), set);
+            assert_eq!(unranker.set(set.count_ones(), rank_above(set, 0)), set);
         }
     }
 

@@ -23,26 +23,13 @@ pub trait Stored {
 /// The value of a legal or bare position for `me`, who is to move.
 #[inline(always)]
 pub fn score(turn: Turn, me: u64, you: u64, left: u32, stored: &mut impl Stored) -> Score {
-    if me == 0 {
-        Score::DRAW
-    } else if me & turn.board.hot(you) != 0 {
-        Score::win(1)
-    } else if turn.board.besieged(you) & !me == 0 {
-        stored.calm(me, you, left)
-    } else {
-        under_threat(turn, me, you, left, stored)
-    }
+    <Depth3 as Search>::score(turn, me, you, left, stored)
 }
 
 /// The worth of a jump of mine that has led to these sets, with `left` jumps in hand before it.
 #[inline(always)]
 pub fn after_jump(turn: Turn, me: u64, you: u64, left: u32, stored: &mut impl Stored) -> Score {
-    if left > 1 {
-        score(turn, me, you, left - 1, stored).before_own_move()
-    } else {
-        let (me, you) = (turn.board.flip(you), turn.board.flip(me));
-        score(turn, me, you, turn.jumps, stored).before_their_move()
-    }
+    <Depth3 as Search>::after_jump(turn, me, you, left, stored)
 }
 
 /// The sets after my jump between two squares.
@@ -65,23 +52,69 @@ pub fn wins_in_three_jumps(board: Board, me: u64, you: u64) -> bool {
     false
 }
 
-fn under_threat(turn: Turn, me: u64, you: u64, left: u32, stored: &mut impl Stored) -> Score {
-    let board = turn.board;
-    if left >= 2 && wins_in_two(board, me, you) {
-        return Score::win(2);
-    }
-    if left == 3 && wins_in_three_jumps(board, me, you) {
-        return Score::win(3);
-    }
-    let holes = board.besieged(you) & !me;
-    // The last jump must fill a hole or take an attacker. Any other loses at once.
-    let targets = if left == 1 { holes | leaps(holes) & you } else { board.all() & !me };
-    let mut best = Score::loss(left + 1);
-    for to in squares(targets) {
-        for from in squares(leaps(to) & me) {
-            let (me, you) = jump(me, you, from, to);
-            best = best.max(after_jump(turn, me, you, left, stored));
+/// The search, unrolled by types. Recursion would stop it from being compiled into each CPU path.
+trait Search {
+    fn under_threat(turn: Turn, me: u64, you: u64, left: u32, stored: &mut impl Stored) -> Score;
+
+    #[inline(always)]
+    fn score(turn: Turn, me: u64, you: u64, left: u32, stored: &mut impl Stored) -> Score {
+        if me == 0 {
+            Score::DRAW
+        } else if me & turn.board.hot(you) != 0 {
+            Score::win(1)
+        } else if turn.board.besieged(you) & !me == 0 {
+            stored.calm(me, you, left)
+        } else {
+            Self::under_threat(turn, me, you, left, stored)
         }
     }
-    best
+
+    #[inline(always)]
+    fn after_jump(turn: Turn, me: u64, you: u64, left: u32, stored: &mut impl Stored) -> Score {
+        let board = turn.board;
+        let (mover, waiter, next_left) = if left > 1 {
+            (me, you, left - 1)
+        } else {
+            (board.flip(you), board.flip(me), turn.jumps)
+        };
+        let score = Self::score(turn, mover, waiter, next_left, stored);
+        if left > 1 { score.before_own_move() } else { score.before_their_move() }
+    }
+}
+
+/// After a whole turn under threat.
+struct Parried;
+/// One more jump under threat, before the search `Rest`.
+struct Deeper<Rest>(Rest);
+type Depth3 = Deeper<Deeper<Deeper<Parried>>>;
+
+impl Search for Parried {
+    #[inline(always)]
+    fn under_threat(_: Turn, _: u64, _: u64, _: u32, _: &mut impl Stored) -> Score {
+        unreachable!("a parry never makes a threat")
+    }
+}
+
+impl<Rest: Search> Search for Deeper<Rest> {
+    #[inline(always)]
+    fn under_threat(turn: Turn, me: u64, you: u64, left: u32, stored: &mut impl Stored) -> Score {
+        let board = turn.board;
+        if left >= 2 && wins_in_two(board, me, you) {
+            return Score::win(2);
+        }
+        if left == 3 && wins_in_three_jumps(board, me, you) {
+            return Score::win(3);
+        }
+        let holes = board.besieged(you) & !me;
+        // The last jump must fill a hole or take an attacker. Any other loses at once.
+        let targets = if left == 1 { holes | leaps(holes) & you } else { board.all() & !me };
+        let mut best = Score::loss(left + 1);
+        for to in squares(targets & leaps(me)) {
+            for from in squares(leaps(to) & me) {
+                let (me, you) = jump(me, you, from, to);
+                best = best.max(Rest::after_jump(turn, me, you, left, stored));
+            }
+        }
+        best
+    }
 }

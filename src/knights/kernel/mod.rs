@@ -1,29 +1,77 @@
-//! The graph of a tier, as the engine sees it. Not written yet.
+//! The graph of a tier, as the engine sees it.
+//!
+//! Quiet jumps leave the waiting side's set alone, so a whole turn of them stays in one row, and a
+//! shard is a run of rows. News crosses between shards only where the turn passes.
+//!
+//! Nodes are the calm positions, and the threatened ones from which quiet jumps can restore the
+//! calm. Short wins are no nodes: bitboards find them wherever they are needed.
+
+mod batch;
+mod describe;
+mod edges;
+mod exits;
+mod layer;
+mod layout;
+mod news;
+mod seed;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
+use super::combinations::{Ranker, Unranker};
+use super::evaluate::Turn;
 use super::{CalmIndex, KnightTier};
-use crate::game::*;
+use crate::game::{Code, CpuPath, Hits, Kernel, Lookup, Outcome, Post, Result, Seeds, Shard};
+use edges::EdgeTable;
+use layout::Layout;
 
 /// See [`Kernel`].
-pub struct KnightKernel;
+pub struct KnightKernel {
+    turn: Turn,
+    cpu: CpuPath,
+    below: Vec<Arc<CalmIndex>>,
+    layout: Layout,
+    edges: EdgeTable,
+    ranker: &'static Ranker,
+    unranker: Unranker,
+}
 
 impl KnightKernel {
-    pub(super) fn new(_: KnightTier, _: Vec<Arc<CalmIndex>>, _: CpuPath) -> Result<Self> {
-        Err(Error::input("the kernel is not written yet"))
+    pub(super) fn new(tier: KnightTier, below: Vec<Arc<CalmIndex>>, cpu: CpuPath) -> Result<Self> {
+        let turn = Turn { board: tier.board, jumps: tier.jumps };
+        let layout = Layout::new(tier)?;
+        let unranker = Unranker::new(layout.most_free(), tier.knights);
+        let edges = EdgeTable::new(tier.board);
+        Ok(Self { turn, cpu, below, layout, edges, ranker: Ranker::get(), unranker })
     }
 
-    pub(super) fn bytes(_: KnightTier) -> f64 {
-        0.0
+    /// The memory that a tier's kernel takes, at most.
+    pub(super) fn bytes(tier: KnightTier) -> f64 {
+        let places = (tier.board.all() & !tier.board.far()).count_ones();
+        // Each row has an address, and the unmirrored half have a start too.
+        20.5 * CalmIndex::row_count(tier) as f64 + Unranker::bytes(places, tier.knights) as f64
     }
 }
 
 impl Kernel for KnightKernel {
     fn shards(&self) -> &[Shard] {
-        &[]
+        self.layout.shards()
     }
-    fn seed(&self, _: usize, _: &mut impl Lookup, _: &mut impl Seeds) {}
-    fn announce(&self, _: usize, _: &[u32], _: Outcome, _: &mut impl Post) {}
-    fn absorb(&self, _: usize, _: &[u32], _: Outcome, _: &mut Hits) {}
-    fn describe(&self, _: usize, _: &mut [Code], _: &mut [u8]) {}
+
+    fn seed(&self, shard: usize, below: &mut impl Lookup, seeds: &mut impl Seeds) {
+        self.cpu.run(seed::Seed { kernel: self, shard, below, seeds });
+    }
+
+    fn announce(&self, shard: usize, nodes: &[u32], outcome: Outcome, post: &mut impl Post) {
+        self.cpu.run(news::Announce { kernel: self, shard, nodes, outcome, post });
+    }
+
+    fn absorb(&self, shard: usize, entries: &[u32], outcome: Outcome, hits: &mut Hits) {
+        self.cpu.run(news::Absorb { kernel: self, shard, entries, outcome, hits });
+    }
+
+    fn describe(&self, shard: usize, codes: &mut [Code], weights: &mut [u8]) {
+        self.cpu.run(describe::Describe { kernel: self, shard, codes, weights });
+    }
 }

@@ -1,0 +1,76 @@
+//! Tests for short wins, on many sets at a time, in loops that the compiler vectorises.
+
+use crate::game::Bits;
+use crate::knights::calm::Row;
+use crate::knights::evaluate::Turn;
+use crate::knights::tactics::{threat_origins, wins_shortly};
+
+/// The most sets in a batch, so that a byte can name one.
+pub const BATCH: usize = 256;
+
+/// Some of my sets in one row, with a mark on each.
+pub struct Batch {
+    pub sets: [u64; BATCH],
+    pub marks: [bool; BATCH],
+    pub len: usize,
+}
+
+impl Batch {
+    pub fn new() -> Self {
+        Self { sets: [0; BATCH], marks: [false; BATCH], len: 0 }
+    }
+
+    /// Takes the next sets: the guards, and each choice of free squares. False means none is left.
+    #[inline(always)]
+    pub fn fill(
+        &mut self,
+        bits: impl Bits,
+        row: &Row,
+        choices: &mut impl Iterator<Item = u64>,
+    ) -> bool {
+        let mut len = 0;
+        for (set, choice) in self.sets.iter_mut().zip(choices) {
+            *set = row.guards | bits.deposit(choice, row.free);
+            len += 1;
+        }
+        self.len = len;
+        len > 0
+    }
+
+    /// Marks the sets after whose last jump you have a short win.
+    #[inline(always)]
+    pub fn mark_short_replies(&mut self, turn: Turn, you: u64) {
+        let replier = turn.board.flip(you);
+        for (mark, &me) in self.marks.iter_mut().zip(&self.sets[..self.len]) {
+            *mark = wins_shortly(turn, replier, turn.board.flip(me), turn.jumps);
+        }
+    }
+
+    /// Marks the sets with which I have a short win. With one jump a turn, they must be calm.
+    #[inline(always)]
+    pub fn mark_short_wins(&mut self, turn: Turn, you: u64, left: u32) {
+        for (mark, &me) in self.marks.iter_mut().zip(&self.sets[..self.len]) {
+            *mark = wins_shortly(turn, me, you, left);
+        }
+    }
+
+    /// Marks the sets that this threat meets only where you had a short win instead.
+    #[inline(always)]
+    pub fn mark_needless(&mut self, turn: Turn, you: u64, attacker: u64) {
+        let (rest, attacker) = (turn.board.flip(you ^ attacker), turn.board.flip(attacker));
+        for (mark, &me) in self.marks.iter_mut().zip(&self.sets[..self.len]) {
+            *mark = threat_origins(turn, rest, attacker, turn.board.flip(me)) == 0;
+        }
+    }
+
+    /// The places of the sets that have no mark.
+    #[inline(always)]
+    pub fn unmarked<'a>(&self, places: &'a mut [u8; BATCH]) -> &'a [u8] {
+        let mut kept = 0;
+        for (place, &mark) in self.marks[..self.len].iter().enumerate() {
+            places[kept % BATCH] = place as u8;
+            kept += usize::from(!mark);
+        }
+        &places[..kept]
+    }
+}
