@@ -23,6 +23,7 @@ mod cli;
 mod cube;
 mod game;
 mod knights;
+mod retro;
 mod search;
 mod store;
 mod tablebase;
@@ -53,6 +54,9 @@ pub mod unstable {
     }
     pub mod search {
         pub use crate::search::*;
+    }
+    pub mod retro {
+        pub use crate::retro::*;
     }
     pub mod store {
         pub use crate::store::*;

@@ -1,14 +1,18 @@
 //! The command line: arguments in, text or JSON out. Each command has a file of its own.
 
+mod build;
 mod check_proof;
 mod completions;
 mod context;
+mod dry_run;
 mod exit;
+mod launcher;
 mod line;
 mod meter;
 mod perft;
 mod probe;
 mod setup;
+mod size;
 mod solve;
 mod stats;
 mod threads;
@@ -46,6 +50,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Build(build::Args),
     Probe(probe::Args),
     Line(line::Args),
     Stats(stats::Args),
@@ -59,6 +64,7 @@ enum Command {
 impl Command {
     fn run(self, context: &Context) -> Result<Exit> {
         match self {
+            Self::Build(args) => args.run(context),
             Self::Probe(args) => args.run(context),
             Self::Line(args) => args.run(context),
             Self::Stats(args) => args.run(context),

@@ -13,6 +13,11 @@ pub struct Threads {
 }
 
 impl Threads {
+    /// The number that was asked for, if any.
+    pub fn asked(&self) -> Option<usize> {
+        self.threads.map(usize::from)
+    }
+
     /// The number asked for, or else that of the cores.
     pub fn count(&self) -> usize {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);

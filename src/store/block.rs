@@ -39,6 +39,17 @@ impl Block {
         (0..self.slots).map(|offset| self.get(offset))
     }
 
+    /// Copies values from this offset, as bytes that stop at 255, and gives their number.
+    pub fn copy_saturated(&self, offset: usize, out: &mut [u8]) -> usize {
+        let (low, high) = self.bytes.split_at(self.slots);
+        let count = out.len().min(self.slots - offset);
+        out[..count].copy_from_slice(&low[offset..][..count]);
+        for (byte, &high) in out.iter_mut().zip(high.iter().skip(offset)) {
+            *byte = if high == 0 { *byte } else { u8::MAX };
+        }
+        count
+    }
+
     /// The memory that it takes.
     pub fn bytes(&self) -> usize {
         self.bytes.capacity()

@@ -1,0 +1,146 @@
+//! `build`: makes tables, and tells what they say of the start.
+
+use std::time::Duration;
+
+use serde_json::{Value as Json, json};
+
+use super::setup::verdict;
+use super::size::{parse_seconds, parse_size};
+use super::threads::Threads;
+use super::{Context, Exit, Meter, dry_run, launcher};
+use crate::catalog::{Game, Position, TableId};
+use crate::game::{Error, Progress, Result};
+use crate::retro::{self, Alone, Built, Bytes, Cluster, Options};
+use crate::store::{Access, Table, table_path};
+use crate::tablebase::Verdict;
+
+/// Build tables and all that they rest on, skipping and resuming what it can
+#[derive(clap::Args)]
+pub struct Args {
+    /// Games such as 4x4, 5x5r2, 4x6j3, 8x8k4, km1:KQvKR, km2:4 or chess:KBNvK
+    #[arg(required = true, value_name = "GAME")]
+    games: Vec<String>,
+    #[command(flatten)]
+    threads: Threads,
+    /// The most memory to use, such as 512M; what does not fit goes to disk [default: 80% of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    memory: Option<u64>,
+    /// The time of work between checkpoints
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, default_value = "600")]
+    checkpoint: Duration,
+    /// Print the plan, and build nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// With --dry-run: plan for this many ranks, each on a machine of its own
+    #[arg(long, value_name = "N", requires = "dry_run", value_parser = clap::value_parser!(u16).range(1..))]
+    ranks: Option<u16>,
+    /// Share each table among the ranks of an MPI job; --threads and --memory are then for each rank
+    #[arg(long)]
+    mpi: bool,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<Exit> {
+        let games = self.games.iter().map(|name| name.parse()).collect::<Result<Vec<Game>>>()?;
+        let options = Options {
+            threads: self.threads.asked(),
+            memory: self.memory,
+            checkpoint: self.checkpoint,
+        };
+        if self.dry_run {
+            let ranks = self.ranks.unwrap_or(1).into();
+            games.iter().try_for_each(|game| dry_run::print(context, game, &options, ranks))?;
+        } else if self.mpi {
+            return launcher::run(context, |cluster| build(context, &games, &options, cluster));
+        } else {
+            build(context, &games, &options, &Alone)?;
+        }
+        Ok(Exit::Done)
+    }
+}
+
+/// Builds whatever a probe of this position needs.
+pub fn build_for(context: &Context, position: &Position) -> Result<()> {
+    let wanted = Vec::from_iter(position.table());
+    retro::build(&context.folder, &wanted, &Options::default(), &Meter::new()).map(drop)
+}
+
+/// Shows nothing, since rank 0 speaks for all, but still hears Ctrl-C.
+struct Follower(Meter);
+
+impl Progress for Follower {
+    fn interrupted(&self) -> bool {
+        self.0.interrupted()
+    }
+}
+
+fn build(
+    context: &Context,
+    games: &[Game],
+    options: &Options,
+    cluster: &dyn Cluster,
+) -> Result<()> {
+    // SAFETY: ignoring a signal installs no code. A file that grows past its limit is then an
+    // ordinary error, like a full disk, and no longer ends the process without a word.
+    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+    let wanted: Vec<_> = games.iter().flat_map(Game::tables).collect();
+    let meter = Meter::catching_interrupts();
+    if cluster.rank() > 0 {
+        let progress = Follower(meter);
+        return retro::build_together(&context.folder, &wanted, options, &progress, cluster)
+            .map(drop);
+    }
+    let built = retro::build_together(&context.folder, &wanted, options, &meter, cluster);
+    if matches!(built, Err(Error::Interrupted)) {
+        meter.notice("The work is saved. Run the same command to go on.");
+    }
+    drop(meter);
+    let built = built?;
+    games.iter().try_for_each(|game| report(context, game, &built))
+}
+
+fn report(context: &Context, game: &Game, built: &[Built]) -> Result<()> {
+    let own = TableId::with_all_below(game.tables());
+    let built: Vec<_> = built.iter().filter(|one| own.contains(&one.table)).collect();
+    let (mut tables, mut bytes) = (Vec::new(), 0);
+    for one in &built {
+        let (name, path) = (one.table.name(), table_path(&context.folder, &one.table.name()));
+        let table = Table::open(&path, &name, Access::Read)?
+            .ok_or_else(|| Error::MissingTable { path, game: game.to_string() })?;
+        bytes += table.bytes();
+        let work = one.effort.map(|effort| {
+            json!({
+                "seconds": one.time.as_secs_f64(), "messages": effort.notes,
+                "bytes_sent": effort.bytes_sent, "state_in_memory": effort.state_bytes,
+                "state_on_disk": effort.spilled_bytes,
+            })
+        });
+        tables.push(json!({
+            "name": name, "entries": table.slots() * table.planes() as u64, "bytes": table.bytes(),
+            "digest": format!("{:016x}", table.summary().digest), "work": work,
+        }));
+    }
+
+    let (new, seconds) = (built.iter().filter(|one| one.effort.is_some()))
+        .fold((0, 0.0), |(new, seconds), one| (new + 1, seconds + one.time.as_secs_f64()));
+    let history = match (new, built.len() - new) {
+        (0, _) => "already built".into(),
+        (_, 0) => format!("built in {seconds:.2} s"),
+        (new, _) => format!("{new} of them built in {seconds:.2} s"),
+    };
+    let count = if built.len() == 1 { "1 table".into() } else { format!("{} tables", built.len()) };
+    let (size, folder) = (Bytes(bytes as f64), context.folder.display());
+    let mut text = format!("{game}: {count} in {folder}, {size}, {history}.");
+    let mut json = json!({ "game": game.to_string() });
+    if let Some(position) = &game.start() {
+        let value = context.tablebase()?.probe(position)?;
+        text += &format!("\n{position}\n{}", verdict(position, value));
+        if let (Some(fields), Json::Object(start)) =
+            (json.as_object_mut(), json!(Verdict { position, value }))
+        {
+            fields.extend(start);
+        }
+    }
+    json["tables"] = tables.into();
+    context.print(&json, || text)
+}

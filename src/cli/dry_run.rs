@@ -1,0 +1,114 @@
+//! `build --dry-run`: the plan.
+
+use serde_json::{Value as Json, json};
+
+use super::Context;
+use crate::catalog::Game;
+use crate::game::Result;
+use crate::retro::{Bytes, Options, Plan, PlannedTable};
+
+const TIME_BASIS: &str = "the time for each entry that this kind of table took on one core of an \
+    AMD EPYC (Zen 3), shared evenly among all threads, with nothing spilled and no wait for a network";
+
+pub fn print(context: &Context, game: &Game, options: &Options, ranks: usize) -> Result<()> {
+    let (threads, cap) = options.resolve(1);
+    let plan = Plan::new(&context.folder, &game.tables(), threads, ranks);
+    let (memory, least) = (plan.peak(|table| table.memory), plan.least_memory());
+    let (disk, spill) = (plan.total(|table| table.disk), plan.spill(cap, ranks));
+    let checkpoint = plan.peak(|table| table.state);
+    let seconds = plan.total(|table| table.core_seconds) / (threads * ranks) as f64;
+    let refusal = plan.check(&context.folder, cap, options.memory.is_some(), ranks).err();
+
+    let total = |count: fn(&PlannedTable) -> Option<u128>| {
+        plan.tables.iter().map(count).sum::<Option<u128>>()
+    };
+    let totals =
+        [total(|one| one.size.legal), total(|one| one.size.calm), total(|one| Some(entries(one)))];
+    let json = json!({
+        "game": game.to_string(), "threads": threads, "ranks": ranks,
+        "positions": totals[0].map(exact), "calm": totals[1].map(exact), "entries": totals[2].map(exact),
+        "memory": rough(memory), "least_memory": rough(least), "memory_cap": exact(cap.into()),
+        "disk": rough(disk), "spill_disk": rough(spill), "checkpoint_disk": rough(checkpoint),
+        "seconds": seconds, "time_basis": TIME_BASIS, "refusal": refusal.as_ref().map(ToString::to_string),
+        "tables": plan.tables.iter().map(table_json).collect::<Vec<_>>(),
+    });
+    context.print(&json, || {
+        let mut rows = vec![["Table", "Legal", "Calm", "Entries", "Memory", "Disk"].map(String::from)];
+        rows.extend(plan.tables.iter().map(table_row));
+        let [legal, calm, entries] = totals.map(grouped);
+        rows.push(["All".into(), legal, calm, entries, Bytes(memory).to_string(), Bytes(disk).to_string()]);
+        let each = if ranks > 1 { format!(" on each of {ranks} ranks") } else { String::new() };
+        let mut text = format!(
+            "{}\nCounts are exact. Legal and calm ones are for one side to move and one count of jumps left.\n\n\
+             Memory  about {}{each} with nothing spilled; the least that works is --memory {}M\n\
+             Disk    about {} of tables; for scratch, {} of spill at a cap of {}, and {} a checkpoint\n\
+             Time    about {} on {threads} threads{each}\n        It rests on {TIME_BASIS}.",
+            aligned(&rows),
+            Bytes(memory),
+            least / f64::from(1 << 20),
+            Bytes(disk),
+            Bytes(spill),
+            Bytes(cap as f64),
+            Bytes(checkpoint),
+            span(seconds),
+        );
+        if let Some(refusal) = &refusal {
+            text += &format!("\n\nHere it would be refused: {refusal}.");
+        }
+        text
+    })
+}
+
+fn entries(planned: &PlannedTable) -> u128 {
+    planned.size.slots * planned.table.planes() as u128
+}
+
+/// As a string, since JSON readers lose numbers past 2⁵³.
+fn exact(count: u128) -> String {
+    count.to_string()
+}
+
+fn rough(bytes: f64) -> String {
+    format!("{bytes:.0}")
+}
+
+fn table_json(planned: &PlannedTable) -> Json {
+    json!({
+        "name": planned.table.name(), "built": planned.built,
+        "positions": planned.size.legal.map(exact), "calm": planned.size.calm.map(exact),
+        "entries": exact(entries(planned)), "memory": rough(planned.memory),
+        "least_memory": rough(planned.least_memory), "disk": rough(planned.disk),
+    })
+}
+
+fn table_row(planned: &PlannedTable) -> [String; 6] {
+    let [legal, calm, entries] =
+        [planned.size.legal, planned.size.calm, Some(entries(planned))].map(grouped);
+    let size = |bytes| if planned.built { "built".into() } else { Bytes(bytes).to_string() };
+    [planned.table.name(), legal, calm, entries, size(planned.memory), size(planned.disk)]
+}
+
+fn grouped(count: Option<u128>) -> String {
+    let Some(digits) = count.map(exact) else { return "-".into() };
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+fn aligned(rows: &[[String; 6]]) -> String {
+    let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or(0);
+    let line = |row: &[String; 6]| {
+        let numbers: String = (1..6).map(|at| format!("  {:>1$}", row[at], width(at))).collect();
+        format!("{:<1$}{numbers}\n", row[0], width(0))
+    };
+    rows.iter().map(line).collect()
+}
+
+fn span(seconds: f64) -> String {
+    let units = [("years", 31_557_600.0), ("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0)];
+    let (unit, length) =
+        units.into_iter().find(|(_, length)| seconds >= 2.0 * length).unwrap_or(("seconds", 1.0));
+    match seconds / length {
+        count if count < 1e6 => format!("{count:.1} {unit}"),
+        count => format!("{count:.1e} {unit}"),
+    }
+}

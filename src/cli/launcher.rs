@@ -1,0 +1,35 @@
+//! Running as one rank of an MPI job.
+
+use super::{Context, Exit};
+use crate::game::{Error, Result};
+use crate::retro::Cluster;
+
+/// Does the work as one rank. A failure ends every rank, since the others would wait for ever.
+#[cfg(feature = "mpi")]
+pub fn run(context: &Context, work: impl FnOnce(&dyn Cluster) -> Result<()>) -> Result<Exit> {
+    let cluster = crate::retro::Mpi::start()?;
+    let print_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        print_panic(panic);
+        std::process::abort();
+    }));
+    match work(&cluster) {
+        Ok(()) => Ok(Exit::Done),
+        // All ranks agree on an interruption, so they can leave in good order.
+        Err(Error::Interrupted) if cluster.rank() > 0 => Ok(Exit::Interrupted),
+        Err(Error::Interrupted) => Err(Error::Interrupted),
+        Err(error) => match context.report(&error) {
+            Exit::Done => Ok(Exit::Done),
+            exit => cluster.abort(exit as i32),
+        },
+    }
+}
+
+/// Says how to get a binary that can.
+#[cfg(not(feature = "mpi"))]
+pub fn run(_: &Context, _: impl FnOnce(&dyn Cluster) -> Result<()>) -> Result<Exit> {
+    Err(Error::input(
+        "this binary was built without MPI; install an MPI and libclang (on Debian: `apt install \
+         libopenmpi-dev openmpi-bin libclang-dev`), then `cargo install --path . --features mpi`",
+    ))
+}

@@ -1,0 +1,40 @@
+//! The retrograde engine: one for threads, disks and machines. `docs/design.md` gives the outline.
+
+mod assemble;
+mod below;
+mod budget;
+mod build;
+mod checkpoint;
+mod cluster;
+mod counters;
+mod depot;
+mod gaps;
+mod graph;
+mod machine;
+#[cfg(feature = "mpi")]
+mod mpi;
+mod ordered_set;
+mod outbox;
+mod plan;
+mod shard;
+mod solver;
+mod spill;
+#[cfg(test)]
+mod tests;
+mod worker;
+mod workspace;
+
+#[cfg(feature = "mpi")]
+pub use self::mpi::Mpi;
+pub use build::{Built, Options, build, build_together};
+pub use cluster::{Alone, Cluster};
+pub use machine::Bytes;
+pub use plan::{Plan, PlannedTable};
+pub use solver::Effort;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// A thread's panic reaches the caller anyway, so a poisoned lock adds nothing.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

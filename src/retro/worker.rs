@@ -1,0 +1,197 @@
+//! One step of one shard: the back-propagation itself.
+
+use std::mem::take;
+
+use super::below::Below;
+use super::counters::{Counters, NEVER_LOST};
+use super::depot::Depot;
+use super::gaps::{self, GapList};
+use super::ordered_set::OrderedSet;
+use super::outbox::{Exchange, Outbox};
+use super::shard::{ShardState, Step};
+use super::solver::Job;
+use crate::game::{Error, Hits, MAX_DISTANCE, Outcome, Result, Score, Seeds};
+
+/// Numbers go to the kernel in chunks whose hits fit the second-level cache.
+const CHUNK: usize = 2048;
+
+/// Turns what a kernel says of its nodes into counters and timers.
+pub struct Seeding {
+    counters: Counters,
+    /// By distance.
+    timers: Vec<GapList>,
+}
+
+impl Seeds for Seeding {
+    /// An exit is one more move, which hits its node when the passes reach its distance.
+    #[inline(always)]
+    fn add(&mut self, node: u32, open_moves: u32, exit: Score) {
+        debug_assert!(open_moves < NEVER_LOST.into());
+        match exit.decided() {
+            None if open_moves == 0 => {}
+            None => self.counters.push(node, NEVER_LOST),
+            Some(_) if exit == Score::WORST && open_moves > 0 => {
+                self.counters.push(node, open_moves as u8);
+            }
+            Some((outcome, distance)) => {
+                let lost = outcome == Outcome::Loss;
+                assert!(open_moves + 1 < NEVER_LOST.into(), "a node has too many moves");
+                self.counters.push(node, if lost { open_moves as u8 + 1 } else { NEVER_LOST });
+                if self.timers.len() <= distance as usize {
+                    self.timers.resize_with(distance as usize + 1, GapList::default);
+                }
+                self.timers[distance as usize].push(2 * node + outcome as u32);
+            }
+        }
+    }
+}
+
+/// Gives a shard its counters and timers.
+pub fn seed(
+    job: &Job,
+    depot: &Depot,
+    below: &mut Below,
+    shard: usize,
+    state: &mut ShardState,
+) -> Result<()> {
+    let counters = Counters::new(job.graph.shards()[shard].nodes);
+    let mut seeding = Seeding { counters, timers: Vec::new() };
+    job.graph.seed(shard, below, &mut seeding);
+    below.check()?;
+    seeding.counters.seal();
+    state.seeded = seeding.counters.unsettled() as u32;
+    for (step, list) in (1..).zip(seeding.timers).filter(|(_, list)| !list.bytes().is_empty()) {
+        depot.push(state.timers.entry(step).or_default(), list.bytes())?;
+    }
+    state.keep_counters(depot, seeding.counters)
+}
+
+/// What one thread needs for the passes.
+pub struct Worker<'a> {
+    job: &'a Job<'a>,
+    depot: &'a Depot,
+    pub outbox: Outbox<'a>,
+    entries: OrderedSet,
+    settled: OrderedSet,
+    hits: Hits,
+    chunk: Vec<u32>,
+    by_outcome: [Vec<u32>; 2],
+    log: GapList,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(job: &'a Job<'a>, exchange: &'a Exchange) -> Self {
+        let shards = job.graph.shards();
+        let most_entries = shards.iter().map(|shard| shard.len as usize * job.planes).max();
+        let most_nodes = shards.iter().map(|shard| shard.nodes as usize).max();
+        Self {
+            job,
+            depot: &exchange.depot,
+            outbox: Outbox::new(exchange, shards, job.planes, job.budget.batch_notes),
+            entries: OrderedSet::new(2 * most_entries.unwrap_or(0)),
+            settled: OrderedSet::new(2 * most_nodes.unwrap_or(0)),
+            hits: Hits::default(),
+            chunk: Vec::new(),
+            by_outcome: Default::default(),
+            log: GapList::default(),
+        }
+    }
+
+    /// Settles and announces the shard's nodes of one distance, and gives their number.
+    pub fn pass(&mut self, shard: usize, state: &mut ShardState, step: Step) -> Result<usize> {
+        let (depot, distance) = (self.depot, step - 1);
+        let size = self.job.graph.shards()[shard];
+        let entry_notes = 2 * size.len * self.job.planes as u32;
+        let mut counters = state.take_counters(depot, size.nodes)?;
+        let before = counters.as_ref().map_or(0, Counters::unsettled);
+
+        depot.drain(take(&mut state.notes), |notes| {
+            self.chunk.clear();
+            self.chunk.extend(notes.as_chunks().0.iter().map(|note| u32::from_le_bytes(*note)));
+            self.sort_notes(entry_notes);
+            self.use_hits(&mut counters);
+        })?;
+        depot.drain(state.timers.remove(&step).unwrap_or_default(), |list| {
+            let mut numbers = gaps::numbers(list).peekable();
+            while numbers.peek().is_some() {
+                self.chunk.clear();
+                self.chunk.extend(numbers.by_ref().take(CHUNK));
+                split(&self.chunk, &mut self.hits);
+                self.use_hits(&mut counters);
+            }
+        })?;
+
+        let heading = distance.saturating_sub(1).to_le_bytes();
+        self.log.restart(&heading);
+        while self.entries.drain_some(CHUNK, &mut self.chunk) {
+            self.chunk.iter().for_each(|&note| self.log.push(note));
+            if counters.is_some() {
+                split(&self.chunk, &mut self.by_outcome);
+                for (entries, outcome) in self.by_outcome.iter().zip(Outcome::BOTH) {
+                    self.job.graph.absorb(shard, entries, outcome, &mut self.hits);
+                }
+                self.use_hits(&mut counters);
+            }
+        }
+        if self.log.bytes().len() > heading.len() {
+            depot.push(&mut state.log, self.log.bytes())?;
+        }
+
+        while self.settled.drain_some(CHUNK, &mut self.chunk) {
+            if distance > MAX_DISTANCE {
+                return Err(Error::Resources(format!(
+                    "{} has a distance over {MAX_DISTANCE}, the longest that a table can hold",
+                    self.job.name
+                )));
+            }
+            split(&self.chunk, &mut self.by_outcome);
+            for (nodes, outcome) in self.by_outcome.iter().zip(Outcome::BOTH) {
+                self.job.graph.announce(shard, nodes, outcome, &mut self.outbox);
+            }
+        }
+        let Some(mut counters) = counters else { return Ok(0) };
+        let settled = before - counters.unsettled();
+        counters.tidy(self.job.cpu);
+        state.keep_counters(depot, counters)?;
+        Ok(settled)
+    }
+
+    /// Files the chunk's notes as entries or as hits.
+    fn sort_notes(&mut self, entry_notes: u32) {
+        let (notes, entries) = (&mut self.chunk, &mut self.by_outcome[0]);
+        entries.resize(notes.len(), 0);
+        let (mut entry_count, mut hit_count) = (0, 0);
+        for at in 0..notes.len() {
+            let note = notes[at];
+            entries[entry_count] = note;
+            notes[hit_count] = note.wrapping_sub(entry_notes);
+            entry_count += usize::from(note < entry_notes);
+            hit_count += usize::from(note >= entry_notes);
+        }
+        entries[..entry_count].iter().for_each(|&note| self.entries.insert(note));
+        split(&notes[..hit_count], &mut self.hits);
+    }
+
+    fn use_hits(&mut self, counters: &mut Option<Counters>) {
+        for (hits, outcome) in self.hits.iter_mut().zip(Outcome::BOTH) {
+            match counters {
+                Some(counters) => counters.hit(self.job.cpu, hits, outcome, &mut self.settled),
+                None => hits.clear(),
+            }
+        }
+    }
+}
+
+/// Parts numbers of the form `2 * id + outcome` into the ids of each outcome, without branches.
+fn split(numbers: &[u32], [losses, wins]: &mut [Vec<u32>; 2]) {
+    losses.resize(numbers.len(), 0);
+    wins.resize(numbers.len(), 0);
+    let mut won = 0;
+    for (seen, &number) in numbers.iter().enumerate() {
+        losses[seen - won] = number / 2;
+        wins[won] = number / 2;
+        won += number as usize % 2;
+    }
+    losses.truncate(numbers.len() - won);
+    wins.truncate(won);
+}
