@@ -27,6 +27,7 @@ mod retro;
 mod search;
 mod store;
 mod tablebase;
+mod web;
 
 pub use catalog::{Game, Move, Position};
 pub use game::{Error, Result, Side, Value};

@@ -11,6 +11,7 @@ mod line;
 mod meter;
 mod perft;
 mod probe;
+mod serve;
 mod setup;
 mod size;
 mod solve;
@@ -58,6 +59,7 @@ enum Command {
     Perft(perft::Args),
     Solve(solve::Args),
     CheckProof(check_proof::Args),
+    Serve(serve::Args),
     Completions(completions::Args),
 }
 
@@ -72,6 +74,7 @@ impl Command {
             Self::Perft(args) => args.run(context),
             Self::Solve(args) => args.run(context),
             Self::CheckProof(args) => args.run(context),
+            Self::Serve(args) => args.run(context),
             Self::Completions(args) => args.run(context),
         }
     }

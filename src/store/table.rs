@@ -234,7 +234,12 @@ impl Table {
                 .ok_or_else(|| Error::damaged(&self.path, "it was cut short")),
             Source::Read(file) => {
                 buffer.resize(length as usize, 0);
-                file.read_exact_at(buffer, at).map_err(Error::io(&self.path))?;
+                file.read_exact_at(buffer, at).map_err(|error| match error.kind() {
+                    std::io::ErrorKind::UnexpectedEof => {
+                        Error::damaged(&self.path, "it was cut short")
+                    }
+                    _ => Error::io(&self.path)(error),
+                })?;
                 Ok(buffer)
             }
         }

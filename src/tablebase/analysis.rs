@@ -6,7 +6,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::Prober;
 use crate::catalog::{Move, Position};
-use crate::game::{Result, Side, Value};
+use crate::game::{Progress, Result, Side, Silent, Value};
 
 /// A move and what it is worth.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -84,8 +84,14 @@ impl Prober {
 
     /// Best play to the end of the game, or to the first repetition.
     pub fn line(&mut self, position: &Position) -> Result<Line> {
+        self.line_until(position, &Silent)
+    }
+
+    /// The same, unless it is interrupted.
+    pub fn line_until(&mut self, position: &Position, progress: &dyn Progress) -> Result<Line> {
         let (mut moves, mut seen, mut now) = (Vec::new(), HashSet::new(), *position);
         while seen.insert(now) {
+            progress.go_on()?;
             let Some(best) = self.analyse(&now)?.moves.into_iter().next() else { break };
             now = best.played.after();
             moves.push(best);

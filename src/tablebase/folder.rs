@@ -41,6 +41,7 @@ impl<T: Tier> OpenTable<T> {
 /// The tables of a folder that have been opened so far.
 pub(super) struct Shelf {
     folder: PathBuf,
+    access: Access,
     open: Mutex<HashMap<String, Arc<dyn Any + Send + Sync>>>,
 }
 
@@ -52,7 +53,7 @@ impl Shelf {
         if let Some(table) = known.and_then(|table| table.downcast().ok()) {
             return Ok(table);
         }
-        let table = Arc::new(OpenTable::open(&self.folder, tier, Access::Mapped)?);
+        let table = Arc::new(OpenTable::open(&self.folder, tier, self.access)?);
         open().insert(tier.name(), table.clone());
         Ok(table)
     }
@@ -74,12 +75,17 @@ pub struct Tablebase {
 impl Tablebase {
     /// Opens a folder. It need not exist yet: a probe names any table that it misses.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
-        let folder = folder.as_ref().to_owned();
+        Self::open_with(folder.as_ref(), Access::Mapped)
+    }
+
+    /// The same, with a choice of how the tables' bytes are fetched.
+    pub(crate) fn open_with(folder: &Path, access: Access) -> Result<Self> {
+        let folder = folder.to_owned();
         if folder.exists() && !folder.is_dir() {
             let folder = folder.display();
             return Err(Error::input(format!("{folder} is a file; name the folder of the tables")));
         }
-        let shelf = Arc::new(Shelf { folder, open: Mutex::default() });
+        let shelf = Arc::new(Shelf { folder, access, open: Mutex::default() });
         Ok(Self { shelf, idle: ArrayQueue::new(MOST_IDLE_PROBERS) })
     }
 

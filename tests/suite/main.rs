@@ -8,3 +8,4 @@ mod probing_faults;
 mod stats;
 mod support;
 mod verify;
+mod web;

@@ -1,0 +1,93 @@
+//! The routes of the API: each reads its query, and does its work in the lane for its kind.
+
+use std::sync::Arc;
+
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{Query, State};
+use serde::Deserialize;
+
+use super::lane::Lane;
+use super::limits;
+use super::listing::Listing;
+use super::moves::LegalMoves;
+use super::reply::{Reply, json};
+use crate::catalog::{Game, Position};
+use crate::check::Stats;
+use crate::game::{Error, Result};
+use crate::tablebase::Tablebase;
+
+const LINE_CACHE_BYTES: usize = 2 << 20;
+
+/// What all requests share.
+pub struct Api {
+    tablebase: Arc<Tablebase>,
+    probes: Lane,
+    surveys: Lane,
+}
+
+impl Api {
+    pub fn new(tablebase: Tablebase) -> Self {
+        let [probes, surveys] = [limits::probes(), limits::surveys()].map(Lane::new);
+        Self { tablebase: Arc::new(tablebase), probes, surveys }
+    }
+
+    /// The threads that all lanes together may keep busy.
+    pub fn most_threads(&self) -> usize {
+        [&self.probes, &self.surveys].iter().map(|lane| lane.budget.running).sum()
+    }
+}
+
+/// The parameters of any route.
+#[derive(Deserialize)]
+pub struct Parameters {
+    position: Option<String>,
+    game: Option<String>,
+}
+
+type Asked = Result<Query<Parameters>, QueryRejection>;
+
+impl Parameters {
+    fn read(asked: Asked) -> Result<Self> {
+        // Every field is optional text, so nothing else can go wrong.
+        let twice = |_| Error::input("the query names a parameter twice; give each once");
+        Ok(asked.map_err(twice)?.0)
+    }
+
+    fn position(&self) -> Result<Position> {
+        let text = self.position.as_deref().ok_or_else(|| {
+            Error::input("no position is given; add one, as in `?position=nnnn/4/4/NNNN_w`")
+        })?;
+        Position::parse(text, self.game.as_deref())
+    }
+
+    fn game(&self) -> Result<Game> {
+        let missing = || Error::input("no game is given; add one, as in `?game=4x4`");
+        self.game.as_deref().ok_or_else(missing)?.parse()
+    }
+}
+
+pub async fn probe(State(api): State<Arc<Api>>, asked: Asked) -> Reply {
+    let (position, tablebase) = (Parameters::read(asked)?.position()?, api.tablebase.clone());
+    api.probes.run(move |_| Ok(json(&tablebase.analyse(&position)?))).await
+}
+
+pub async fn line(State(api): State<Arc<Api>>, asked: Asked) -> Reply {
+    let position = Parameters::read(asked)?.position()?;
+    let mut prober = api.tablebase.prober(LINE_CACHE_BYTES);
+    api.surveys.run(move |progress| Ok(json(&prober.line_until(&position, progress)?))).await
+}
+
+pub async fn stats(State(api): State<Arc<Api>>, asked: Asked) -> Reply {
+    let (game, tablebase) = (Parameters::read(asked)?.game()?, api.tablebase.clone());
+    api.surveys.run(move |_| Ok(json(&Stats::at_hand(&tablebase, &game)?))).await
+}
+
+pub async fn tables(State(api): State<Arc<Api>>) -> Reply {
+    let tablebase = api.tablebase.clone();
+    api.surveys.run(move |progress| Ok(json(&Listing::of(tablebase.folder(), progress)?))).await
+}
+
+pub async fn moves(State(api): State<Arc<Api>>, asked: Asked) -> Reply {
+    let (position, tablebase) = (Parameters::read(asked)?.position()?, api.tablebase.clone());
+    api.probes.run(move |_| Ok(json(&LegalMoves::of(&position, tablebase.folder())))).await
+}

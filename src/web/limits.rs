@@ -1,0 +1,45 @@
+//! Every limit on a request. `docs/explorer.md` states them.
+
+use std::time::Duration;
+
+/// Open connections.
+pub const CONNECTIONS: usize = 512;
+/// The bytes of a request's line and headers.
+pub const HEAD_BYTES: usize = 32 << 10;
+/// The bytes of a query: enough for the longest position with every byte escaped.
+pub const QUERY_BYTES: usize = 4 << 10;
+/// How long a connection may be idle, or take to send a request.
+pub const PATIENCE: Duration = Duration::from_secs(10);
+/// How long a connection is kept, which frees the place of a client that never reads.
+pub const LIFETIME: Duration = Duration::from_secs(300);
+
+/// The limits on one kind of work.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    /// What the work is called in messages, in the plural.
+    pub name: &'static str,
+    /// How many run at once, each on one thread.
+    pub running: usize,
+    /// How many more may wait for a thread.
+    pub waiting: usize,
+    /// How long one may wait.
+    pub wait: Duration,
+    /// How long one may run.
+    pub time: Duration,
+}
+
+/// Half of the cores, from 1 to 8.
+pub fn half_the_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, |cores| (cores.get() / 2).clamp(1, 8))
+}
+
+/// Single positions. There are more threads than cores, since some may wait for the disk.
+pub fn probes() -> Budget {
+    let (wait, time) = (Duration::from_secs(5), Duration::from_secs(5));
+    Budget { name: "probes", running: 4 * half_the_cores(), waiting: 256, wait, time }
+}
+
+/// Lines, counts and the list of tables, which read much more than a probe does.
+pub fn surveys() -> Budget {
+    Budget { name: "lines and counts", running: half_the_cores(), waiting: 64, ..probes() }
+}

@@ -1,0 +1,112 @@
+//! The HTTP API and the explorer's page. `openapi.json` describes the routes.
+
+mod api;
+mod connections;
+mod lane;
+mod limits;
+mod listing;
+mod moves;
+mod page;
+mod reply;
+mod routes;
+
+use std::io::{self, ErrorKind};
+use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
+use std::path::Path;
+
+use tokio::signal::unix::{SignalKind, signal};
+
+use crate::game::{Error, Result, quoted};
+use crate::store::Access;
+use crate::tablebase::Tablebase;
+use api::Api;
+
+/// A server that holds its port, and is ready to run.
+pub struct Server {
+    listener: TcpListener,
+    address: SocketAddr,
+    api: Api,
+}
+
+impl Server {
+    /// Takes an address such as `127.0.0.1:8044`, or a port alone for loopback.
+    pub fn bind(address: &str, folder: &Path) -> Result<Self> {
+        // A mapped table that someone cuts short in place would take the whole server down.
+        let api = Api::new(Tablebase::open_with(folder, Access::Read)?);
+        let listener = listen(address)?;
+        let address = listener.local_addr().map_err(cannot_serve)?;
+        Ok(Self { listener, address, api })
+    }
+
+    /// Where it listens, with the port that the system chose if that was 0.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Calls `ready`, and then serves until Ctrl-C or SIGTERM.
+    pub fn run(self, ready: impl FnOnce() -> Result<()>) -> Result<()> {
+        allow_more_open_files();
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .worker_threads(limits::half_the_cores())
+            .max_blocking_threads(self.api.most_threads())
+            .enable_all()
+            .build()
+            .map_err(cannot_serve)?;
+        let served = runtime.block_on(async {
+            self.listener.set_nonblocking(true).map_err(cannot_serve)?;
+            let listener = self.listener.try_into().map_err(cannot_serve)?;
+            let mut interrupt = signal(SignalKind::interrupt()).map_err(cannot_serve)?;
+            let mut terminate = signal(SignalKind::terminate()).map_err(cannot_serve)?;
+            ready()?;
+            tokio::spawn(connections::accept(listener, routes::router(self.api)));
+            tokio::select! {
+                _ = interrupt.recv() => Ok(()),
+                _ = terminate.recv() => Ok(()),
+            }
+        });
+        runtime.shutdown_background();
+        served
+    }
+}
+
+fn listen(address: &str) -> Result<TcpListener> {
+    let candidates: Vec<SocketAddr> = match address.trim().parse::<u16>() {
+        Ok(port) => vec![([127, 0, 0, 1], port).into()],
+        Err(_) => address.trim().to_socket_addrs().map(Vec::from_iter).unwrap_or_default(),
+    };
+    let port = candidates.first().map(SocketAddr::port).ok_or_else(|| {
+        Error::input(format!(
+            "{} is not an address; write it like 127.0.0.1:8044, or give a port alone",
+            quoted(address)
+        ))
+    })?;
+    TcpListener::bind(&candidates[..]).map_err(|error| {
+        let cause = match error.kind() {
+            ErrorKind::AddrInUse => format!("port {port} is in use"),
+            ErrorKind::PermissionDenied => format!("port {port} needs privileges"),
+            ErrorKind::AddrNotAvailable => "it is not an address of this machine".into(),
+            _ => error.to_string(),
+        };
+        Error::input(format!(
+            "cannot listen on {}: {cause}; choose another with --bind, where port 0 takes any \
+             that is free",
+            quoted(address)
+        ))
+    })
+}
+
+fn cannot_serve(error: io::Error) -> Error {
+    Error::Resources(format!("cannot start the server: {error}"))
+}
+
+/// Each connection and each table holds a file open, and the usual soft limit is as low as 256.
+fn allow_more_open_files() {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: both calls only read or write `limit`, which outlives them.
+    unsafe {
+        if libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) == 0 {
+            limit.rlim_cur = limit.rlim_cur.max(limit.rlim_max.min(8192));
+            libc::setrlimit(libc::RLIMIT_NOFILE, &limit);
+        }
+    }
+}

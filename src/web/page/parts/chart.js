@@ -1,0 +1,77 @@
+// Positions by distance: wins rise from the axis and losses hang from it.
+
+import { html, svg } from "../dom.js";
+import { range } from "../notation.js";
+import { count, t } from "../words/language.js";
+import { dataTable } from "./data-table.js";
+import { SIGNS } from "./worth.js";
+
+/** @typedef {{distance: number, wins: number, losses: number}} Bar */
+
+const LEFT = 56;
+const MARGIN = 12;
+/** The height of each half, and of the band of distances between them. */
+const HALF = 130;
+const BAND = 22;
+const ZERO = { win: MARGIN + HALF, loss: MARGIN + HALF + BAND };
+const DIRECTION = { win: -1, loss: 1 };
+
+/**
+ * @param {Bar[]} bars
+ * @param {string} caption
+ * @param {number} width In pixels.
+ */
+export function chart(bars, caption, width) {
+  const [first, last] = [bars[0]?.distance, bars.at(-1)?.distance];
+  if (first === undefined || last === undefined) return [];
+  const most = Math.max(10, ...bars.flatMap(({ wins, losses }) => [wins, losses]));
+  const decades = Math.ceil(Math.log10(most));
+  // The scale starts below 1, so that a single position has a bar.
+  const length = (/** @type {number} */ number) =>
+    (HALF * (Math.log10(number) + 0.3)) / (decades + 0.3);
+  const step = (width - LEFT) / (last - first + 1);
+  const middle = (/** @type {number} */ distance) => LEFT + (distance - first + 0.5) * step;
+
+  const viewBox = `0 0 ${width} ${ZERO.loss + HALF + MARGIN}`;
+  const drawing = svg("svg", { class: "chart", viewBox, role: "img", "aria-label": caption });
+  for (const value of /** @type {const} */ (["win", "loss"])) {
+    for (const power of range(decades + 1).filter((it) => decades < 7 || it % 2 === 0)) {
+      const y = ZERO[value] + DIRECTION[value] * length(10 ** power);
+      const text = (10 ** power).toLocaleString(t.code, { notation: "compact" });
+      drawing.append(
+        svg("line", { x1: LEFT, x2: width, y1: y, y2: y }),
+        svg("text", { class: "scale", x: LEFT - 6, y: y + 4 }, text),
+      );
+    }
+    for (const { distance, wins, losses } of bars) {
+      const number = value === "win" ? wins : losses;
+      if (number === 0) continue;
+      const [height, thickness] = [length(number), Math.min(step * 0.8, 44)];
+      const y = ZERO[value] - (value === "win" ? height : 0);
+      const tip = svg(
+        "title",
+        {},
+        `${t.valueIn(t.values[value], distance, false)}: ${count(number)}`,
+      );
+      const x = middle(distance) - thickness / 2;
+      drawing.append(svg("rect", { class: value, x, y, width: thickness, height }, tip));
+    }
+    const y = value === "win" ? MARGIN + 16 : ZERO.loss + HALF - 6;
+    drawing.append(
+      svg("text", { class: "name", x: width, y }, `${SIGNS[value]} ${t.columns[value]}`),
+    );
+  }
+  const every = [1, 2, 5, 10, 20, 50, 100].find((it) => it * step >= 26) ?? 500;
+  for (const distance of range(last + 1).filter((it) => it >= first && it % every === 0)) {
+    drawing.append(svg("text", { x: middle(distance), y: ZERO.loss - 7 }, String(distance)));
+  }
+
+  const rows = bars.map(({ distance, wins, losses }) => [distance, wins, losses].map(count));
+  const figures = dataTable(caption, [t.columns.distance, t.columns.win, t.columns.loss], rows);
+  return [
+    html("h2", {}, caption),
+    html("p", { class: "hint" }, t.logarithmic),
+    drawing,
+    html("details", {}, html("summary", {}, t.asFigures), figures),
+  ];
+}

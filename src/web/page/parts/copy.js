@@ -1,0 +1,24 @@
+// A button that copies text.
+
+import { button } from "../dom.js";
+import { t } from "../words/language.js";
+
+/**
+ * @param {string} id
+ * @param {string} label
+ * @param {() => string} text
+ */
+export function copyButton(id, label, text) {
+  const copy = async () => {
+    try {
+      await navigator.clipboard.writeText(text());
+      element.textContent = t.copied;
+      setTimeout(() => element.replaceChildren(label), 1500);
+    } catch {
+      // Browsers keep the clipboard from pages that another machine serves without TLS.
+      prompt(t.copyByHand, text());
+    }
+  };
+  const element = button({ id, "aria-live": "polite", click: copy }, label);
+  return element;
+}

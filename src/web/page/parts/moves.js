@@ -1,0 +1,39 @@
+// The list of a position's moves, grouped by what they are worth.
+
+import { button, html } from "../dom.js";
+import { moveText } from "../notation.js";
+import { t } from "../words/language.js";
+import { badge } from "./worth.js";
+
+/** @import { Board } from "../board/board.js" */
+/** @import { Setup } from "../notation.js" */
+/** @import { Move } from "../report.js" */
+
+const GROUPS = /** @type {const} */ (["win", "draw", "loss", "unknown"]);
+
+/**
+ * @param {Setup} setup
+ * @param {Move[]} moves
+ * @param {Board} board It outlines the move under the pointer or the focus.
+ * @param {(move: Move) => void} play
+ */
+export function moveList(setup, moves, board, play) {
+  /** @param {Move} move */
+  const item = (move) => {
+    const [point, leave] = [() => board.point(move.move), () => board.point(null)];
+    const pointing = { mouseenter: point, focus: point, mouseleave: leave, blur: leave };
+    const traits = { "data-move": move.move, click: () => play(move), ...pointing };
+    const text = moveText(setup, move.move, t.letters);
+    return html("li", {}, button(traits, text, move.worth && badge(move.worth)));
+  };
+  return GROUPS.flatMap((group) => {
+    const members = moves.filter(({ worth }) => (worth?.value ?? "unknown") === group);
+    if (members.length === 0) return [];
+    const count = html("span", { class: "count" }, String(members.length));
+    const name = group === "unknown" && members.length === moves.length ? "all" : group;
+    return [
+      html("h3", {}, t.groups[name](setup.side), " ", count),
+      html("ul", { class: "moves" }, ...members.map(item)),
+    ];
+  });
+}

@@ -1,0 +1,79 @@
+//! Which request goes where, and what holds for all of them.
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::Request;
+use axum::http::header::{CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS};
+use axum::http::{HeaderValue, StatusCode, Uri};
+use axum::middleware::{Next, from_fn};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{MethodRouter, get};
+
+use super::api::{self, Api};
+use super::limits::QUERY_BYTES;
+use super::page;
+use super::reply::Refusal;
+use crate::game::quoted;
+
+/// The page may use its own files and nothing else, and may not turn any string into markup.
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
+                      connect-src 'self'; base-uri 'none'; form-action 'none'; \
+                      frame-ancestors 'none'; require-trusted-types-for 'script'";
+
+fn api_routes() -> Vec<(&'static str, MethodRouter<Arc<Api>>)> {
+    vec![
+        ("/api/probe", get(api::probe)),
+        ("/api/line", get(api::line)),
+        ("/api/stats", get(api::stats)),
+        ("/api/tables", get(api::tables)),
+        ("/api/moves", get(api::moves)),
+        ("/api/openapi.json", page::file("openapi.json", include_str!("openapi.json"))),
+    ]
+}
+
+/// The whole site.
+pub fn router(api: Api) -> Router {
+    let routes = api_routes().into_iter().chain(page::routes());
+    routes
+        .fold(Router::new(), |router, (path, route)| router.route(path, route))
+        .method_not_allowed_fallback(async || {
+            Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "this server only reads; use GET")
+        })
+        .fallback(async |uri: Uri| {
+            let path = quoted(uri.path());
+            let message = format!("there is no route {path}; /api/openapi.json lists them");
+            Refusal::new(StatusCode::NOT_FOUND, message)
+        })
+        .layer(from_fn(guard))
+        .with_state(Arc::new(api))
+}
+
+async fn guard(request: Request, next: Next) -> Response {
+    let mut response = if request.uri().query().is_some_and(|query| query.len() > QUERY_BYTES) {
+        let message = format!("the query is longer than {QUERY_BYTES} bytes; send one position");
+        Refusal::new(StatusCode::URI_TOO_LONG, message).into_response()
+    } else {
+        next.run(request).await
+    };
+    for (name, value) in [
+        (CONTENT_SECURITY_POLICY, POLICY),
+        (X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (REFERRER_POLICY, "no-referrer"),
+    ] {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    response
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_openapi_file_names_every_route_and_this_version() {
+        let file: serde_json::Value = serde_json::from_str(include_str!("openapi.json")).unwrap();
+        let described: Vec<_> = file["paths"].as_object().unwrap().keys().collect();
+        let served: Vec<_> = super::api_routes().into_iter().map(|(path, _)| path).collect();
+        assert_eq!(described, served);
+        assert_eq!(file["info"]["version"], env!("CARGO_PKG_VERSION"));
+    }
+}

@@ -1,0 +1,105 @@
+//! The API gives what the commands give, and the page comes from the binary.
+
+use knightbreak::Position;
+
+use super::{CUBE_ENDING, Response, Server, escaped, own_tables};
+use crate::support::{knightbreak, shared_tables};
+
+/// A game to build, and a position of it from which to wander.
+const FAMILIES: [(&str, &str); 6] = [
+    ("4x4", "4x4"),
+    ("4x4j2", "4x4j2"),
+    ("3x6j3", "3x6j3"),
+    ("km1:KQvK", CUBE_ENDING),
+    ("km2:KQvK", "5/5/5/5/K4|5/5/5/1Q3/5|5/5/5/5/5|5/2k2/5/5/5|5/5/5/5/5 w"),
+    ("chess:KRvK", "8/8/8/4k3/8/8/8/R3K3 w"),
+];
+
+fn printed(command: &mut assert_cmd::Command) -> String {
+    String::from_utf8(command.arg("--json").output().unwrap().stdout).unwrap()
+}
+
+/// The positions of random games, finished ones included.
+fn wander(start: Position, count: usize, random: &mut fastrand::Rng) -> Vec<String> {
+    let next = |now: &Position| Some(random.choice(now.moves()).map_or(start, |it| it.after()));
+    std::iter::successors(Some(start), next).take(count).map(|it| it.to_string()).collect()
+}
+
+#[test]
+fn probes_and_lines_are_byte_for_byte_those_of_the_commands() {
+    let tables = shared_tables(&FAMILIES.map(|(game, _)| game));
+    let (server, mut random) = (Server::start(tables), fastrand::Rng::with_seed(7));
+    for (game, start) in FAMILIES {
+        let served = |route: &str, position: &str| {
+            let response =
+                server.get(&format!("{route}?game={game}&position={}", escaped(position)));
+            assert_eq!(response.status, 200, "{}", response.body);
+            response.body
+        };
+        let positions = wander(Position::parse(start, Some(game)).unwrap(), 200, &mut random);
+        let mut probe = knightbreak(tables);
+        probe.args(["probe", "-", "--game", game]).write_stdin(positions.join("\n"));
+        let probes: String = positions.iter().map(|it| served("/api/probe", it)).collect();
+        assert_eq!(probes, printed(&mut probe));
+        for position in positions.iter().step_by(20) {
+            let line = printed(knightbreak(tables).args(["line", position, "--game", game]));
+            assert_eq!(served("/api/line", position), line);
+        }
+    }
+}
+
+#[test]
+fn refusals_are_those_of_the_commands() {
+    let empty = tempfile::tempdir().unwrap();
+    let server = Server::start(empty.path());
+    for (position, status) in [("nnnn/4/4/NNN1_w", 400), ("<b>", 400), ("5x5", 404)] {
+        let response = server.get(&format!("/api/probe?position={}", escaped(position)));
+        let refusal = printed(knightbreak(empty.path()).args(["probe", position]));
+        assert_eq!((response.status, response.body), (status, refusal));
+    }
+}
+
+#[test]
+fn counts_are_the_fullest_at_hand_and_never_computed() {
+    let tables = own_tables(&["4x4j2", "km2:KRvK", "chess:KRvK"]);
+    let server = Server::start(tables.path());
+    let stats = |args: &[&str]| printed(knightbreak(tables.path()).arg("stats").args(args));
+    for _ in 0..2 {
+        assert_eq!(server.get("/api/stats?game=4x4j2").body, stats(&["4x4j2", "--calm"]));
+    }
+    for game in ["4x4j2", "km2:KRvK", "chess:KRvK"] {
+        let full = stats(&[game]);
+        let response = server.get(&format!("/api/stats?game={game}"));
+        assert_eq!(response.json()["scope"], "legal");
+        assert_eq!(response.body, full);
+    }
+}
+
+#[test]
+fn legal_moves_need_no_table() {
+    let empty = tempfile::tempdir().unwrap();
+    let server = Server::start(empty.path());
+    let full_board = server.get("/api/moves?position=8x8r4j3").json();
+    assert_eq!(full_board["moves"].as_array().unwrap().len(), 40);
+    assert!(full_board["build"]["bytes"].as_f64().unwrap() > 1e15);
+    let cube = server.get("/api/moves?position=km1").json();
+    assert_eq!((cube["game"].as_str(), cube["build"].is_null()), (Some("km1"), true));
+    assert_eq!(server.get("/api/moves?position=N3/n3/4/4_b").json()["result"], "loss");
+}
+
+#[test]
+fn the_page_is_served_from_any_folder_under_a_strict_policy() {
+    let empty = tempfile::tempdir().unwrap();
+    let server = Server::start(empty.path());
+    assert!(server.address.starts_with("127.0.0.1:"));
+    let page = server.get("/?position=nnnn/4/4/NNNN_w");
+    assert!(page.body.contains(r#"src="main.js""#));
+    assert!(page.header("content-security-policy").starts_with("default-src 'none'"));
+
+    let script = server.get("/main.js");
+    assert!(script.header("content-type").starts_with("text/javascript"));
+    for (tag, status) in [(script.header("etag"), 304), ("\"older\"", 200)] {
+        let asked = server.send("GET", "/main.js", &format!("If-None-Match: {tag}\r\n"));
+        assert_eq!(Response::read(asked).status, status);
+    }
+}
