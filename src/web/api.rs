@@ -11,6 +11,7 @@ use super::limits;
 use super::listing::Listing;
 use super::moves::LegalMoves;
 use super::reply::{Reply, json};
+use super::searching::Search;
 use crate::catalog::{Game, Position};
 use crate::check::Stats;
 use crate::game::{Error, Result};
@@ -23,17 +24,19 @@ pub struct Api {
     tablebase: Arc<Tablebase>,
     probes: Lane,
     surveys: Lane,
+    searches: Lane,
 }
 
 impl Api {
     pub fn new(tablebase: Tablebase) -> Self {
-        let [probes, surveys] = [limits::probes(), limits::surveys()].map(Lane::new);
-        Self { tablebase: Arc::new(tablebase), probes, surveys }
+        let [probes, surveys, searches] =
+            [limits::probes(), limits::surveys(), limits::searches()].map(Lane::new);
+        Self { tablebase: Arc::new(tablebase), probes, surveys, searches }
     }
 
     /// The threads that all lanes together may keep busy.
     pub fn most_threads(&self) -> usize {
-        [&self.probes, &self.surveys].iter().map(|lane| lane.budget.running).sum()
+        [&self.probes, &self.surveys, &self.searches].iter().map(|lane| lane.budget.running).sum()
     }
 }
 
@@ -42,6 +45,7 @@ impl Api {
 pub struct Parameters {
     position: Option<String>,
     game: Option<String>,
+    seconds: Option<String>,
 }
 
 type Asked = Result<Query<Parameters>, QueryRejection>;
@@ -90,4 +94,10 @@ pub async fn tables(State(api): State<Arc<Api>>) -> Reply {
 pub async fn moves(State(api): State<Arc<Api>>, asked: Asked) -> Reply {
     let (position, tablebase) = (Parameters::read(asked)?.position()?, api.tablebase.clone());
     api.probes.run(move |_| Ok(json(&LegalMoves::of(&position, tablebase.folder())))).await
+}
+
+pub async fn search(State(api): State<Arc<Api>>, asked: Asked) -> Reply {
+    let parameters = Parameters::read(asked)?;
+    let search = Search::new(parameters.position()?, parameters.seconds.as_deref())?;
+    api.searches.run(move |progress| Ok(json(&search.run(progress)?))).await
 }

@@ -1,5 +1,6 @@
 //! Every limit on a request. `docs/explorer.md` states them.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 /// Open connections.
@@ -12,6 +13,12 @@ pub const QUERY_BYTES: usize = 4 << 10;
 pub const PATIENCE: Duration = Duration::from_secs(10);
 /// How long a connection is kept, which frees the place of a client that never reads.
 pub const LIFETIME: Duration = Duration::from_secs(300);
+/// The time that a search may be asked to take.
+pub const SEARCH_SECONDS: RangeInclusive<f64> = 0.1..=10.0;
+/// The time of a search that names none.
+pub const USUAL_SEARCH: Duration = Duration::from_secs(2);
+/// The memory of one search.
+pub const SEARCH_BYTES: u64 = 64 << 20;
 
 /// The limits on one kind of work.
 #[derive(Clone, Copy)]
@@ -42,4 +49,11 @@ pub fn probes() -> Budget {
 /// Lines, counts and the list of tables, which read much more than a probe does.
 pub fn surveys() -> Budget {
     Budget { name: "lines and counts", running: half_the_cores(), waiting: 64, ..probes() }
+}
+
+/// Searches, which leave half of the cores to probes.
+pub fn searches() -> Budget {
+    let (wait, time) =
+        (Duration::from_secs(1), Duration::from_secs_f64(SEARCH_SECONDS.end() + 2.0));
+    Budget { name: "searches", running: half_the_cores(), waiting: 4, wait, time }
 }

@@ -9,6 +9,7 @@ mod moves;
 mod page;
 mod reply;
 mod routes;
+mod searching;
 
 use std::io::{self, ErrorKind};
 use std::net::{SocketAddr, TcpListener, ToSocketAddrs};

@@ -26,9 +26,9 @@ pub struct Ply {
     position: String,
 }
 
-impl From<&Move> for Ply {
-    fn from(played: &Move) -> Self {
-        Self { text: played.to_string(), position: played.after().to_string() }
+impl Ply {
+    pub fn new(played: impl ToString, after: &impl ToString) -> Self {
+        Self { text: played.to_string(), position: after.to_string() }
     }
 }
 
@@ -41,7 +41,8 @@ struct Build {
 
 impl LegalMoves {
     pub fn of(position: &Position, folder: &Path) -> Self {
-        let mut moves: Vec<Ply> = position.moves().iter().map(Ply::from).collect();
+        let ply = |played: &Move| Ply::new(played, &played.after());
+        let mut moves: Vec<Ply> = position.moves().iter().map(ply).collect();
         moves.sort_by(|a, b| a.text.cmp(&b.text));
         Self {
             position: position.to_string(),

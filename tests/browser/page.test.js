@@ -6,6 +6,7 @@ import { editing } from "./cases/editing.js";
 import { exploring } from "./cases/exploring.js";
 import { playing } from "./cases/playing.js";
 import { reach } from "./cases/reach.js";
+import { searching } from "./cases/searching.js";
 import { tables } from "./cases/tables.js";
 import { Site } from "./site.js";
 
@@ -13,6 +14,6 @@ const site = new Site();
 before(() => site.start(["4x4", "3x6j3", "km1:KQvK", "chess:KRvK"]));
 after(() => site.stop());
 
-for (const cases of [exploring, playing, editing, cube, tables, reach]) {
+for (const cases of [exploring, playing, searching, editing, cube, tables, reach]) {
   describe(cases.name, () => cases(site));
 }

@@ -1,5 +1,7 @@
 // The server's routes, as `api/openapi.json` describes them.
 
+import { pause } from "./dom.js";
+
 /** @import { Family } from "./notation.js" */
 
 /** @typedef {"win" | "draw" | "loss"} Value */
@@ -22,8 +24,10 @@
  * @property {number | null} distance
  * @property {boolean} distance_exact
  * @property {number} turns_searched
- * @property {Ply[]} turn
+ * @property {Ply[]} play
  */
+
+const SEARCH_TRIES = 8;
 
 /** A refusal by the server. Status 0 means that it could not be reached. */
 export class Refusal extends Error {
@@ -75,6 +79,20 @@ export const probe = (family, position, signal) => get("probe", about(family, po
 /** @type {(family: Family, position: string, signal: AbortSignal) => Promise<Line>} */
 export const bestLine = (family, position, signal) => get("line", about(family, position), signal);
 
-/** @type {(position: string, seconds: number, signal: AbortSignal) => Promise<Search>} */
-export const search = (position, seconds, signal) =>
-  get("search", { position, seconds: String(seconds) }, signal);
+/**
+ * Waits its turn while others keep the search busy.
+ * @param {string} position
+ * @param {number} seconds
+ * @param {AbortSignal} signal
+ * @returns {Promise<Search>}
+ */
+export async function search(position, seconds, signal) {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await get("search", { position, seconds: String(seconds) }, signal);
+    } catch (error) {
+      if (refused(error).status !== 503 || tries === SEARCH_TRIES) throw error;
+      await pause(1000, signal);
+    }
+  }
+}

@@ -68,13 +68,12 @@ export function provedBy({ value, distance, distance_exact }) {
  */
 export function withSearch(report, found) {
   const worth = provedBy(found);
-  const bound = worth && { ...worth, bound: true };
+  const others = worth?.value === "loss" ? { ...worth, bound: true } : null;
+  const chosen = found.play[0]?.move;
   /** @type {(move: Move) => Move} */
-  const rate = (move) => {
-    if (worth?.value === "loss") return { ...move, worth: bound };
-    return move.move === found.turn[0]?.move ? { ...move, worth } : move;
-  };
-  const moves = report.moves.map(rate).sort((a, b) => Number(!a.worth) - Number(!b.worth));
+  const rate = (move) => ({ ...move, worth: move.move === chosen ? worth : others });
+  const first = (/** @type {Move} */ move) => Number(worth !== null && move.move === chosen);
+  const moves = report.moves.map(rate).sort((a, b) => first(b) - first(a));
   return { ...report, worth, moves, turnsSearched: found.turns_searched };
 }
 

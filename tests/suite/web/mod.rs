@@ -4,6 +4,7 @@ mod answers;
 mod faults;
 mod limits;
 mod openapi;
+mod searching;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;

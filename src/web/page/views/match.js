@@ -116,7 +116,7 @@ async function replied(state, report, signal) {
   }
   const found = await search(positionOf(state), state.seconds, signal);
   /** @type {Played[]} */
-  const plies = found.turn.map((ply, index) =>
+  const plies = found.play.map((ply, index) =>
     index === 0 ? { ...ply, proved: provedBy(found), turnsSearched: found.turns_searched } : ply,
   );
   return { ...after(state, ...plies), cursor: state.cursor + 1 };
