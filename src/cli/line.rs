@@ -1,6 +1,6 @@
 //! `line`: best play by both sides.
 
-use super::setup::{Setup, portrait, verdict};
+use super::setup::{OnDemand, Setup, portrait, verdict};
 use super::{Context, Exit};
 use crate::game::Result;
 use crate::tablebase::Line;
@@ -10,11 +10,14 @@ use crate::tablebase::Line;
 pub struct Args {
     #[command(flatten)]
     setup: Setup,
+    #[command(flatten)]
+    tables: OnDemand,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
-        let line = context.tablebase()?.line(&self.setup.position()?)?;
+        let (tablebase, position) = (context.tablebase()?, self.setup.position()?);
+        let line = self.tables.ask(context, &position, |it| tablebase.line(it))?;
         context.print(&line, || render(&line))?;
         Ok(Exit::Done)
     }

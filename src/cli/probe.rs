@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 
-use super::setup::{Setup, portrait};
+use super::setup::{OnDemand, Setup, portrait};
 use super::{Context, Exit};
 use crate::catalog::Position;
 use crate::game::{Error, Result};
@@ -20,6 +20,8 @@ pub struct Args {
     /// Give the value alone
     #[arg(long)]
     no_moves: bool,
+    #[command(flatten)]
+    tables: OnDemand,
 }
 
 impl Args {
@@ -34,10 +36,10 @@ impl Args {
 
     fn answer(&self, context: &Context, tablebase: &Tablebase, position: &Position) -> Result<()> {
         if self.no_moves {
-            let value = tablebase.probe(position)?;
+            let value = self.tables.ask(context, position, |it| tablebase.probe(it))?;
             return context.print(&Verdict { position, value }, || value);
         }
-        let analysis = tablebase.analyse(position)?;
+        let analysis = self.tables.ask(context, position, |it| tablebase.analyse(it))?;
         let gap = if self.setup.text == "-" { "\n" } else { "" };
         context.print(&analysis, || render(&analysis) + gap)
     }

@@ -1,5 +1,7 @@
 //! The arguments that set up a position, and the words that sum one up.
 
+use super::Context;
+use super::build::build_for;
 use crate::catalog::Position;
 use crate::game::{Error, Result, Value};
 
@@ -33,6 +35,31 @@ impl Setup {
             position = position.parse_move(word).map_err(refused)?.after();
         }
         Ok(position)
+    }
+}
+
+/// The option `--build`.
+#[derive(clap::Args)]
+pub struct OnDemand {
+    /// Build missing tables first
+    #[arg(long)]
+    build: bool,
+}
+
+impl OnDemand {
+    /// Asks about a position, and if need be and allowed, builds its tables and asks again.
+    pub fn ask<R>(
+        &self,
+        context: &Context,
+        position: &Position,
+        ask: impl Fn(&Position) -> Result<R>,
+    ) -> Result<R> {
+        match ask(position) {
+            Err(Error::MissingTable { .. }) if self.build => {
+                build_for(context, position).and_then(|()| ask(position))
+            }
+            answer => answer,
+        }
     }
 }
 

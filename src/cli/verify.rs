@@ -3,11 +3,13 @@
 use indicatif::HumanCount;
 use serde::Serialize;
 
+use super::size::parse_size;
 use super::threads::Threads;
 use super::{Context, Exit, Meter};
 use crate::catalog::Game;
 use crate::check::verify::{Extent, TableReport, plan, verify};
 use crate::game::{Progress, Result};
+use crate::retro::free_memory;
 
 /// Prove that every stored value follows from its children's
 #[derive(clap::Args)]
@@ -25,6 +27,9 @@ pub struct Args {
     checksums: bool,
     #[command(flatten)]
     threads: Threads,
+    /// The most memory for unpacked tables, such as 2G; less is slower [default: 80% of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    memory: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -57,7 +62,7 @@ impl Args {
             Extent::Sample { .. } => ("sample", Some(seed)),
             Extent::Proof => ("proof", None),
         };
-        let memory = 8 << 30;
+        let memory = self.memory.unwrap_or_else(|| free_memory() / 5 * 4);
 
         let (mut tables, mut errors, mut exit) = (Vec::new(), Vec::new(), Exit::Done);
         self.threads.run(|| {

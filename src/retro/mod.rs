@@ -28,7 +28,7 @@ mod workspace;
 pub use self::mpi::Mpi;
 pub use build::{Built, Options, build, build_together};
 pub use cluster::{Alone, Cluster};
-pub use machine::Bytes;
+pub use machine::{Bytes, free_memory};
 pub use plan::{Plan, PlannedTable};
 pub use solver::Effort;
 

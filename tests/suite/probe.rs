@@ -97,6 +97,17 @@ fn a_missing_table_is_named_with_its_command_however_large_the_game() {
 }
 
 #[test]
+fn build_makes_what_is_missing_and_refuses_what_is_too_big() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(json_lines(folder.path(), &["probe", "4x4", "--build"])[0]["distance"], 10);
+    let mate = ["line", "7K/6Q1/8/8/8/3k4/8/8 w", "--game", "chess", "--build"];
+    assert_eq!(json_lines(folder.path(), &mate)[0]["distance"], 19);
+    let error =
+        json_failure(folder.path(), &["probe", "8x8r4j3", "--build"], 3)["error"].to_string();
+    assert!(error.contains("iB"), "{error}");
+}
+
+#[test]
 fn a_stream_goes_on_after_bad_lines_and_exits_with_the_lowest_code() {
     let long = "x".repeat(100_000);
     let lines = [b"\xef\xbb\xbf4x4\r\n\n7x7\n\xff\x1b[2J\n", long.as_bytes(), b"\n4x4j2"].concat();
