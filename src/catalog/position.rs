@@ -146,6 +146,21 @@ impl Position {
         }
     }
 
+    /// The same board with the turn handed over, unless the game is over or that would be illegal.
+    pub(crate) fn passed(&self) -> Option<Self> {
+        let side = self.side().opponent();
+        match self.0 {
+            _ if self.ending().is_some() => None,
+            AnyPosition::Knights(position) => {
+                Some(knights::Position { side, jumps_left: position.jumps, ..position }.into())
+            }
+            AnyPosition::Cube(position) => {
+                let passed = cube::Position::from_men(position.geometry(), position.men(), side);
+                passed.is_legal().then(|| passed.into())
+            }
+        }
+    }
+
     /// The table that an unfinished position belongs to. With all below it, it answers any probe.
     /// A position with more men than any table has none.
     pub(crate) fn table(&self) -> Option<TableId> {

@@ -49,6 +49,14 @@ impl Meter {
         self.bar.suspend(print)
     }
 
+    /// Writes a piece of a stream of results to standard output, at once.
+    pub fn write_out(&self, bytes: &[u8]) -> std::io::Result<()> {
+        let mut out = std::io::stdout().lock();
+        let shares_screen = !bytes.is_empty() && out.is_terminal();
+        let mut write = || out.write_all(bytes).and_then(|()| out.flush());
+        if shares_screen { self.aside(write) } else { write() }
+    }
+
     fn log_if_due(&self) {
         let Some(logged) = &self.logged else { return };
         let mut logged = logged.lock().unwrap_or_else(PoisonError::into_inner);

@@ -1,11 +1,15 @@
 //! The command line: arguments in, text or JSON out. Each command has a file of its own.
 
+mod audit;
 mod build;
+mod check;
 mod check_proof;
 mod completions;
 mod context;
 mod dry_run;
 mod exit;
+mod export;
+mod judging;
 mod launcher;
 mod line;
 mod meter;
@@ -60,6 +64,9 @@ enum Command {
     Solve(solve::Args),
     CheckProof(check_proof::Args),
     Serve(serve::Args),
+    Check(check::Args),
+    Audit(audit::Args),
+    Export(export::Args),
     Completions(completions::Args),
 }
 
@@ -75,6 +82,9 @@ impl Command {
             Self::Solve(args) => args.run(context),
             Self::CheckProof(args) => args.run(context),
             Self::Serve(args) => args.run(context),
+            Self::Check(args) => args.run(context),
+            Self::Audit(args) => args.run(context),
+            Self::Export(args) => args.run(context),
             Self::Completions(args) => args.run(context),
         }
     }

@@ -1,5 +1,9 @@
 //! Tests of the product from outside. They are one program, so that it is linked only once.
 
+mod audit;
+mod claim_files;
+mod claims;
+mod export;
 mod forgery;
 mod knights_expected;
 mod knights_properties;

@@ -1,0 +1,46 @@
+//! Probing on many threads, with results in the order of the input and in bounded memory.
+
+use crossbeam::channel::{Sender, bounded};
+
+use crate::tablebase::{Prober, Tablebase};
+
+/// The block caches of all threads together, and the most that one thread gets.
+const ALL_CACHES_BYTES: usize = 320 << 20;
+const ONE_CACHE_BYTES: usize = 20 << 20;
+/// How many batches for each thread may be under way or waiting to be taken.
+const BATCHES_AHEAD: usize = 4;
+
+/// Does `work` on each batch, and hands `take` the results in order. It may stop taking at any time.
+///
+/// There are as many threads as the current pool has, but not the pool's own, since all of them block.
+pub fn in_order<Batch: Send, Done: Send, R>(
+    tablebase: &Tablebase,
+    batches: impl Iterator<Item = Batch> + Send,
+    work: impl Fn(&mut Prober, Batch) -> Done + Sync,
+    take: impl FnOnce(&mut dyn Iterator<Item = Done>) -> R,
+) -> R {
+    let threads = rayon::current_num_threads();
+    let (post_job, jobs) = bounded::<(Batch, Sender<Done>)>(threads);
+    let (post_ticket, tickets) = bounded(BATCHES_AHEAD * threads);
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            for batch in batches {
+                let (finish, ticket) = bounded(1);
+                if post_ticket.send(ticket).is_err() || post_job.send((batch, finish)).is_err() {
+                    break;
+                }
+            }
+        });
+        for jobs in std::iter::repeat_n(jobs, threads) {
+            let work = &work;
+            scope.spawn(move || {
+                let mut prober = tablebase.prober(ONE_CACHE_BYTES.min(ALL_CACHES_BYTES / threads));
+                for (batch, finish) in jobs {
+                    finish.send(work(&mut prober, batch)).ok();
+                }
+            });
+        }
+        // A ticket comes to nothing only if its thread panicked, and the scope then panics too.
+        take(&mut tickets.into_iter().map_while(|ticket| ticket.recv().ok()))
+    })
+}

@@ -1,0 +1,79 @@
+//! `audit`: runs somebody's solver against the tables.
+
+mod report;
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use clap::value_parser;
+
+use super::judging::ConventionArgs;
+use super::{Context, Exit, Meter};
+use crate::check::Audit;
+use crate::game::Result;
+
+const LARGEST_SAMPLE: i64 = 1_000_000;
+const MOST_SHOWN: i64 = 10_000;
+const LONGEST_TIMEOUT: f64 = 1e6;
+
+/// Run a solver against the tables, and show its smallest mistakes
+///
+/// The solver reads one position a line. It answers each with a line, and flushes: `win`, `draw`,
+/// `loss` or `unknown`, then optionally a distance, then optionally a move.
+#[derive(clap::Args)]
+pub struct Args {
+    /// A game such as 5x5r2, an ending such as km1:KQvKR, or all endings of up to n men: km2:4
+    game: String,
+    /// The solver's program and its arguments
+    #[arg(last = true, required = true)]
+    command: Vec<OsString>,
+    /// Ask about N positions, spread over tiers, values, distances and jumps left
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    #[arg(value_parser = value_parser!(u32).range(1..=LARGEST_SAMPLE))]
+    sample: u32,
+    /// Choose another sample
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Ask about every position
+    #[arg(long, conflicts_with = "sample")]
+    all: bool,
+    /// Keep to what play can reach from the start
+    #[arg(long)]
+    reachable: bool,
+    /// How long each answer may take
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
+    timeout: Duration,
+    #[command(flatten)]
+    convention: ConventionArgs,
+    /// Refute the N smallest wrong answers
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    #[arg(value_parser = value_parser!(u32).range(0..=MOST_SHOWN))]
+    show: u32,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<Exit> {
+        let audit = Audit {
+            game: self.game.parse()?,
+            command: self.command,
+            sample: (!self.all).then_some(self.sample as usize),
+            seed: self.seed,
+            reachable: self.reachable,
+            timeout: self.timeout,
+            convention: self.convention.get(),
+            shown: self.show as usize,
+        };
+        let found = audit.run(&context.tablebase()?, &Meter::catching_interrupts())?;
+        let printed = context.print(&report::json(&audit, &found), || report::text(&audit, &found));
+        // A reader that has gone does not acquit the solver.
+        let exit = if found.failed() { Exit::Wrong } else { Exit::Done };
+        Ok(exit.and(printed.map_or_else(|error| context.report(&error), |()| Exit::Done)))
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    (text.parse().ok())
+        .filter(|&seconds| 0.0 < seconds && seconds <= LONGEST_TIMEOUT)
+        .map(Duration::from_secs_f64)
+        .ok_or(format!("give a number of seconds above 0 and up to {LONGEST_TIMEOUT}"))
+}
