@@ -34,6 +34,7 @@ const FILES: &[(&str, &str)] = embedded![
     "parts/layout.js",
     "parts/moves.js",
     "parts/notices.js",
+    "parts/opponent.js",
     "parts/position-form.js",
     "parts/record.js",
     "parts/review.js",

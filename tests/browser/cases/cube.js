@@ -13,11 +13,11 @@ export function cube(site) {
       await tab.says(new RegExp(`White wins.*\\(${probed.distance} plies\\)`, "s"));
       assert.equal(await tab.count(".moves .badge"), probed.moves.length);
 
-      await tab.cell("2b2").focus();
+      await tab.cell("2c2").focus();
       await tab.press("Enter", "PageUp", "Enter");
       assert.equal(
         await tab.position(),
-        probed.moves.find(({ move }) => move === "2b23b2").position,
+        probed.moves.find(({ move }) => move === "2c23c2").position,
       );
     }));
 

@@ -15,7 +15,7 @@ use serde_json::Value;
 
 use crate::support::BINARY;
 
-const CUBE_ENDING: &str = "5/5/5/5/K4|5/5/5/1Q3/5|5/5/5/5/5|5/3k1/5/5/5|5/5/5/5/5 w";
+const CUBE_ENDING: &str = "5/5/5/5/5|5/5/5/2Q2/5|5/5/5/5/5|5/5/5/3K1/5|5/5/5/5/2k2 w";
 
 /// The binary, serving on a free port of loopback until it is dropped.
 struct Server {

@@ -13,6 +13,18 @@ import { rays } from "./rays.js";
 /** @import { Move } from "../report.js" */
 /** @import { State } from "../state.js" */
 
+/** @param {State} state The latest moves that one side made in a row. */
+function lastTurn(state) {
+  const recent = [];
+  for (let index = state.cursor - 1; index >= 0; index--) {
+    const { side, men } = read(state.family, positionOf(state, index));
+    const { from, to } = ends(state.plies[index]?.move ?? "");
+    if (recent[0] && recent[0].side !== side) break;
+    recent.push({ side, from, to, captured: men.has(to) });
+  }
+  return recent;
+}
+
 export class Board {
   #grid = new Grid();
   element = this.#grid.element;
@@ -84,7 +96,7 @@ export class Board {
   #select(selected) {
     this.#selected = selected;
     if (!this.#state) return;
-    const { family, flipped, plies, cursor } = this.#state;
+    const { family, flipped } = this.#state;
     const setup = read(family, positionOf(this.#state));
     const { cells } = this.#grid;
     this.#grid.draw(setup, flipped);
@@ -96,7 +108,10 @@ export class Board {
     };
     const movable = this.#moves.map(({ move }) => ends(move).from);
     tint(movable, "movable");
-    tint(Object.values(ends(plies[cursor - 1]?.move ?? "")), "last");
+    for (const { from, to, captured } of lastTurn(this.#state)) {
+      tint([from, to], "last");
+      if (captured && !setup.men.has(to)) tint([to], "taken");
+    }
     if (selected) {
       cells.get(selected)?.setAttribute("aria-selected", "true");
       tint(rays(setup, selected), "ray");

@@ -8,13 +8,19 @@ import { SIGNS } from "./worth.js";
 
 /** @typedef {{distance: number, wins: number, losses: number}} Bar */
 
-const LEFT = 56;
+const LEFT = 40;
 const MARGIN = 12;
 /** The height of each half, and of the band of distances between them. */
 const HALF = 130;
 const BAND = 22;
 const ZERO = { win: MARGIN + HALF, loss: MARGIN + HALF + BAND };
 const DIRECTION = { win: -1, loss: 1 };
+
+/** @param {number} power */
+function powerOfTen(power) {
+  const raised = [...String(power)].map((digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)]).join("");
+  return power < 3 ? String(10 ** power) : `10${raised}`;
+}
 
 /**
  * @param {Bar[]} bars
@@ -37,10 +43,9 @@ export function chart(bars, caption, width) {
   for (const value of /** @type {const} */ (["win", "loss"])) {
     for (const power of range(decades + 1).filter((it) => decades < 7 || it % 2 === 0)) {
       const y = ZERO[value] + DIRECTION[value] * length(10 ** power);
-      const text = (10 ** power).toLocaleString(t.code, { notation: "compact" });
       drawing.append(
         svg("line", { x1: LEFT, x2: width, y1: y, y2: y }),
-        svg("text", { class: "scale", x: LEFT - 6, y: y + 4 }, text),
+        svg("text", { class: "scale", x: LEFT - 6, y: y + 4 }, powerOfTen(power)),
       );
     }
     for (const { distance, wins, losses } of bars) {

@@ -33,8 +33,7 @@ export function turn({ side, jumps, jumpsLeft }) {
     { class: "turn" },
     html("i", { class: `disc ${side}` }),
     t.toMove[side],
-    jumps > 1 && html("span", { class: "pips" }, ...pips),
-    jumps > 1 && html("span", { id: "jumps-left" }, t.jumpsLeft(jumpsLeft, jumps)),
+    jumps > 1 && html("span", { class: "pips" }, ...pips, t.jumpsLeft(jumpsLeft, jumps)),
   );
 }
 
@@ -53,7 +52,7 @@ export function ending({ family }, won) {
  * @param {Worth} worth
  */
 function outlook({ family }, { distance, bound }) {
-  if (distance === null) return t.drawnWithBestPlay;
+  if (distance === null) return t.noForcedWin;
   return family === "knights" ? t.inJumps(distance, Boolean(bound)) : t.mateIn(distance);
 }
 
@@ -69,7 +68,7 @@ export function verdict({ setup, worth, finished, turnsSearched }, searching = f
   const won = winner(setup.side, worth);
   if (finished)
     return announcement(setup, won ?? "=", won ? t.hasWon[won] : t.draw, ending(setup, won));
-  const source = turnsSearched !== undefined && t.provedBySearch;
+  const source = turnsSearched === undefined ? ` ${t.bestPlay}` : `, ${t.provedBySearch}`;
   const headline = won ? t.wins[won] : t.draw;
-  return announcement(setup, won ?? "=", headline, outlook(setup, worth), source, turn(setup));
+  return announcement(setup, won ?? "=", headline, outlook(setup, worth) + source, turn(setup));
 }

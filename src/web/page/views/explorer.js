@@ -99,8 +99,7 @@ export class Explorer {
       review && reviewCard(state, review, visit),
       tableNotice(report),
       ...moveList(report.setup, report.moves, this.#board, play),
-      report.worth &&
-        !report.finished &&
+      report.moves.some(({ worth }) => worth?.distance) &&
         html("p", { class: "hint" }, t.hint[report.setup.family === "knights" ? "jumps" : "plies"]),
       ...record(state, visit, faulty),
     );

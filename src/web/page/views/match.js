@@ -2,16 +2,16 @@
 
 import { search } from "../api.js";
 import { Board } from "../board/board.js";
-import { button, choice, html, pause, refill } from "../dom.js";
+import { button, html, pause, refill } from "../dom.js";
 import { opponent, read } from "../notation.js";
 import { Layout } from "../parts/layout.js";
 import { moveList } from "../parts/moves.js";
 import { tableNotice } from "../parts/notices.js";
+import { opponentCard, standing } from "../parts/opponent.js";
 import { record } from "../parts/record.js";
 import { judge, reviewCard } from "../parts/review.js";
 import { flipButton } from "../parts/tools.js";
 import { announcement, ending, turn } from "../parts/verdict.js";
-import { spoken } from "../parts/worth.js";
 import { lookUp, provedBy, searchable, winner } from "../report.js";
 import { amend, go } from "../router.js";
 import { after, newGame, positionOf } from "../state.js";
@@ -22,7 +22,6 @@ import { t } from "../words/language.js";
 
 /** The time before each move of a reply, so that the eye can follow it. */
 const MILLISECONDS_A_MOVE = 450;
-const SECONDS_A_TURN = [1, 2, 5, 10];
 
 export class Match {
   #board = new Board();
@@ -37,7 +36,7 @@ export class Match {
     this.#board.show(state);
     this.#layout.suit(read(state.family, positionOf(state)));
     const report = await lookUp(state.family, positionOf(state), signal);
-    refill(this.#layout.tools, ...tools(state));
+    refill(this.#layout.tools, ...tools(state, report.finished));
     if (report.finished) {
       await this.#conclude(state, report, signal);
     } else if (report.trouble && !searchable(report)) {
@@ -47,7 +46,7 @@ export class Match {
       this.#invite(state, report);
     } else {
       this.#announce(state, report, t.replying);
-      refill(this.#layout.panel, opposition(state, report), ...record(state, null));
+      refill(this.#layout.panel, opponentCard(state, report), ...record(state, null));
       amend(await replied(state, report, signal));
     }
   }
@@ -66,7 +65,7 @@ export class Match {
     this.#announce(state, report, t.yourMove);
     refill(
       this.#layout.panel,
-      opposition(state, report),
+      opponentCard(state, report),
       ...record(state, null),
       ...moveList(report.setup, moves, this.#board, play),
     );
@@ -79,8 +78,10 @@ export class Match {
    */
   #announce(state, report, headline) {
     const { setup } = report;
-    const proof = searchable(report) && lastProof(state);
-    refill(this.#layout.verdict, ...announcement(setup, setup.side, headline, turn(setup), proof));
+    const last = state.plies[state.cursor - 1];
+    const heard = last && html("span", { class: "unseen" }, `${t.lastMove}: ${last.move}`);
+    const details = [standing(state, report), turn(setup), heard];
+    refill(this.#layout.verdict, ...announcement(setup, setup.side, headline, ...details));
   }
 
   /**
@@ -122,32 +123,11 @@ async function replied(state, report, signal) {
   return { ...after(state, ...plies), cursor: state.cursor + 1 };
 }
 
-/** @param {State} state What the search had proved when it last chose a turn. */
-function lastProof({ plies, cursor, human }) {
-  const ply = plies.slice(0, cursor).findLast(({ turnsSearched }) => turnsSearched !== undefined);
-  const unknown = ply?.turnsSearched ? t.noWinWithin(ply.turnsSearched) : t.nothingProved;
-  const text = ply?.proved ? t.searchProved(opponent(human), spoken(ply.proved)) : unknown;
-  return html("span", { id: "proof" }, ply?.proved ? text : `${t.valueUnknown}. ${text}`);
-}
-
 /**
- * Says who the opponent is.
  * @param {State} state
- * @param {Report} report
+ * @param {boolean} finished
  */
-function opposition(state, report) {
-  if (!report.trouble) return html("p", { class: "hint" }, t.againstTables(state.human));
-  const list = { id: "seconds", label: t.timeForTurn, options: SECONDS_A_TURN, name: t.seconds };
-  return html(
-    "div",
-    { class: "notice" },
-    html("p", {}, t.againstSearch(state.human)),
-    choice({ ...list, chosen: state.seconds }, (seconds) => amend({ ...state, seconds })),
-  );
-}
-
-/** @param {State} state */
-function tools(state) {
+function tools(state, finished) {
   const made = { ...state, plies: state.plies.slice(0, state.cursor) };
   const start = { ...state, cursor: 0 };
   const own = made.plies.findLastIndex(
@@ -164,6 +144,9 @@ function tools(state) {
       t.restart,
     ),
     button({ id: "swap", click: () => go(newGame(start, other)) }, t.playAs[other]),
-    button({ id: "give-up", disabled: own < 0, click: review }, t.stopAndReview),
+    button(
+      { id: "give-up", disabled: own < 0, click: review },
+      finished ? t.review : t.stopAndReview,
+    ),
   ];
 }

@@ -90,11 +90,12 @@ export const en = {
   hasWon: { w: "White has won", b: "Black has won" },
   draw: "Draw",
   /** @type {(jumps: number, bound: boolean) => string} */
-  inJumps: (jumps, bound) => `in ${bound ? "at most " : ""}${some(jumps, "jump")}, with best play`,
+  inJumps: (jumps, bound) => `in ${bound ? "at most " : ""}${some(jumps, "jump")}`,
   /** @param {number} plies */
   mateIn: (plies) =>
     `Mate in ${some(Math.ceil(plies / 2), "move")} (${some(plies, "ply", "plies")})`,
-  drawnWithBestPlay: "Neither side can force a win.",
+  bestPlay: "with best play",
+  noForcedWin: "No forced win",
   brokeThrough: "A knight has reached the far rank.",
   bareBoard: "The board is bare.",
   checkmate: "Checkmate.",
@@ -104,9 +105,13 @@ export const en = {
   nothingProved: "Nothing is proved yet.",
   /** @param {number} turns */
   noWinWithin: (turns) => `Neither side can force a win within ${some(turns, "turn")}.`,
-  provedBySearch: "Proved by search.",
+  provedBySearch: "proved by search",
   /** @type {(side: Side, value: string) => string} */
-  searchProved: (side, value) => `Proved for ${sides[side]} at the start of its turn: ${value}.`,
+  provedFor: (side, value) => `Proved for ${sides[side]}: ${value}.`,
+  /** @param {string} outcome */
+  proved: (outcome) => `Proved: ${outcome}`,
+  beforeItsTurn: "What it found before its last turn",
+  lastMove: "Last move",
 
   /** @type {Record<Value | "unknown" | "all", (side: Side) => string>} */
   groups: {
