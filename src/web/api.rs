@@ -6,6 +6,7 @@ use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 use serde::Deserialize;
 
+use super::building::Estimates;
 use super::lane::Lane;
 use super::limits;
 use super::listing::Listing;
@@ -22,6 +23,7 @@ const LINE_CACHE_BYTES: usize = 2 << 20;
 /// What all requests share.
 pub struct Api {
     tablebase: Arc<Tablebase>,
+    estimates: Estimates,
     probes: Lane,
     surveys: Lane,
     searches: Lane,
@@ -31,7 +33,13 @@ impl Api {
     pub fn new(tablebase: Tablebase) -> Self {
         let [probes, surveys, searches] =
             [limits::probes(), limits::surveys(), limits::searches()].map(Lane::new);
-        Self { tablebase: Arc::new(tablebase), probes, surveys, searches }
+        Self {
+            tablebase: Arc::new(tablebase),
+            estimates: Estimates::default(),
+            probes,
+            surveys,
+            searches,
+        }
     }
 
     /// The threads that all lanes together may keep busy.
@@ -92,8 +100,10 @@ pub async fn tables(State(api): State<Arc<Api>>) -> Reply {
 }
 
 pub async fn moves(State(api): State<Arc<Api>>, asked: Asked) -> Reply {
-    let (position, tablebase) = (Parameters::read(asked)?.position()?, api.tablebase.clone());
-    api.probes.run(move |_| Ok(json(&LegalMoves::of(&position, tablebase.folder())))).await
+    let (position, shared) = (Parameters::read(asked)?.position()?, api.clone());
+    let build = move |table| shared.estimates.build(table, shared.tablebase.folder());
+    let answer = move || LegalMoves::of(&position, position.table().and_then(build));
+    api.probes.run(move |_| Ok(json(&answer()))).await
 }
 
 pub async fn search(State(api): State<Arc<Api>>, asked: Asked) -> Reply {

@@ -1,6 +1,7 @@
 //! The HTTP API and the explorer's page. `openapi.json` describes the routes.
 
 mod api;
+mod building;
 mod connections;
 mod lane;
 mod limits;

@@ -20,10 +20,10 @@ export function searching(site) {
     }));
 
   test("a proved value is shown as proved, and any other as unknown", () =>
-    site.visit("?position=3x4", async (tab) => {
-      const { winner, distance } = await site.api("search", { position: "3x4" });
+    site.visit("?position=3x6", async (tab) => {
+      const { winner, distance } = await site.api("search", { position: "3x6" });
       await tab.says(new RegExp(`${winner} wins\\s+in ${distance} jumps.*Proved by search`, "is"));
-      assert.match(await tab.text(".command code"), /^knightbreak build 3x4 /);
+      assert.match(await tab.text(".command code"), /^knightbreak build 3x6 /);
       await tab.paste("8x8r4j3");
       await tab.says(/Value unknown/);
       assert.equal(await tab.count(".badge"), 0);

@@ -15,6 +15,7 @@ import { rays } from "./rays.js";
 
 /** @param {State} state The latest moves that one side made in a row. */
 function lastTurn(state) {
+  /** @type {{side: string, from: string, to: string, captured: boolean}[]} */
   const recent = [];
   for (let index = state.cursor - 1; index >= 0; index--) {
     const { side, men } = read(state.family, positionOf(state, index));

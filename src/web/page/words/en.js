@@ -150,7 +150,10 @@ export const en = {
     `The tables for this position are missing (about ${size}). To build them:`,
   beyondTables: "This position is too big for any table, but you can still make moves.",
   /** @type {[RegExp, string][]} The server's messages, and what to say for them. */
-  causes: [],
+  causes: [
+    [/is a cube, so its game|it has levels/, "This is a cube: choose Kubus Magikus 1 or 2."],
+    [/rank (\d+) holds (`.*?`)/, "Rank $1 holds $2, but Knight Break has only `N` and `n`."],
+  ],
 
   playAs: { w: "Play as White", b: "Play as Black" },
   yourMove: "Your move",

@@ -1,0 +1,60 @@
+//! How to get the tables that a position lacks.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use serde::Serialize;
+
+use crate::catalog::TableId;
+use crate::store::table_path;
+
+/// A command for the user to run, and about how much disk its tables take.
+#[derive(Serialize)]
+pub struct Build {
+    command: String,
+    bytes: f64,
+}
+
+/// The sizes of tables, kept because counting one tier of 8×8 takes as long as a hundred probes.
+#[derive(Default)]
+pub struct Estimates(Mutex<HashMap<TableId, f64>>);
+
+impl Estimates {
+    /// What is missing of this table and those below it, if anything is.
+    pub fn build(&self, table: TableId, folder: &Path) -> Option<Build> {
+        let needed = TableId::with_all_below([table]).into_iter();
+        let missing = needed.filter(|id| !table_path(folder, &id.name()).exists());
+        let bytes = missing.map(|id| self.bytes(id)).reduce(|sum, bytes| sum + bytes)?.ceil();
+        // The command must work from any folder, and whatever `$KNIGHTBREAK_TABLES` is there.
+        let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
+        let folder = shell_word(&folder.to_string_lossy());
+        let command = format!("knightbreak build {} --tables {folder}", table.game());
+        Some(Build { command, bytes })
+    }
+
+    fn bytes(&self, table: TableId) -> f64 {
+        let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&bytes) = known().get(&table) {
+            return bytes;
+        }
+        let size = table.size();
+        let bytes = size.slots as f64 * table.planes() as f64 * size.disk_per_slot;
+        known().insert(table, bytes);
+        bytes
+    }
+}
+
+fn shell_word(text: &str) -> String {
+    let plain = text.chars().all(|letter| letter.is_alphanumeric() || "/._-".contains(letter));
+    if plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_folder_stays_one_word_of_the_command() {
+        assert_eq!(super::shell_word("/srv/таблицы-1"), "/srv/таблицы-1");
+        assert_eq!(super::shell_word("/Ann's $HOME"), r"'/Ann'\''s $HOME'");
+    }
+}
