@@ -110,7 +110,9 @@ def main() -> int:
 
     program = [args.binary, "--json", "--tables", args.tables]
     questions = itertools.cycle(sample(program, args.game, args.positions))
-    with subprocess.Popen([*program, "serve", "--bind", "0"], stdout=subprocess.PIPE) as server:
+    with subprocess.Popen(
+        [*program, "serve", "--bind", "0"], stdout=subprocess.PIPE
+    ) as server:
         try:
             assert server.stdout is not None
             port = urlsplit(json.loads(server.stdout.readline())["url"]).port

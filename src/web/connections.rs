@@ -48,7 +48,8 @@ async fn converse(stream: TcpStream, router: Router, _place: OwnedSemaphorePermi
         http1::Builder::new()
             .timer(TokioTimer::new())
             .header_read_timeout(PATIENCE)
-            .max_buf_size(HEAD_BYTES)
+            .max_header_size(HEAD_BYTES)
+            .max_buf_size(2 * HEAD_BYTES)
             .serve_connection(TokioIo::new(stream), TowerToHyperService::new(router))
     );
     if timeout(LIFETIME, connection.as_mut()).await.is_err() {

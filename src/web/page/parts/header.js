@@ -4,7 +4,7 @@ import { button, html } from "../dom.js";
 import { read } from "../notation.js";
 import { link, reload } from "../router.js";
 import { afresh, HOME, newGame, positionOf } from "../state.js";
-import { switchLanguage, t } from "../words/language.js";
+import { chooseLanguage, t } from "../words/language.js";
 
 /** @import { State } from "../state.js" */
 
@@ -22,7 +22,7 @@ export function header(state) {
       label,
     );
   const translate = () => {
-    switchLanguage();
+    chooseLanguage(t.other.code);
     reload();
   };
   return [

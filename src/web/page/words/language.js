@@ -23,8 +23,9 @@ function withStorage(use) {
   }
 }
 
-export function switchLanguage() {
-  speak(t.other.code);
+/** @param {string} code It is remembered for the next visit. */
+export function chooseLanguage(code) {
+  speak(code);
   withStorage((storage) => void storage.setItem(KEY, t.code));
 }
 
@@ -42,4 +43,5 @@ export function bytes(size) {
 }
 
 const asked = new URLSearchParams(location.search).get("lang");
-speak(asked ?? withStorage((storage) => storage.getItem(KEY)) ?? navigator.language);
+if (asked) chooseLanguage(asked);
+else speak(withStorage((storage) => storage.getItem(KEY)) ?? navigator.language);
