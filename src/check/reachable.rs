@@ -79,7 +79,8 @@ impl Reachable {
         };
         let top = start.tier();
         let tiers = (1..=top.knights).map(|knights| KnightTier { knights, ..top });
-        let bytes = tiers.clone().map(ReachedTier::bits).sum::<u128>() / 4;
+        let states: u128 = tiers.clone().map(ReachedTier::bits).sum();
+        let bytes = states / 4;
         if bytes > MOST_BYTES {
             return Err(Error::Resources(format!(
                 "finding what {game} can reach needs {} MiB of memory, and the limit is {} MiB; \
@@ -90,7 +91,8 @@ impl Reachable {
         }
         let found = Self { tiers: tiers.map(ReachedTier::new).collect() };
         found.add(&start);
-        progress.begin(&format!("playing through {game}"), None);
+        // Each jump changes the parity of the knights on light squares, which rules out about half.
+        progress.begin(&format!("playing through {game}"), Some((states / 2) as u64));
         for tier in found.tiers.iter().rev() {
             found.close(tier, progress)?;
         }
@@ -111,7 +113,7 @@ impl Reachable {
     /// Sweeps a tier until the moves of all its reached positions have been played.
     fn close(&self, tier: &ReachedTier, progress: &dyn Progress) -> Result<()> {
         let played: Vec<_> = tier.reached.iter().map(|_| AtomicU64::new(0)).collect();
-        let play_out = |count: &mut u64, word: usize| {
+        let play_out = |went_on: &mut bool, word: usize| {
             let reached = tier.reached[word].load(Relaxed);
             let fresh = reached & !played[word].swap(reached, Relaxed);
             for position in members(fresh).map(|bit| tier.position(64 * word + bit)) {
@@ -120,19 +122,13 @@ impl Reachable {
                     let children = position.moves().into_iter().map(|jump| position.play(jump));
                     children.filter(|child| child.ending().is_none()).for_each(|c| self.add(&c));
                 }
-                *count += 1;
             }
-            Ok(1)
+            *went_on |= fresh != 0;
+            Ok(fresh.count_ones().into())
         };
-        let mut total = 0;
-        loop {
-            let counts = share(0..tier.words(), WORDS_A_BATCH, progress, || 0, play_out)?;
-            match counts.into_iter().sum::<u64>() {
-                0 => return Ok(()),
-                fresh => total += fresh,
-            }
-            progress.detail(&format!("{total} positions of {} knights a side", tier.tier.knights));
-        }
+        let sweep = || share(0..tier.words(), WORDS_A_BATCH, progress, || false, play_out);
+        while sweep()?.contains(&true) {}
+        Ok(())
     }
 
     /// The number of positions.
