@@ -4,6 +4,7 @@ mod audit;
 mod claims;
 mod counter;
 mod export;
+mod knight_search;
 mod perft;
 mod pipeline;
 mod population;
@@ -12,6 +13,7 @@ mod referee;
 mod sheet;
 mod stats;
 mod subsets;
+mod unpacked;
 pub mod verify;
 mod workers;
 

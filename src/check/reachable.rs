@@ -24,6 +24,8 @@ pub(super) struct ReachedTier {
     pub tier: KnightTier,
     pub legal: LegalIndex,
     reached: Vec<AtomicU64>,
+    /// Those whose moves have yet to be played.
+    pending: Vec<AtomicU64>,
 }
 
 impl ReachedTier {
@@ -32,20 +34,25 @@ impl ReachedTier {
     }
 
     fn new(tier: KnightTier) -> Self {
-        let reached = (0..Self::bits(tier).div_ceil(64)).map(|_| AtomicU64::new(0)).collect();
-        Self { tier, legal: LegalIndex::new(tier.board, tier.knights), reached }
+        let bits = || (0..Self::bits(tier).div_ceil(64)).map(|_| AtomicU64::new(0)).collect();
+        Self {
+            tier,
+            legal: LegalIndex::new(tier.board, tier.knights),
+            reached: bits(),
+            pending: bits(),
+        }
     }
 
-    fn word_and_bit(&self, position: &knights::Position) -> (&AtomicU64, u64) {
+    fn word_and_bit(&self, position: &knights::Position) -> (usize, u64) {
         let plane = position.side as u32 * self.tier.jumps + position.jumps_left - 1;
         let (me, you) = position.me_and_you();
         let at = u128::from(plane) * self.legal.count() + self.legal.number(me, you);
-        (&self.reached[at as usize / 64], 1 << (at % 64))
+        (at as usize / 64, 1 << (at % 64))
     }
 
     fn holds(&self, position: &knights::Position) -> bool {
         let (word, bit) = self.word_and_bit(position);
-        word.load(Relaxed) & bit != 0
+        self.reached[word].load(Relaxed) & bit != 0
     }
 
     fn position(&self, at: usize) -> knights::Position {
@@ -102,29 +109,25 @@ impl Reachable {
     /// Adds a position and its mirror image, since the start is its own mirror image.
     fn add(&self, position: &knights::Position) {
         let tier = &self.tiers[position.white.count_ones() as usize - 1];
-        if !tier.holds(position) {
-            for twin in [*position, position.mirrored()] {
-                let (word, bit) = tier.word_and_bit(&twin);
-                word.fetch_or(bit, Relaxed);
-            }
+        let (word, bit) = tier.word_and_bit(position);
+        if tier.reached[word].load(Relaxed) & bit == 0 {
+            let (twin_word, twin_bit) = tier.word_and_bit(&position.mirrored());
+            tier.reached[twin_word].fetch_or(twin_bit, Relaxed);
+            tier.reached[word].fetch_or(bit, Relaxed);
+            tier.pending[word].fetch_or(bit, Relaxed);
         }
     }
 
     /// Sweeps a tier until the moves of all its reached positions have been played.
     fn close(&self, tier: &ReachedTier, progress: &dyn Progress) -> Result<()> {
-        let played: Vec<_> = tier.reached.iter().map(|_| AtomicU64::new(0)).collect();
         let play_out = |went_on: &mut bool, word: usize| {
-            let reached = tier.reached[word].load(Relaxed);
-            let fresh = reached & !played[word].swap(reached, Relaxed);
+            let fresh = tier.pending[word].swap(0, Relaxed);
             for position in members(fresh).map(|bit| tier.position(64 * word + bit)) {
-                let twin = position.mirrored();
-                if (position.white, position.black) <= (twin.white, twin.black) {
-                    let children = position.moves().into_iter().map(|jump| position.play(jump));
-                    children.filter(|child| child.ending().is_none()).for_each(|c| self.add(&c));
-                }
+                let children = position.moves().into_iter().map(|jump| position.play(jump));
+                children.filter(|child| child.ending().is_none()).for_each(|it| self.add(&it));
             }
             *went_on |= fresh != 0;
-            Ok(fresh.count_ones().into())
+            Ok(2 * u64::from(fresh.count_ones()))
         };
         let sweep = || share(0..tier.words(), WORDS_A_BATCH, progress, || false, play_out);
         while sweep()?.contains(&true) {}

@@ -26,10 +26,10 @@ pub struct KnightReferee {
     mirrored_files: [u8; 256],
     /// The squares that are a knight's move from each square.
     reach: [u64; 64],
+    /// The same from each set of files on each rank.
+    reach_of_rank: Box<[[u64; 256]; 8]>,
     /// The first square of each side's far rank.
     goal_start: [u32; 2],
-    /// For each side and each set of files: the squares that attack those files of its far rank.
-    approaches: [[u64; 256]; 2],
 }
 
 impl KnightReferee {
@@ -44,17 +44,17 @@ impl KnightReferee {
             if on_board(&from) { targets.map(|to| 1 << to).sum() } else { 0 }
         });
         let goal_start = [8 * (board.height() - 1), 0];
-        let approaches = goal_start.map(|start| {
+        let reach_of_rank = Box::new(std::array::from_fn(|rank| {
             std::array::from_fn(|files| {
-                members((files as u64) << start).fold(0, |all, goal| all | reach[goal])
+                members((files as u64) << (8 * rank)).fold(0, |all, square| all | reach[square])
             })
-        });
+        }));
         let squares = (0..64).filter(on_board).map(|square| 1 << square).sum();
         let mirrored_files = std::array::from_fn(|files| {
             let held = (0..board.width()).filter(|file| files >> file & 1 == 1);
             held.map(|file| 1 << (board.width() - 1 - file)).sum()
         });
-        Self { board, jumps, squares, mirrored_files, reach, goal_start, approaches }
+        Self { board, jumps, squares, mirrored_files, reach, reach_of_rank, goal_start }
     }
 
     /// The jumps of a whole turn.
@@ -100,11 +100,19 @@ impl KnightReferee {
         self.reach[square % 64]
     }
 
+    /// The squares that are a knight's move from any of a set.
+    #[inline(always)]
+    pub fn attacked_by(&self, knights: u64) -> u64 {
+        let ranks = self.reach_of_rank.iter().zip(knights.to_le_bytes());
+        ranks.fold(0, |all, (reach, files)| all | reach[usize::from(files)])
+    }
+
     /// The squares from which a side would attack a far square that these defenders leave empty.
     #[inline(always)]
     pub fn winning_posts(&self, side: Side, defenders: u64) -> u64 {
         let empty_files = (!defenders >> self.goal_start[side as usize]) as u8;
-        self.approaches[side as usize][usize::from(empty_files)]
+        self.reach_of_rank[self.goal_start[side as usize] as usize / 8 % 8]
+            [usize::from(empty_files)]
     }
 
     /// Whether the mover can win with this jump.
@@ -154,10 +162,16 @@ impl KnightReferee {
         } else {
             (state.mover - from, state.waiter - to)
         };
+        self.after_jump(KnightState { mover, waiter, ..state })
+    }
+
+    /// Uses up a jump, once its knights have been moved.
+    #[inline(always)]
+    pub fn after_jump(&self, state: KnightState) -> KnightState {
         if state.jumps_left > 1 {
-            KnightState { mover, waiter, jumps_left: state.jumps_left - 1, ..state }
+            KnightState { jumps_left: state.jumps_left - 1, ..state }
         } else {
-            let side = state.side.opponent();
+            let (KnightState { mover, waiter, .. }, side) = (state, state.side.opponent());
             KnightState { mover: waiter, waiter: mover, side, jumps_left: self.jumps }
         }
     }

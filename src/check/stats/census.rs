@@ -1,16 +1,20 @@
 //! Counting Knight Break positions that the tables leave out, by probing them.
 
-use crate::check::KnightReferee;
 use crate::check::counter::Counter;
+use crate::check::knight_search::Search;
 use crate::check::reachable::{ReachedTier, WORDS_A_BATCH};
 use crate::check::subsets::{count_subsets, subsets};
+use crate::check::unpacked::Unpacked;
 use crate::check::workers::share;
-use crate::game::{Progress, Result, Side, Tier, Value};
-use crate::knights::{KnightTier, LegalIndex, Position};
+use crate::check::{KnightReferee, KnightState};
+use crate::game::{Bits, CpuPath, Progress, Result, Side, Task, Tier, Value};
+use crate::knights::{KnightTier, LegalIndex};
 use crate::store::Summary;
 use crate::tablebase::{Prober, Tablebase};
 
 const CACHE_BYTES: usize = 64 << 20;
+/// Larger tables are read through a cache, which serves nearly as well here.
+const UNPACKED_BYTES: u64 = 128 << 20;
 const SETS_A_BATCH: usize = 16;
 
 /// Counts every legal position of a tier with White to move. Examples are legal numbers.
@@ -19,37 +23,58 @@ const SETS_A_BATCH: usize = 16;
 /// the great majority, are counted by formula, and a set stands for its mirror image too.
 pub fn legal(tablebase: &Tablebase, tier: KnightTier, progress: &dyn Progress) -> Result<Summary> {
     let KnightTier { board, jumps, knights } = tier;
-    let (referee, legal) = (KnightReferee::new(board, jumps), LegalIndex::new(board, knights));
-    let (white_ground, black_ground) = (referee.ground(Side::White), referee.ground(Side::Black));
-    let blacks = || subsets(black_ground, knights).filter(move |&set| set <= board.mirror(set));
-    let harmless = |black: u64| white_ground & !black & !referee.winning_posts(Side::White, black);
-    let probes = blacks().map(|black| count_subsets(harmless(black), knights)).sum();
-    progress.begin(&format!("counting {}", tier.name()), Some(probes));
+    let (referee, cpu) = (KnightReferee::new(board, jumps), CpuPath::chosen()?);
+    let tables = Unpacked::with_below(tablebase, tier, UNPACKED_BYTES, progress)?;
+    let blacks = || {
+        subsets(referee.ground(Side::Black), knights).filter(move |&set| set <= board.mirror(set))
+    };
+    let searches = |black| count_subsets(harmless(&referee, black), knights);
+    progress.begin(&format!("counting {}", tier.name()), Some(blacks().map(searches).sum()));
 
-    let count = |(prober, counter): &mut (Prober, Counter<_>), black: u64| {
-        let weight = if black == board.mirror(black) { 1 } else { 2 };
-        let (open, harmless) = (white_ground & !black, harmless(black));
-        let probes = count_subsets(harmless, knights);
-        let wins_in_one = count_subsets(open, knights) - probes;
-        for (plane, jumps_left) in (1..=jumps).enumerate() {
+    let start = || (Search::new(&referee, &tables, cpu), Counter::new(tier.planes()));
+    let threads = share(blacks(), SETS_A_BATCH, progress, start, |(search, counter), black| {
+        cpu.run(Row { referee: &referee, search, counter, black });
+        search.failure.take().map_or(Ok(searches(black)), Err)
+    })?;
+    let (counters, legal) =
+        (threads.into_iter().map(|(_, it)| it), LegalIndex::new(board, knights));
+    Ok(Counter::total(counters, |(black, white)| legal.number(white, black) as u64))
+}
+
+/// The squares where a white knight has no win in 1.
+fn harmless(referee: &KnightReferee, black: u64) -> u64 {
+    referee.ground(Side::White) & !black & !referee.winning_posts(Side::White, black)
+}
+
+/// The counting of the positions that have one set of Black's, or its mirror image.
+struct Row<'r, 'a> {
+    referee: &'a KnightReferee,
+    search: &'r mut Search<'a>,
+    counter: &'r mut Counter<(u64, u64)>,
+    black: u64,
+}
+
+impl Task for Row<'_, '_> {
+    #[inline(always)]
+    fn run(self, bits: impl Bits) {
+        let Self { referee, search, counter, black } = self;
+        let (knights, weight) =
+            (black.count_ones(), 1 + u64::from(black != referee.mirrored(black)));
+        let (open, harmless) = (referee.ground(Side::White) & !black, harmless(referee, black));
+        let wins_in_one = count_subsets(open, knights) - count_subsets(harmless, knights);
+        for (plane, jumps_left) in (1..=referee.jumps_a_turn()).enumerate() {
             if wins_in_one > 0 {
                 let post = 1 << (open & !harmless).trailing_zeros();
                 let white = post | subsets(open & !post, knights - 1).next().unwrap_or(0);
                 counter.add(plane, Value::Win(1).into(), weight * wins_in_one, (black, white));
             }
             for white in subsets(harmless, knights) {
-                let position =
-                    Position { board, jumps, jumps_left, side: Side::White, white, black };
-                let code = prober.value(&position)?.into();
-                counter.add(plane, code, weight, (black, white));
+                let state =
+                    KnightState { mover: white, waiter: black, side: Side::White, jumps_left };
+                counter.add(plane, search.probe(bits, state).into(), weight, (black, white));
             }
         }
-        Ok(probes)
-    };
-    let start = || (tablebase.prober(CACHE_BYTES), Counter::new(tier.planes()));
-    let threads = share(blacks(), SETS_A_BATCH, progress, start, count)?;
-    let counters = threads.into_iter().map(|(_, counter)| counter);
-    Ok(Counter::total(counters, |(black, white)| legal.number(white, black) as u64))
+    }
 }
 
 /// Counts the reached positions of a tier, for White to move and for Black.

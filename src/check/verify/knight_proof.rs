@@ -5,11 +5,11 @@
 //! shows that it met each exactly once.
 
 use super::findings::{Findings, WrongEntry};
-use super::knight_search::Search;
-use super::unpacked::Unpacked;
 use super::{draw, header_faults};
 use crate::check::counter::Counter;
-use crate::check::subsets::{members, subsets};
+use crate::check::knight_search::Search;
+use crate::check::subsets::subsets;
+use crate::check::unpacked::Unpacked;
 use crate::check::workers::share;
 use crate::check::{KnightReferee, KnightState};
 use crate::game::{Bits, Code, CpuPath, Portable, Progress, Result, Side, Slot, Task, Tier};
@@ -29,7 +29,7 @@ pub fn prove(
     progress: &dyn Progress,
 ) -> Result<Findings> {
     let (referee, cpu) = (KnightReferee::new(tier.board, tier.jumps), CpuPath::chosen()?);
-    let tables = unpack(tablebase, tier, memory, progress)?;
+    let tables = Unpacked::with_below(tablebase, tier, memory, progress)?;
     let table = &tables[0].open.table;
     let slots = table.slots() * table.planes() as u64;
     progress.begin(&format!("proving {}", tier.name()), Some(slots));
@@ -64,7 +64,7 @@ pub fn sample(
     progress: &dyn Progress,
 ) -> Result<Findings> {
     let (referee, cpu) = (KnightReferee::new(tier.board, tier.jumps), CpuPath::chosen()?);
-    let tables = unpack(tablebase, tier, 0, progress)?;
+    let tables = Unpacked::with_below(tablebase, tier, 0, progress)?;
     progress.begin(&format!("sampling {}", tier.name()), Some(entries));
     let start = || Prover::new(&referee, &tables, cpu);
     let threads = share(0..entries, 64, progress, start, |prover, nth| {
@@ -81,17 +81,6 @@ pub fn sample(
         prover.search.failure.take().map_or(Ok(1), Err)
     })?;
     Ok(Findings::total(threads.into_iter().map(|thread| thread.findings)))
-}
-
-/// The tier's table and those below it, in falling order, with memory for the first ones first.
-fn unpack(
-    tablebase: &Tablebase,
-    tier: KnightTier,
-    mut memory: u64,
-    progress: &dyn Progress,
-) -> Result<Vec<Unpacked<KnightTier>>> {
-    let tiers = std::iter::once(tier).chain(tier.below());
-    tiers.map(|tier| Unpacked::new(tablebase.table(tier)?, &mut memory, progress)).collect()
 }
 
 /// One thread's part of the proof.
@@ -123,8 +112,7 @@ impl<'a> Prover<'a> {
     #[inline(always)]
     fn prove_row(&mut self, bits: impl Bits, waiter: u64) {
         let referee = self.referee;
-        let attacked = members(waiter).fold(0, |all, square| all | referee.reach(square));
-        let guards = attacked & referee.goal(Side::Black);
+        let guards = referee.attacked_by(waiter) & referee.goal(Side::Black);
         let Some(spare) = waiter.count_ones().checked_sub(guards.count_ones()) else { return };
         let free = referee.ground(Side::White)
             & !waiter

@@ -9,8 +9,6 @@ mod ending_proof;
 mod ending_rows;
 mod findings;
 mod knight_proof;
-mod knight_search;
-mod unpacked;
 
 use serde::Serialize;
 

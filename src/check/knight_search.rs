@@ -1,13 +1,13 @@
-//! The proof's own search of Knight Break: from one entry, through threats, to other entries.
+//! The referee's search of Knight Break: through threats, to the entries of calm positions.
 //!
-//! It is alpha-beta around the stored value. Two facts of the rules bound a value without any
+//! It is alpha-beta, around the stored value when it checks one. Two facts of the rules bound a value without any
 //! look-up: a mover who cannot win in this turn must sit out a whole turn first, and nobody loses
 //! before having played out a turn.
 
 use super::unpacked::Unpacked;
 use crate::check::subsets::members;
 use crate::check::{KnightReferee, KnightState};
-use crate::game::{Bits, Code, CpuPath, Error, Slot, Task, Value};
+use crate::game::{Bits, Code, CpuPath, Error, Portable, Slot, Task, Value};
 use crate::knights::{Jump, KnightTier};
 use crate::store::Reader;
 
@@ -25,6 +25,14 @@ fn worth(value: Value, ply: u32) -> Worth {
     }
 }
 
+fn value_at_root(worth: Worth) -> Value {
+    match worth {
+        0 => Value::Draw,
+        1.. => Value::Win((WON - worth) as u32),
+        _ => Value::Loss((WON + worth) as u32),
+    }
+}
+
 /// A position in the search. Only a worth strictly between `floor` and `ceiling` must be exact.
 #[derive(Clone, Copy)]
 struct Node {
@@ -32,6 +40,13 @@ struct Node {
     ply: u32,
     floor: Worth,
     ceiling: Worth,
+}
+
+impl Node {
+    #[inline(always)]
+    fn unbounded(state: KnightState) -> Self {
+        Self { state, ply: 0, floor: -WON, ceiling: WON }
+    }
 }
 
 /// One thread's search.
@@ -64,18 +79,20 @@ impl<'a> Search<'a> {
     /// The value that the moves of a calm position give.
     #[cold]
     pub fn derive(&mut self, state: KnightState) -> Value {
-        match self.root(crate::game::Portable, Node { state, ply: 0, floor: -WON, ceiling: WON }) {
-            0 => Value::Draw,
-            worth @ 1.. => Value::Win((WON - worth) as u32),
-            worth => Value::Loss((WON + worth) as u32),
-        }
+        value_at_root(self.root(Portable, Node::unbounded(state)))
+    }
+
+    /// The value of any legal position, taking the entries on trust.
+    #[inline(always)]
+    pub fn probe(&mut self, bits: impl Bits, state: KnightState) -> Value {
+        value_at_root(self.value(bits, Node::unbounded(state)))
     }
 
     #[inline(always)]
     fn root(&mut self, bits: impl Bits, node: Node) -> Worth {
         match self.win_within_turn(node.state) {
             Some(distance) => worth(Value::Win(distance), 0),
-            None => self.best_jump(bits, node),
+            None => self.best_in_calm(bits, node),
         }
     }
 
@@ -134,35 +151,75 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The worth of the best jump, for a mover who has no win within this turn.
+    /// The worth of the best jump in a calm position, which has no win within this turn.
     #[inline(always)]
-    fn best_jump(&mut self, bits: impl Bits, node: Node) -> Worth {
+    fn best_in_calm(&mut self, bits: impl Bits, node: Node) -> Worth {
         let (referee, state) = (self.referee, node.state);
         let (mut found, best) = self.bounds(node);
-        let ceiling = node.ceiling.min(best);
+        let node = Node { ceiling: node.ceiling.min(best), ..node };
+        let guards = referee.attacked_by(state.waiter) & referee.goal(state.side.opponent());
+        let (free, empty) = (state.mover & !guards, !(state.mover | state.waiter));
+        let threats = referee.winning_posts(state.side, state.waiter) & empty;
+        found = self.best_of(bits, node, found, [free, threats]);
+
+        // Most jumps keep the calm, and need nothing but a look-up.
+        let sign = if state.jumps_left > 1 { 1 } else { -1 };
+        for from in members(if found < node.ceiling { free } else { 0 }) {
+            for to in members(referee.reach(from) & empty & !threats) {
+                let mover = state.mover ^ 1 << from ^ 1 << to;
+                let (table, slot) =
+                    self.locate(bits, referee.after_jump(KnightState { mover, ..state }));
+                found = found.max(sign * worth(self.read(table, slot).value(), 1));
+            }
+        }
+
+        // A guard that steps aside with the last jump gets the worst, as found already.
+        let guards = if state.jumps_left > 1 { guards } else { 0 };
+        for jumps in [[state.mover, state.waiter], [guards, empty]] {
+            found = self.best_of(bits, node, found, jumps);
+        }
+        found.min(best)
+    }
+
+    /// The same where the other side threatens to win.
+    #[inline(always)]
+    fn best_under_threat(&mut self, bits: impl Bits, node: Node) -> Worth {
+        let (referee, state) = (self.referee, node.state);
+        let (mut found, best) = self.bounds(node);
+        let node = Node { ceiling: node.ceiling.min(best), ..node };
         let attackers = referee.attackers(state);
-        let parries = attackers | referee.goal(state.side.opponent());
-        let threats = referee.winning_posts(state.side, state.waiter);
-        // The likeliest jumps first. A last jump that is no parry gets the worst, as found already.
-        let targets = match (attackers, state.jumps_left) {
-            (0, _) => [threats, !threats],
-            (_, 1) => [parries, 0],
-            _ => [parries, !parries],
-        };
-        for targets in targets.into_iter().filter(|&targets| targets != 0) {
-            for from in members(state.mover) {
-                for to in members(referee.reach(from) & targets & !state.mover) {
-                    let after = referee.play(state, Jump { from: from as u8, to: to as u8 });
-                    let (ply, floor) = (node.ply + 1, node.floor.max(found));
-                    let (sign, floor, ceiling_after) = match after.side == state.side {
-                        true => (1, floor, ceiling),
-                        false => (-1, -ceiling, -floor),
-                    };
-                    let child = Node { state: after, ply, floor, ceiling: ceiling_after };
-                    found = found.max(sign * self.value(bits, child));
-                    if found >= ceiling {
-                        return found.min(best);
-                    }
+        let parries =
+            attackers | referee.attacked_by(attackers) & referee.goal(state.side.opponent());
+        // A last jump that is no parry gets the worst, as found already.
+        for &targets in &[parries, !parries][..if state.jumps_left > 1 { 2 } else { 1 }] {
+            found = self.best_of(bits, node, found, [state.mover, targets & !state.mover]);
+        }
+        found
+    }
+
+    /// Improves on what was found by the jumps of some knights to some squares, up to the ceiling.
+    #[inline(always)]
+    fn best_of(
+        &mut self,
+        bits: impl Bits,
+        node: Node,
+        mut found: Worth,
+        [knights, targets]: [u64; 2],
+    ) -> Worth {
+        if found >= node.ceiling {
+            return found;
+        }
+        for to in members(targets & self.referee.attacked_by(knights)) {
+            for from in members(self.referee.reach(to) & knights) {
+                let state = self.referee.play(node.state, Jump { from: from as u8, to: to as u8 });
+                let (sign, floor, ceiling) = match state.side == node.state.side {
+                    true => (1, node.floor.max(found), node.ceiling),
+                    false => (-1, -node.ceiling, -node.floor.max(found)),
+                };
+                let after = Node { state, ply: node.ply + 1, floor, ceiling };
+                found = found.max(sign * self.value(bits, after));
+                if found >= node.ceiling {
+                    return found;
                 }
             }
         }
@@ -219,6 +276,6 @@ struct Deeper<'s, 'a> {
 impl Task for Deeper<'_, '_> {
     #[inline(always)]
     fn run(self, bits: impl Bits) {
-        *self.found = self.search.best_jump(bits, self.node);
+        *self.found = self.search.best_under_threat(bits, self.node);
     }
 }

@@ -8,7 +8,7 @@ use memmap2::MmapMut;
 use crate::check::workers::share;
 use crate::game::{Code, Error, Progress, Result, Slot, Tier};
 use crate::store::Reader;
-use crate::tablebase::OpenTable;
+use crate::tablebase::{OpenTable, Tablebase};
 
 /// Stands for any value that is too rare for the palette, and so must be read from the file.
 const RARE: u8 = u8::MAX;
@@ -24,8 +24,19 @@ pub struct Unpacked<T: Tier> {
 }
 
 impl<T: Tier> Unpacked<T> {
+    /// A tier's table and those of [`Tier::below`], with memory for the first ones first.
+    pub fn with_below(
+        tablebase: &Tablebase,
+        tier: T,
+        mut memory: u64,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Self>> {
+        let tiers = std::iter::once(tier).chain(tier.below());
+        tiers.map(|tier| Self::new(tablebase.table(tier)?, &mut memory, progress)).collect()
+    }
+
     /// Unpacks what fits in `memory`, and takes that from it.
-    pub fn new(open: Arc<OpenTable<T>>, memory: &mut u64, progress: &dyn Progress) -> Result<Self> {
+    fn new(open: Arc<OpenTable<T>>, memory: &mut u64, progress: &dyn Progress) -> Result<Self> {
         let table = &open.table;
         let (slots, length) = (table.slots(), (table.slots() * table.planes() as u64).min(*memory));
         *memory -= length;
