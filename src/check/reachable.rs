@@ -76,27 +76,36 @@ impl ReachedTier {
     }
 }
 
+fn tiers(start: &knights::Position) -> impl Iterator<Item = KnightTier> {
+    let top = start.tier();
+    (1..=top.knights).map(move |knights| KnightTier { knights, ..top })
+}
+
 impl Reachable {
-    /// Plays every move from the start. It needs no tables, and refuses past 1 GiB of memory.
-    pub fn find(game: &Game, progress: &dyn Progress) -> Result<Self> {
+    /// The start of a game, unless it has none or its search would pass 1 GiB of memory.
+    pub(super) fn start_within_limit(game: &Game) -> Result<knights::Position> {
         let Some(Position(AnyPosition::Knights(start))) = game.start() else {
             return Err(Error::input(format!(
                 "{game} has no start position to play from; leave out --reachable"
             )));
         };
-        let top = start.tier();
-        let tiers = (1..=top.knights).map(|knights| KnightTier { knights, ..top });
-        let states: u128 = tiers.clone().map(ReachedTier::bits).sum();
-        let bytes = states / 4;
+        let bytes = tiers(&start).map(ReachedTier::bits).sum::<u128>() / 4;
         if bytes > MOST_BYTES {
             return Err(Error::Resources(format!(
-                "finding what {game} can reach needs {} MiB of memory, and the limit is {} MiB; \
+                "finding what {game} can reach needs {:.1} GiB of memory, and the limit is {} GiB; \
                  leave out --reachable, or choose a smaller game",
-                bytes >> 20,
-                MOST_BYTES >> 20
+                bytes as f64 / f64::from(1 << 30),
+                MOST_BYTES >> 30
             )));
         }
-        let found = Self { tiers: tiers.map(ReachedTier::new).collect() };
+        Ok(start)
+    }
+
+    /// Plays every move from the start. It needs no tables.
+    pub fn find(game: &Game, progress: &dyn Progress) -> Result<Self> {
+        let start = Self::start_within_limit(game)?;
+        let states: u128 = tiers(&start).map(ReachedTier::bits).sum();
+        let found = Self { tiers: tiers(&start).map(ReachedTier::new).collect() };
         found.add(&start);
         // Each jump changes the parity of the knights on light squares, which rules out about half.
         progress.begin(&format!("playing through {game}"), Some((states / 2) as u64));

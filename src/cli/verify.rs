@@ -107,7 +107,8 @@ impl Args {
 fn table_line(report: &TableReport, extent: Extent) -> String {
     let (entries, wrong) = (HumanCount(report.entries), HumanCount(report.wrong));
     let finding = match extent {
-        _ if !report.is_sound() => format!("WRONG: {wrong} of {entries} entries do not follow"),
+        _ if report.wrong > 0 => format!("WRONG: {wrong} of {entries} entries do not follow"),
+        _ if !report.is_sound() => "WRONG, though its entries follow:".into(),
         Extent::Checksums => "checksums and digest hold".into(),
         Extent::Sample { .. } => format!("{entries} random entries follow"),
         Extent::Proof => format!("{entries} entries proved"),

@@ -46,3 +46,16 @@ impl Reader {
         Ok(&line.block)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cache_has_no_room_to_grow_past_its_size() {
+        for bytes in [10_000, 2 << 20, 64 << 20] {
+            let most = Reader::new(bytes).lines.len() * (BLOCK_SLOTS + size_of::<Line>());
+            assert!(bytes / 2 < most && most <= bytes);
+        }
+    }
+}

@@ -216,14 +216,24 @@ impl Table {
 
     /// Checks every block against its checksum, and all values against the digest.
     pub fn check(&self) -> Result<()> {
+        self.expect_digest(self.digest_of_blocks(self.block_starts())?)
+    }
+
+    /// Checks the blocks that start at these slots, and gives their share of the digest.
+    pub fn digest_of_blocks(&self, firsts: impl IntoIterator<Item = Slot>) -> Result<u64> {
         let (mut unpacker, mut block) = (Unpacker::default(), Block::default());
         let (mut codes, mut digest) = (Vec::new(), 0u64);
-        for first in self.block_starts() {
+        for first in firsts {
             self.unpack(self.place(first), &mut unpacker, &mut block)?;
             codes.clear();
             codes.extend(block.codes());
             digest = digest.wrapping_add(Summary::digest_of(first.plane, first.index, &codes));
         }
+        Ok(digest)
+    }
+
+    /// Checks that the values, which have this digest, are those that the header speaks of.
+    pub fn expect_digest(&self, digest: u64) -> Result<()> {
         let matches = digest == self.summary().digest;
         matches.then_some(()).ok_or_else(|| Error::damaged(&self.path, "it fails its digest"))
     }

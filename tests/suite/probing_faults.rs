@@ -6,10 +6,11 @@ use std::sync::Barrier;
 use knightbreak::unstable::game::{Index, MAX_DISTANCE, Tier};
 use knightbreak::unstable::knights;
 use knightbreak::unstable::store::table_path;
+use knightbreak::unstable::tablebase::Prober;
 use knightbreak::{Error, Position, Tablebase, Value};
 
 use crate::forgery::{Forgery, copy_of, replace};
-use crate::support::{BINARY, every_position, json_failure, json_lines, shared_tables};
+use crate::support::{BINARY, every_position, json_failure, json_lines, rows, shared_tables};
 
 #[test]
 fn a_damaged_table_gives_the_right_value_or_an_error_that_names_it() {
@@ -97,6 +98,16 @@ fn probing_many_tables_keeps_no_file_open() {
     let mut shell = Command::new("bash");
     shell.args(["-c", script, BINARY]).args(games).env("POSITIONS", examples);
     assert!(shell.env("KNIGHTBREAK_TABLES", tablebase.folder()).output().unwrap().status.success());
+}
+
+#[test]
+fn a_cache_of_any_size_gives_the_same_values() {
+    let tablebase = Tablebase::open(shared_tables(&["3x6r3j2"])).unwrap();
+    let mut probers = [0, 20_000, 1 << 24].map(|bytes| Prober::new(&tablebase, bytes));
+    for position in rows("knights_positions.tsv").iter().filter(|row| row[0] == "3x6j2") {
+        let values = probers.each_mut().map(|it| it.probe(&position[1].parse().unwrap()).unwrap());
+        assert!(values[0].name() == position[2] && values == [values[0]; 3], "{position:?}");
+    }
 }
 
 #[test]

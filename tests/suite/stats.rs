@@ -8,7 +8,7 @@ use knightbreak::unstable::game::{Silent, Slot};
 use knightbreak::{Position, Side, Tablebase, Value};
 
 use crate::forgery::{Forgery, copy_of};
-use crate::support::{every_position, json_lines, knightbreak, shared_tables, text};
+use crate::support::{every_position, json_failure, json_lines, knightbreak, shared_tables, text};
 
 fn scope_at_hand(folder: &Path) -> Scope {
     Stats::at_hand(&Tablebase::open(folder).unwrap(), &"4x4".parse().unwrap()).unwrap().scope
@@ -90,6 +90,14 @@ fn counts_that_cannot_be_kept_are_still_given() {
     let done = knightbreak(copy.path()).args(["stats", "4x4"]).assert().success();
     assert!(String::from_utf8_lossy(&done.get_output().stdout).contains("109,955"));
     assert!(String::from_utf8_lossy(&done.get_output().stderr).contains("could not be kept"));
+}
+
+#[test]
+fn a_reachable_set_that_is_too_large_is_refused_before_any_table_is_asked_for() {
+    for game in ["6x6", "8x8r4j3"] {
+        let error = json_failure(Path::new("none"), &["stats", game, "--reachable"], 3);
+        assert!(error["error"].as_str().unwrap().contains("the limit is 1 GiB"), "{error}");
+    }
 }
 
 #[test]

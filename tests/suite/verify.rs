@@ -75,6 +75,21 @@ fn a_wrong_value_behind_valid_checksums_is_named_and_exits_1() {
 }
 
 #[test]
+fn codes_that_no_build_writes_are_wrong_like_any_other() {
+    for (game, name) in
+        [("4x4k2j2", "4x4j2-k2"), ("km1:KvK", "km1-KvK"), ("chess:KRvK", "chess-KRvK")]
+    {
+        let copy = copy_of(game);
+        let honest = Forgery::read(copy.path(), name);
+        let slot = Slot { plane: 1, index: honest.summary.planes[1][0].example };
+        for code in [u16::MAX - 1, u16::MAX].map(Code) {
+            honest.clone().with(slot, code).write(copy.path());
+            assert!(prove(copy.path(), name, PLENTY).wrong > 0, "{name}");
+        }
+    }
+}
+
+#[test]
 fn a_sample_finds_a_table_that_is_wrong_in_many_places() {
     for (game, name) in [("4x4", "4x4-k4"), ("chess:KRvK", "chess-KRvK")] {
         let (copy, args) = (copy_of(game), ["verify", game, "--sample", "500", "--seed", "7"]);

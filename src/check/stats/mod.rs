@@ -96,6 +96,7 @@ impl Stats {
 
     /// The counts of what play can reach from the start.
     pub fn reachable(tablebase: &Tablebase, game: &Game, progress: &dyn Progress) -> Result<Self> {
+        Reachable::start_within_limit(game)?;
         let stored = Self::stored(tablebase, game)?;
         let mut tables = Vec::new();
         for reached in &Reachable::find(game, progress)?.tiers {

@@ -6,12 +6,12 @@
 use super::ending_grid::{self, Grid, ROWS_A_BATCH};
 use super::ending_rows::Rows;
 use super::findings::{Findings, WrongEntry};
-use super::{draw, header_faults};
+use super::{check_file, draw, header_faults};
 use crate::check::counter::Counter;
 use crate::check::referee::{CubeReferee, Scene};
 use crate::check::workers::share;
 use crate::cube::{Ending, Man, Piece};
-use crate::game::{Index, Progress, Result, Rules, Side, Tier, Value};
+use crate::game::{Code, Index, Progress, Result, Rules, Side, Tier, Value};
 use crate::tablebase::{OpenTable, Prober, Tablebase};
 
 const CACHE_BYTES: usize = 64 << 20;
@@ -50,7 +50,7 @@ pub fn prove(
     let mut findings = Findings::total(findings);
     findings.faults.extend(header_faults(&open.table, &Counter::total(counters, |()| 0))?);
     if findings.wrong == 0 {
-        open.table.check()?;
+        check_file(&open.table, progress)?;
     }
     Ok(findings)
 }
@@ -101,7 +101,7 @@ impl<'a> Prover<'a> {
             if kings[0] != kings[1] && !self.referee.in_check(&scene, Side::White) {
                 for mover in SIDES {
                     let stored = self.judge_by_probes(&scene, mover)?;
-                    self.counter.add(mover as usize, stored.into(), 1, ());
+                    self.counter.add(mover as usize, stored, 1, ());
                     slots.insert(self.open.index.slot(&self.referee.position(&scene, mover)));
                 }
             }
@@ -122,12 +122,12 @@ impl<'a> Prover<'a> {
                     Some((appeals, best)) => {
                         let Some(stored) = ending_grid::value(appeals[cell]) else { continue };
                         self.judge(&scene, mover, stored, ending_grid::value(best[cell]))?;
-                        stored
+                        stored.into()
                     }
                     None if self.referee.in_check(&scene, mover.opponent()) => continue,
                     None => self.judge_by_probes(&scene, mover)?,
                 };
-                self.counter.add(mover as usize, stored.into(), weight, ());
+                self.counter.add(mover as usize, stored, weight, ());
                 self.findings.entries += u64::from(rows.is_least(row, &scene));
                 if (row + cell).is_multiple_of(POSITIONS_A_TURN) {
                     self.try_turn(&scene, mover, (row + cell) / POSITIONS_A_TURN);
@@ -146,18 +146,17 @@ impl<'a> Prover<'a> {
     }
 
     /// Judges a position with a look-up for each move, and gives its stored value.
-    fn judge_by_probes(&mut self, scene: &Scene, mover: Side) -> Result<Value> {
+    fn judge_by_probes(&mut self, scene: &Scene, mover: Side) -> Result<Code> {
         let (referee, ending) = (self.referee, self.open.tier);
-        let mut stored = |scene: &Scene, mover| {
-            self.prober.entry(ending, &referee.position(scene, mover)).map(|code| code.value())
-        };
+        let mut stored =
+            |scene: &Scene, mover| self.prober.entry(ending, &referee.position(scene, mover));
         let mut best_quiet = None;
         for after in referee.quiet_moves(*scene, mover) {
-            let value = stored(&after, mover.opponent())?;
+            let value = stored(&after, mover.opponent())?.value();
             best_quiet = Some(best_quiet.map_or(value, |best: Value| best.min(value)));
         }
         let stored = stored(scene, mover)?;
-        self.judge(scene, mover, stored, best_quiet).map(|()| stored)
+        self.judge(scene, mover, stored.value(), best_quiet).map(|()| stored)
     }
 
     /// `best_quiet` is the least value that a move without a capture leaves to the opponent.

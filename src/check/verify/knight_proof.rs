@@ -5,7 +5,7 @@
 //! shows that it met each exactly once.
 
 use super::findings::{Findings, WrongEntry};
-use super::{draw, header_faults};
+use super::{check_file, draw, header_faults};
 use crate::check::counter::Counter;
 use crate::check::knight_search::Search;
 use crate::check::subsets::subsets;
@@ -49,7 +49,7 @@ pub fn prove(
     let mut findings = Findings::total(findings);
     findings.faults.extend(header_faults(table, &Counter::total(counters, |()| 0))?);
     if findings.wrong == 0 && (findings.entries, digest) != (slots, table.summary().digest) {
-        table.check()?;
+        check_file(table, progress)?;
         findings.fault(|| "the index does not give each calm position a slot of its own".into());
     }
     Ok(findings)

@@ -12,6 +12,7 @@ mod knight_proof;
 
 use serde::Serialize;
 
+use super::workers::share;
 use crate::catalog::{Game, TableId, with_tier};
 use crate::game::{Error, Index, Progress, Result, Slot, Tier};
 use crate::store::{Reader, Summary, Table};
@@ -94,8 +95,7 @@ pub fn verify(
 ) -> Result<TableReport> {
     let findings = match (extent, table) {
         (Extent::Checksums, _) => {
-            progress.begin(&format!("checking {}", table.name()), None);
-            with_tier!(table, tier => tablebase.table(tier)?.table.check())?;
+            with_tier!(table, tier => check_file(&tablebase.table(tier)?.table, progress))?;
             Findings::default()
         }
         (Extent::Sample { entries, seed }, TableId::Knights(tier)) => {
@@ -115,7 +115,21 @@ pub fn verify(
     Ok(TableReport { name: table.name(), entries, wrong, examples, faults })
 }
 
-/// Random used slots with their positions. Each draw has its own seed, so threads change nothing.
+/// [`Table::check`] on all threads.
+fn check_file(table: &Table, progress: &dyn Progress) -> Result<()> {
+    const BLOCKS_A_JOB: usize = 256;
+    progress.begin(&format!("checking {}", table.path().display()), Some(table.blocks() as u64));
+    let mut firsts = table.block_starts();
+    let jobs = std::iter::repeat_with(|| firsts.by_ref().take(BLOCKS_A_JOB).collect::<Vec<_>>());
+    let add = |digest: &mut u64, job: Vec<Slot>| {
+        *digest = digest.wrapping_add(table.digest_of_blocks(job.iter().copied())?);
+        Ok(job.len() as u64)
+    };
+    let digests = share(jobs.take_while(|job| !job.is_empty()), 1, progress, || 0, add)?;
+    table.expect_digest(digests.into_iter().fold(0, u64::wrapping_add))
+}
+
+/// A random used slot, with its position. Each draw has its own seed, so threads change nothing.
 fn draw<T: Tier>(tier: T, index: &T::Index, seed: u64, nth: u64) -> Option<(Slot, T::Position)> {
     const MOST_TRIES: usize = 10_000;
     let seed = xxhash_rust::xxh3::xxh3_64_with_seed(&nth.to_le_bytes(), seed);
