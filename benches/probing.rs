@@ -11,7 +11,7 @@ use knightbreak::unstable::game::{Numbering, Slot, Tier};
 use knightbreak::unstable::knights::{self, KnightTier, Variant};
 use knightbreak::unstable::store::{Access, Block, Unpacker};
 use knightbreak::unstable::tablebase::{OpenTable, Prober};
-use knightbreak::{Position, Tablebase, Value};
+use knightbreak::{Position, Tablebase};
 
 const SAMPLES: u32 = 20_000;
 
@@ -58,11 +58,14 @@ fn is_threatened(position: &knights::Position) -> bool {
     !is_calm(position) && position.white & position.board.hot(position.black) == 0
 }
 
+fn time_without_cache(bencher: Bencher, tablebase: &Tablebase, positions: Vec<Position>) {
+    let (mut prober, mut positions) = (Prober::new(tablebase, 0), positions.iter().cycle());
+    bencher.bench_local(|| prober.probe(positions.next().unwrap()).unwrap());
+}
+
 fn probe_without_cache(bencher: Bencher, game: &str, wanted: fn(&knights::Position) -> bool) {
-    let (mut prober, mut draw) = (Prober::new(&tablebase(game), 0), positions(game, wanted));
-    let positions: Vec<_> = (0..SAMPLES).map(|_| draw()).collect();
-    let mut positions = positions.iter().cycle();
-    bencher.bench_local(|| -> Value { prober.probe(positions.next().unwrap()).unwrap() });
+    let drawn = std::iter::repeat_with(positions(game, wanted)).take(SAMPLES as usize);
+    time_without_cache(bencher, &tablebase(game), drawn.collect());
 }
 
 #[divan::bench(sample_size = 1, sample_count = SAMPLES)]
@@ -75,16 +78,13 @@ fn probe_threatened_4x6j3(bencher: Bencher) {
     probe_without_cache(bencher, "4x6j3", is_threatened);
 }
 
-/// The hardest kind: the mover has all three jumps, and cannot win with them.
+/// Most threatened positions are settled within a turn. These are the others, which read blocks.
 #[divan::bench(sample_size = 1, sample_count = SAMPLES / 20)]
-fn probe_threatened_4x6j3_with_no_quick_win(bencher: Bencher) {
+fn probe_threatened_4x6j3_beyond_the_turn(bencher: Bencher) {
     let tablebase = tablebase("4x6j3");
-    let mut draw = positions("4x6j3", |it| it.jumps_left == 3 && is_threatened(it));
-    let is_hard = |position: &Position| tablebase.probe(position).unwrap() < Value::Win(3);
-    let hard = std::iter::repeat_with(&mut draw).filter(is_hard).take(SAMPLES as usize / 20);
-    let (hard, mut prober): (Vec<_>, _) = (hard.collect(), Prober::new(&tablebase, 0));
-    let mut hard = hard.iter().cycle();
-    bencher.bench_local(|| prober.probe(hard.next().unwrap()).unwrap());
+    let is_hard = |it: &Position| tablebase.probe(it).unwrap().distance().is_none_or(|d| d > 4);
+    let hard = std::iter::repeat_with(positions("4x6j3", is_threatened)).filter(is_hard);
+    time_without_cache(bencher, &tablebase, hard.take(SAMPLES as usize / 20).collect());
 }
 
 #[divan::bench(sample_size = 1, sample_count = SAMPLES)]
