@@ -50,6 +50,14 @@ fn the_example_solver_passes() {
     }
 }
 
+#[test]
+fn probe_passes_as_a_solver_of_endings() {
+    for (game, geometry) in [("km2:3", "km2"), ("chess:KRvK", "chess")] {
+        let report = audit(game, &[], &[BINARY, "probe", "-", "--no-moves", "--game", geometry]);
+        assert_eq!(report["right"], 1000, "{report}");
+    }
+}
+
 macro_rules! caught {
     ($($name:ident: $game:literal, $mistake:literal, $pattern:literal;)*) => {$(
         #[test]

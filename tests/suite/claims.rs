@@ -217,6 +217,15 @@ fn a_damaged_table_makes_its_claims_unknown() {
 }
 
 #[test]
+fn probe_plays_through_the_line_that_people_are_shown() {
+    let tables = shared_tables(&["4x4j3"]);
+    let (_, _, report) = check(&[], "position,score\n4x4j3,a1b3 b1a3 a3b1 a4b2 b2a4 a4b2\n");
+    let line = report.split_once("Play").unwrap().1.split_once(" and").unwrap().0;
+    assert!(line.contains('?') && line.contains(','), "{report}");
+    assert_eq!(json_lines(tables, &["probe", "4x4j3", "--moves", line])[0]["finished"], true);
+}
+
+#[test]
 fn a_score_may_have_numbers_comments_and_a_result() {
     let line = json_lines(shared_tables(&["4x4"]), &["line", "4x4"]).remove(0);
     let moves: Vec<_> =

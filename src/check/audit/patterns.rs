@@ -151,12 +151,14 @@ impl Patterns {
             let share = some as f64 / answers as f64;
             times >= FEWEST && share <= TOO_USUAL && share.powf(times as f64) < BY_CHANCE
         };
-        let is_common = |feature| self.by_feature.get(&feature).is_some_and(|it| it.wrong == wrong);
+        let wrong_with = |feature| self.by_feature.get(&feature).map_or(0, |count| count.wrong);
+        let is_common = |feature| wrong_with(feature) == wrong;
         let implied = |feature| match feature {
             Feature::KnightsFrom(least) => is_common(Feature::KnightsFrom(least + 1)),
             Feature::DistanceFrom(least) => is_common(Feature::DistanceFrom(least + 1)),
             Feature::CanCapture => is_common(Feature::CanCaptureFar),
-            Feature::MidTurn | Feature::Zugzwang => is_common(Feature::MidTurnZugzwang),
+            Feature::MidTurn => is_common(Feature::MidTurnZugzwang),
+            Feature::Zugzwang => wrong_with(Feature::MidTurnZugzwang) == wrong_with(feature),
             _ => false,
         };
         // One slip in counting explains everything, and all else would mislead.
@@ -173,7 +175,7 @@ impl Patterns {
                 sentences.push(format!("{}{rest}.", feature.sentence()));
             } else if let Some(suspects) = feature.suspects()
                 && count.wrong as f64 >= MOSTLY * count.answers as f64
-                && !miscounts
+                && !(miscounts || implied(feature))
                 && unlikely(wrong, count.wrong)
             {
                 let some = if always { "all".into() } else { format!("{} of the", count.wrong) };

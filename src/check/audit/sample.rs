@@ -21,6 +21,9 @@ const BLOCKS_READ: usize = 512;
 const LEGAL_DRAWN: usize = 3000;
 /// Candidates are gathered for this many times a stratum's fair share, since some strata are thin.
 const SURPLUS: usize = 4;
+/// Bounds on memory: the candidates kept for a table, and for one value in one of its planes.
+const MOST_FOR_TABLE: usize = 50_000;
+const MOST_FOR_VALUE: usize = 1000;
 const LEVELS: usize = 6;
 
 /// A position to ask about, and which of the population's parts it is in.
@@ -36,7 +39,7 @@ pub fn sample(
     progress: &dyn Progress,
 ) -> Result<Vec<Question>> {
     let (mut random, parts) = (Rng::with_seed(seed), population.parts());
-    let share = SURPLUS * size.div_ceil(parts.len());
+    let share = MOST_FOR_TABLE.min(SURPLUS * size.div_ceil(parts.len()));
     progress.begin("choosing positions", Some(parts.len() as u64));
     let mut by_table = Vec::new();
     for (nth, part) in parts.iter().enumerate() {
@@ -107,7 +110,7 @@ fn stored_candidates<T: Tier<Position: Into<Position>>>(
     random: &mut Rng,
 ) -> Result<Vec<Position>> {
     let table = &open.table;
-    let kept = share.div_ceil(table.planes());
+    let kept = MOST_FOR_VALUE.min(share.div_ceil(table.planes()));
     // For each plane and code: how many slots were met, and an even sample of them.
     let mut reservoirs = BTreeMap::<_, (usize, Vec<u64>)>::new();
     for (plane, tallies) in table.summary().planes.iter().enumerate() {
