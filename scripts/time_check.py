@@ -33,9 +33,8 @@ def repeat(source: Path, times: int, target: Path) -> None:
 def measure(command: list[str], claims: int) -> tuple[float, float]:
     """The seconds and the peak MiB of a check, which must find all its claims true."""
     with tempfile.TemporaryFile("w+") as summary:
-        rows = subprocess.DEVNULL if "--json" in command else summary
         start = time.monotonic()
-        child = subprocess.Popen(command, stdout=rows, stderr=summary)
+        child = subprocess.Popen(command, stdout=summary, stderr=summary)
         _, _, usage = os.wait4(child.pid, 0)
         seconds = time.monotonic() - start
         summary.seek(0)
@@ -48,22 +47,24 @@ def measure(command: list[str], claims: int) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", nargs="?", default="target/release/knightbreak")
-    binary = parser.parse_args().binary
+    parser.add_argument(
+        "--keep", type=Path, help="a file that keeps the million claims"
+    )
+    args = parser.parse_args()
+    binary = args.binary
     with tempfile.TemporaryDirectory() as folder:
-        short, long = Path(folder, "short.csv"), Path(folder, "long.csv")
-        write_claims(binary, short)
+        short, long = args.keep or Path(folder, "short.csv"), Path(folder, "long.csv")
+        if not short.exists():
+            write_claims(binary, short)
         repeat(short, 10, long)
-        print("report      claims  seconds  peak MiB")
-        for name, flags in [("text", []), ("JSON", ["--json"])]:
-            runs = []
-            for path, claims in [(short, MILLION), (long, 10 * MILLION)]:
-                seconds, memory = measure([binary, "check", str(path), *flags], claims)
-                print(f"{name:6}{claims:12,}{seconds:9.2f}{memory:10.1f}", flush=True)
-                runs.append((seconds, memory))
-            times, memories = (
-                after / before for before, after in zip(*runs, strict=True)
-            )
-            print(f"{name:6}{'ratio':>12}{times:9.2f}{memories:10.2f}")
+        print("      claims  seconds  peak MiB")
+        runs = []
+        for path, claims in [(short, MILLION), (long, 10 * MILLION)]:
+            seconds, memory = measure([binary, "check", str(path)], claims)
+            print(f"{claims:12,}{seconds:9.2f}{memory:10.1f}", flush=True)
+            runs.append((seconds, memory))
+        times, memories = (after / before for before, after in zip(*runs, strict=True))
+        print(f"{'ratio':>12}{times:9.2f}{memories:10.2f}")
 
 
 if __name__ == "__main__":
