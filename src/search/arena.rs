@@ -155,6 +155,12 @@ pub fn around(square: u64) -> u64 {
     AROUND[square.trailing_zeros() as usize % 64]
 }
 
+/// The lowest square of a set, or 0.
+#[inline(always)]
+pub fn lowest(set: u64) -> u64 {
+    set & set.wrapping_neg()
+}
+
 /// Random legal positions on boards of all sizes, of which about half are calm.
 #[cfg(test)]
 pub fn samples(seed: u64, most_knights: u32) -> impl Iterator<Item = Position> {

@@ -79,7 +79,7 @@ impl<'a> Deepening<'a> {
             let before = self.work();
             for Chances { side, .. } in sides.into_iter().filter(|chances| !chances.hopeless) {
                 let depth = depth_of_turns(&self.position, side, turns);
-                let found = self.ask(side, depth, format!("{side} within {turns} turns"))?;
+                let found = self.ask(side, depth, format!("A win for {side} by turn {turns}"))?;
                 if let Some(win) = found.win {
                     self.solution.turns_searched = turns;
                     return self.shorten(side, win, found.turn);
@@ -119,7 +119,11 @@ impl<'a> Deepening<'a> {
             let depth = u32::from(win.depth);
             let quicker = match (depth - jumps_left - 1) % jumps {
                 0 => Finding::default(),
-                _ => self.ask(winner, depth - 1, format!("{winner} within {} jumps", depth - 1))?,
+                _ => self.ask(
+                    winner,
+                    depth - 1,
+                    format!("A win for {winner} by jump {}", depth - 1),
+                )?,
             };
             let Some(quicker_win) = quicker.win else {
                 self.solution.distance_exact = distance == depth;

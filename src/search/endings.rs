@@ -37,6 +37,12 @@ impl Endings {
         !self.0.is_empty() && node.me.count_ones() as usize <= self.0.len()
     }
 
+    /// Whether one more capture would leave a side with these knights in the tables.
+    #[inline(always)]
+    pub fn are_near(&self, knights: u64) -> bool {
+        !self.0.is_empty() && knights.count_ones() as usize <= self.0.len() + 1
+    }
+
     /// The value of a position that they hold, for the side to move.
     pub fn value(&self, position: &Position, reader: &mut Reader) -> Result<Value> {
         position.value(&mut |tier, calm| {

@@ -12,7 +12,7 @@ use super::memo::Memo;
 use super::proof::Proof;
 use super::strategy;
 use super::team::{Stopped, Team};
-use crate::game::{Error, Progress, Result, Rules, Value};
+use crate::game::{CpuPath, Error, Progress, Result, Rules, Value};
 use crate::knights::{Jump, Position};
 use crate::store::Reader;
 
@@ -79,6 +79,7 @@ pub struct Solver<'a> {
     turns: u32,
     deadline: Option<Instant>,
     budget: Budget,
+    cpu: CpuPath,
     memo: Memo,
     endings: Endings,
     checkpoint: Option<Checkpoint>,
@@ -101,7 +102,8 @@ impl<'a> Solver<'a> {
             checkpoint.load(&memo, progress)?;
         }
         let (position, turns) = (*position, options.turns.min(MOST_TURNS));
-        Ok(Self { position, turns, deadline, budget, memo, endings, checkpoint, progress })
+        let cpu = CpuPath::chosen()?;
+        Ok(Self { position, turns, deadline, budget, cpu, memo, endings, checkpoint, progress })
     }
 
     /// Searches until there is an answer or a limit is reached.
@@ -143,6 +145,7 @@ impl<'a> Solver<'a> {
     fn team(&self, deadline: Option<Instant>) -> Team<'_> {
         Team {
             arena: Arena::of(&self.position),
+            cpu: self.cpu,
             memo: &self.memo,
             endings: &self.endings,
             progress: self.progress,

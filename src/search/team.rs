@@ -10,7 +10,7 @@ use super::checkpoint::Checkpoint;
 use super::endings::Endings;
 use super::memo::Memo;
 use super::worker::{Finding, Worker};
-use crate::game::{Error, Progress, Result};
+use crate::game::{Bits, CpuPath, Error, Progress, Result, Task};
 
 const CLAIMS: usize = 4096;
 
@@ -21,6 +21,7 @@ pub struct Stopped;
 /// The state that threads share.
 pub struct Team<'a> {
     pub arena: Arena,
+    pub cpu: CpuPath,
     pub memo: &'a Memo,
     pub endings: &'a Endings,
     pub progress: &'a dyn Progress,
@@ -82,6 +83,21 @@ impl<'a> Team<'a> {
         });
         self.signals.answered.store(false, Relaxed);
         answer.into_inner().ok_or(Stopped)
+    }
+
+    /// Runs work that is compiled for the processor's own instructions, as far as it is inlined.
+    #[inline(always)]
+    pub fn tuned<R>(&self, work: impl FnOnce() -> R) -> R {
+        struct Inlined<'r, F, R>(F, &'r mut Option<R>);
+        impl<F: FnOnce() -> R, R> Task for Inlined<'_, F, R> {
+            #[inline(always)]
+            fn run(self, _: impl Bits) {
+                *self.1 = Some(self.0());
+            }
+        }
+        let mut result = None;
+        self.cpu.run(Inlined(work, &mut result));
+        result.expect("every path runs its task")
     }
 
     /// Tells that the question has come down to searching this many turns.

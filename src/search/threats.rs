@@ -10,7 +10,7 @@
 //! | 3 | The same, but the second knight is still a jump away from attacking it |
 //! | 3 | Two knights attack a square next to a hole: one clears it, the other runs through |
 
-use super::arena::{Arena, Node, Step, around};
+use super::arena::{Arena, Node, Step, around, lowest};
 use crate::knights::{leaps, leaps_twice, squares};
 
 impl Arena {
@@ -122,11 +122,6 @@ impl Arena {
             })
         })
     }
-}
-
-#[inline(always)]
-fn lowest(set: u64) -> u64 {
-    set & set.wrapping_neg()
 }
 
 #[cfg(test)]

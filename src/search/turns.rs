@@ -2,51 +2,51 @@
 
 use std::ops::ControlFlow::{self, Continue};
 
-use super::arena::{Arena, Node, Step, around};
-use crate::knights::{leaps, squares};
-
-/// Jumps that need no trying, because they were tried before an earlier jump of this turn.
-///
-/// Two jumps on four different squares can be made in either order.
-#[derive(Clone, Copy, Default)]
-struct Tried {
-    /// The squares on which those jumps land.
-    targets: u64,
-    /// The squares that have changed since. A jump from one of them is new.
-    changed: u64,
-}
-
-impl Tried {
-    #[inline(always)]
-    fn after(self, touched: u64) -> Self {
-        Self { targets: self.targets & !touched, changed: self.changed | touched }
-    }
-
-    /// The squares from which a jump to this one is new.
-    #[inline(always)]
-    fn new_origins(self, to: u64) -> u64 {
-        if self.targets & to == 0 { !0 } else { self.changed }
-    }
-}
+use super::arena::{Arena, Node, Step, Turn, around, lowest};
+use super::fan::{Fan, Settled};
+use crate::knights::leaps;
 
 impl Arena {
     /// Visits each position that a turn can reach and in which you cannot win with `replies` jumps.
     /// A few come more than once. The mover must have no win within this turn.
-    #[inline(always)]
     pub fn safe_turns<B>(
         &self,
         node: Node,
         replies: u32,
         visit: &mut impl FnMut(Step) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let (start, untried) = (Step::none(node), [Tried::default(); 2]);
-        match node.left {
-            1 => self.last_jumps(&start, replies, untried, visit),
-            left => self.early_jumps(&start, left, replies, untried, visit),
-        }
+        self.fans(node, replies, |fan| fan.safe(self, replies, &mut *visit))
     }
 
-    /// The same as a list, with each position once, and of two mirror images only one.
+    /// The same turns and some unsafe ones, in groups that differ only in their last jump.
+    #[inline(always)]
+    pub fn fans<B>(
+        &self,
+        node: Node,
+        replies: u32,
+        mut visit: impl FnMut(&mut Fan) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let (start, nothing) = (Step::none(node), Settled::default());
+        for (step, [earlier, _]) in EarlyJumps::new(self, node, start, 3, replies, nothing) {
+            for (step, tried) in EarlyJumps::new(self, node, step, 2, replies, earlier) {
+                let threat = self.threat(step.me, step.you, replies, 0);
+                let targets = if threat == 0 { self.all & !step.me } else { threat };
+                let mut fan = Fan::new(step, threat != 0, targets);
+                tried.into_iter().for_each(|tried| fan.strike(tried));
+                visit(&mut fan)?;
+            }
+        }
+        Continue(())
+    }
+
+    /// A turn from elsewhere on this board, if it is legal and safe here.
+    #[inline(always)]
+    pub fn safe_replay(&self, node: Node, turn: Turn, replies: u32) -> Option<Step> {
+        let step = Step::replay(node, turn)?;
+        (!self.i_fall(step.me, step.you, replies)).then_some(step)
+    }
+
+    /// The safe turns as a list, with each position once, and of two mirror images only one.
     pub fn safe_turn_list(&self, node: Node) -> Vec<Step> {
         let mut steps = Vec::with_capacity(32);
         let _ = self.safe_turns::<()>(node, self.jumps, &mut |step| {
@@ -58,7 +58,7 @@ impl Arena {
             steps.retain(|step| (step.me, step.you) <= mirror((step.me, step.you)));
         }
         if node.left > 1 {
-            steps.sort_unstable_by_key(|step| (step.me, step.you));
+            steps.sort_unstable_by_key(|step| (step.you, step.me));
             steps.dedup_by_key(|step| (step.me, step.you));
         }
         steps
@@ -70,61 +70,73 @@ impl Arena {
     pub fn landings(&self, step: &Step, left: u32, replies: u32) -> [u64; 2] {
         let (threats, parries) = self.threats(step.me, step.you, replies, left + 1);
         let targets = leaps(step.me) & self.all & !step.me;
-        let first = if threats <= left { targets & parries } else { 0 };
-        [first, if threats < left { targets & !parries } else { 0 }]
+        let others = match left.checked_sub(threats) {
+            None => return [0, 0],
+            Some(0) => 0,
+            // The next jump must be a parry. Unless this knight makes it, it can come first.
+            Some(1) if threats > 0 => leaps(parries),
+            Some(_) => !0,
+        };
+        [targets & parries, targets & others & !parries]
     }
+}
 
-    fn early_jumps<B>(
-        &self,
-        step: &Step,
+/// The choices for one jump before the last, each with the jumps that need no trying after it.
+///
+/// Two jumps on four different squares can be made in either order. So a jump that has been tried
+/// is not tried again after a later one, unless that one touches its squares.
+struct EarlyJumps {
+    step: Step,
+    left: u32,
+    /// Whether the turn has no such jump, so that the one choice is to make none.
+    absent: bool,
+    landings: [u64; 2],
+    to: u64,
+    origins: u64,
+    /// The squares whose jumps have all been tried here.
+    tried: u64,
+    /// What was tried before the previous jump.
+    earlier: Settled,
+}
+
+impl EarlyJumps {
+    #[inline(always)]
+    fn new(
+        arena: &Arena,
+        node: Node,
+        step: Step,
         left: u32,
         replies: u32,
-        [earlier, _]: [Tried; 2],
-        visit: &mut impl FnMut(Step) -> ControlFlow<B>,
-    ) -> ControlFlow<B> {
-        let mut tried = Tried::default();
-        for targets in self.landings(step, left, replies) {
-            for to in squares(targets) {
-                for from in squares(around(to) & step.me & earlier.new_origins(to)) {
-                    let next = step.then(left, from, to);
-                    let tried = [tried.after(from | to), earlier.after(from | to)];
-                    if next.me == 0 {
-                        visit(next)?;
-                    } else if left == 2 {
-                        self.last_jumps(&next, replies, tried, visit)?;
-                    } else {
-                        self.early_jumps(&next, left - 1, replies, tried, visit)?;
-                    }
-                }
-                tried.targets |= to;
-            }
-        }
-        Continue(())
+        earlier: Settled,
+    ) -> Self {
+        let absent = node.left < left || step.me == 0;
+        let landings = if absent { [0; 2] } else { arena.landings(&step, left, replies) };
+        Self { step, left, absent, landings, to: 0, origins: 0, tried: 0, earlier }
     }
+}
+
+impl Iterator for EarlyJumps {
+    type Item = (Step, [Settled; 2]);
 
     #[inline(always)]
-    fn last_jumps<B>(
-        &self,
-        step: &Step,
-        replies: u32,
-        [recent, earlier]: [Tried; 2],
-        visit: &mut impl FnMut(Step) -> ControlFlow<B>,
-    ) -> ControlFlow<B> {
-        let targets = match self.threat(step.me, step.you, replies, 0) {
-            0 => leaps(step.me) & self.all & !step.me,
-            threat => threat,
-        };
-        let untried = !(recent.targets | earlier.targets) | leaps(earlier.changed & step.me);
-        for to in squares(targets & untried) {
-            let origins = step.me & recent.new_origins(to) & earlier.new_origins(to);
-            for from in squares(around(to) & origins) {
-                let next = step.then(1, from, to);
-                if !self.i_fall(next.me, next.you, replies) {
-                    visit(next)?;
-                }
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.origins == 0 {
+            self.tried |= self.to;
+            let [parries, others] = self.landings.map(|squares| squares & !self.tried);
+            self.to = lowest(if parries != 0 { parries } else { others });
+            if self.to == 0 {
+                return std::mem::take(&mut self.absent).then(|| (self.step, Default::default()));
             }
+            let new = if self.earlier.targets & self.to == 0 { !0 } else { self.earlier.except };
+            self.origins = around(self.to) & self.step.me & new;
         }
-        Continue(())
+        let from = lowest(self.origins);
+        self.origins ^= from;
+        let touched = from | self.to;
+        let still =
+            |targets, except| Settled { targets: targets & !touched, except: except | touched };
+        let tried = [still(self.tried, 0), still(self.earlier.targets, self.earlier.except)];
+        Some((self.step.then(self.left, from, self.to), tried))
     }
 }
 

@@ -2,21 +2,15 @@
 //!
 //! In every node that it meets, the mover has no win within the turn: the turn before was safe.
 
-use std::ops::ControlFlow::{Break, Continue};
-
 use super::arena::{Arena, Node, Step, Turn};
 use super::memo::{Entry, Win};
-use super::order::{Killers, THREAT};
+use super::order::Killers;
 use super::team::{Stopped, Team};
 use crate::store::Reader;
 
 /// The cache of table blocks that each thread has. It doubles on tables with long distances.
 pub const READER_BYTES: usize = 2 << 20;
 const WORK_BETWEEN_POLLS: u64 = 512;
-const WIDE_BEAM: usize = 32;
-const NARROW_BEAM: usize = 3;
-/// A killer that promises this much saves looking for a better turn.
-const FORCING: i32 = THREAT * 5 / 2;
 
 /// The answer to whether the attacker wins a node within some depth.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,11 +24,13 @@ type Answer = Result<Finding, Stopped>;
 
 /// One thread's own state.
 pub struct Worker<'a> {
-    team: &'a Team<'a>,
-    arena: Arena,
+    pub team: &'a Team<'a>,
+    pub arena: Arena,
     reader: Option<Reader>,
-    /// The defender's killers, by the number of turns that the attacker has left, up to two.
-    killers: [Killers; 2],
+    /// Last turns of the defender's that have served.
+    pub parries: Killers<8>,
+    /// Earlier turns of the defender's that have served.
+    pub defences: Killers<16>,
     /// The turns looked at so far.
     pub work: u64,
     /// The amount of work at which to give up.
@@ -50,7 +46,8 @@ impl<'a> Worker<'a> {
             team,
             arena: team.arena,
             reader: None,
-            killers: Default::default(),
+            parries: Killers::new(),
+            defences: Killers::new(),
             work: 0,
             most_work: u64::MAX,
             next_poll: WORK_BETWEEN_POLLS,
@@ -116,43 +113,19 @@ impl<'a> Worker<'a> {
         Ok(found)
     }
 
-    /// The attacker's turns that fit in the depth, once the attacker is to move.
-    fn turns_within(&self, depth: u32) -> u32 {
-        depth.div_ceil(2 * self.arena.jumps)
-    }
-
-    /// The defender's last turn, for which any safe one will do.
-    #[inline(always)]
-    fn parry(&mut self, node: Node, depth: u32) -> Finding {
-        let (arena, replies) = (&self.arena, depth - node.left);
-        let killer = self.killers[0].safe(arena, node, replies).next();
-        match killer.or_else(|| arena.safe_turns(node, replies, &mut Break).break_value()) {
-            Some(step) => {
-                self.killers[0].promote(step.turn);
-                Finding { win: None, turn: step.turn }
-            }
-            None => Finding { win: Some(Win::at(depth)), turn: Turn::default() },
-        }
-    }
-
     fn attack(&mut self, node: Node, depth: u32, ruled_out: u32) -> Answer {
-        let (arena, rest) = (self.arena, depth - node.left);
+        let round = 2 * self.arena.jumps;
         let won =
             |step: &Step, win: Win| Finding { win: Some(win.after(node.left)), turn: step.turn };
-        if rest <= 2 * arena.jumps {
-            let first = arena.safe_turns(node, arena.jumps, &mut |step| match self
-                .search(arena.after(node, &step), rest)
-            {
-                Ok(found) => found.win.map_or(Continue(()), |win| Break(Ok(won(&step, win)))),
-                Err(stopped) => Break(Err(stopped)),
-            });
-            return first.break_value().unwrap_or(Ok(Finding::default()));
+        if depth - node.left <= round {
+            let threat = self.unanswerable_threat(node, depth)?;
+            return Ok(threat.map_or(Finding::default(), |(step, win)| won(&step, win)));
         }
-        let shallower = depth - 2 * arena.jumps;
-        if ruled_out < shallower
-            && let quick @ Finding { win: Some(_), .. } = self.search(node, shallower)?
+        // A quicker win costs far less to find, and makes a smaller proof.
+        if ruled_out < depth - round
+            && let quicker @ Finding { win: Some(_), .. } = self.search(node, depth - round)?
         {
-            return Ok(quick);
+            return Ok(quicker);
         }
         let mut found = Finding::default();
         self.try_all(node, depth, |step, win| win.map(|win| found = won(step, win)).is_some())?;
@@ -162,18 +135,11 @@ impl<'a> Worker<'a> {
     fn defend(&mut self, node: Node, depth: u32, hint: Turn) -> Answer {
         let (arena, rest) = (self.arena, depth - node.left);
         let held = |step: &Step| Finding { win: None, turn: step.turn };
-        if arena.jumps > 1 {
-            for step in self.shortlist(node, self.turns_within(rest), hint) {
-                if self.search(arena.after(node, &step), rest)?.win.is_none() {
-                    self.killers[1].promote(step.turn);
-                    return Ok(held(&step));
-                }
+        for step in self.shortlist(node, rest, hint) {
+            if self.search(arena.after(node, &step), rest)?.win.is_none() {
+                self.defences.promote(step.turn);
+                return Ok(held(&step));
             }
-        } else if let Some(step) = Step::replay(node, hint)
-            && !arena.i_fall(step.me, step.you, arena.jumps)
-            && self.search(arena.after(node, &step), rest)?.win.is_none()
-        {
-            return Ok(held(&step));
         }
         // The turns that are not safe lose within the attacker's next.
         let (mut slowest, mut defence) = (Win::at(arena.jumps), None);
@@ -186,24 +152,6 @@ impl<'a> Worker<'a> {
         })?;
         let lost = Finding { win: Some(slowest.after(node.left)), turn: Turn::default() };
         Ok(defence.unwrap_or(lost))
-    }
-
-    /// A few safe turns to try before listing thousands. More care goes where more is at stake.
-    fn shortlist(&mut self, node: Node, attacker_turns: u32, hint: Turn) -> Vec<Step> {
-        let arena = &self.arena;
-        let hinted = Step::replay(node, hint).filter(|s| !arena.i_fall(s.me, s.you, arena.jumps));
-        let mut steps: Vec<_> = hinted.into_iter().collect();
-        if attacker_turns > 2 {
-            steps.extend(arena.beam(node, WIDE_BEAM));
-            arena.sort_by_replies(node, &mut steps);
-            return steps;
-        }
-        steps.extend(self.killers[1].safe(arena, node, arena.jumps));
-        if steps.iter().all(|step| arena.promise(step) < FORCING) {
-            steps.extend(arena.beam(node, NARROW_BEAM));
-        }
-        arena.sort(&mut steps);
-        steps
     }
 
     /// Searches every safe turn, the most promising first, until `settles` says that one will do.
