@@ -8,10 +8,11 @@ use indicatif::HumanCount;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::setup::Setup;
+use super::size::{parse_seconds, parse_size};
 use super::threads::Threads;
 use super::{Context, Exit, Meter};
 use crate::catalog::AnyPosition;
-use crate::game::{Error, Progress, Result, Side, Value, quoted};
+use crate::game::{Error, Progress, Result, Side, Value};
 use crate::knights::Position;
 use crate::search::{MOST_TURNS, Options, Solution, Solver, folder_of};
 
@@ -28,7 +29,7 @@ pub struct Args {
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_TURNS)))]
     turns: u32,
     /// Stop searching after this long
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     time: Option<Duration>,
     /// Write the winning strategy to this file, for `check-proof`
     #[arg(long, value_name = "FILE")]
@@ -39,7 +40,7 @@ pub struct Args {
     #[command(flatten)]
     threads: Threads,
     /// The most memory to use, such as 512M or 4G
-    #[arg(long, value_name = "SIZE", default_value = "1073741824")]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size, default_value = "1G")]
     memory: u64,
 }
 
@@ -47,7 +48,8 @@ pub struct Args {
 struct Answer {
     position: String,
     value: &'static str,
-    winner: Option<String>,
+    #[serde(serialize_with = "serialize_winner")]
+    winner: Option<Side>,
     distance: Option<u32>,
     distance_exact: bool,
     turns_searched: u32,
@@ -60,10 +62,10 @@ struct Answer {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
-        let position = match self.setup.position()?.0 {
-            AnyPosition::Knights(position) => position,
-            #[allow(unreachable_patterns)]
-            _ => return Err(Error::input("solve searches Knight Break alone; use `probe` here")),
+        let AnyPosition::Knights(position) = self.setup.position()?.0 else {
+            return Err(Error::input(
+                "solve searches Knight Break alone; use `probe` for this game",
+            ));
         };
         if let Some(path) = &self.proof {
             expect_writable(path)?;
@@ -114,7 +116,7 @@ impl Answer {
         Self {
             position: position.to_string(),
             value: value.map_or("unknown", Value::name),
-            winner: value.and_then(|value| position.side.winner(value)).map(winner_name),
+            winner: value.and_then(|value| position.side.winner(value)),
             distance: value.and_then(Value::distance),
             distance_exact,
             turns_searched,
@@ -133,7 +135,8 @@ impl fmt::Display for Answer {
         match (&self.winner, self.distance) {
             (Some(winner), Some(distance)) => {
                 let bound = if self.distance_exact { "" } else { "at most " };
-                writeln!(f, "{value} in {bound}{distance}: {winner} wins")?;
+                let unit = if distance == 1 { "jump" } else { "jumps" };
+                writeln!(f, "{value}: {winner} wins in {bound}{distance} {unit}")?;
             }
             _ if *value == "draw" => writeln!(f, "draw: neither side can force a win")?,
             _ => {
@@ -162,11 +165,8 @@ pub fn winner_name(side: Side) -> String {
     side.to_string().to_lowercase()
 }
 
-fn seconds(text: &str) -> Result<Duration, String> {
-    let number = text.trim().trim_end_matches('s').parse().ok();
-    (number.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()))
-        .filter(|time| !time.is_zero())
-        .ok_or(format!("{} is not a time; give seconds above 0, such as 60 or 0.5", quoted(text)))
+fn serialize_winner<S: serde::Serializer>(winner: &Option<Side>, to: S) -> Result<S::Ok, S::Error> {
+    serde::Serialize::serialize(&winner.map(winner_name), to)
 }
 
 /// Finds out before a long search that its proof will have somewhere to go.

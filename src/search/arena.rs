@@ -160,23 +160,3 @@ pub fn around(square: u64) -> u64 {
 pub fn lowest(set: u64) -> u64 {
     set & set.wrapping_neg()
 }
-
-/// Random legal positions on boards of all sizes, of which about half are calm.
-#[cfg(test)]
-pub fn samples(seed: u64, most_knights: u32) -> impl Iterator<Item = Position> {
-    let mut random = fastrand::Rng::with_seed(seed);
-    std::iter::repeat_with(move || {
-        let board = Board::new(random.u32(Board::WIDTHS), random.u32(Board::HEIGHTS))?;
-        let knights = random.u32(1..=board.most_knights().min(most_knights));
-        let index = crate::knights::LegalIndex::new(board, knights);
-        let tries = if random.bool() { 1 } else { 300 };
-        let (white, black) = (1..=tries).find_map(|tried| {
-            let (me, you) = index.sets(random.u128(..index.count()));
-            (board.is_calm(me, you) || tried == tries).then_some((me, you))
-        })?;
-        let jumps = random.u32(1..=3);
-        let jumps_left = random.u32(1..=jumps + 2).min(jumps);
-        Some(Position { board, jumps, jumps_left, side: Side::White, white, black })
-    })
-    .flatten()
-}

@@ -67,6 +67,12 @@ impl Checkpoint {
             return Ok(());
         }
         let (arena, shown) = (Arena::of(&self.position), self.path.display());
+        let bytes = self.path.metadata().map_err(Error::io(&self.path))?.len();
+        if bytes > (self.most_entries * ENTRY_BYTES) as u64 && self.most_entries < MOST_ENTRIES {
+            return Err(Error::Resources(format!(
+                "{shown} was saved by a search with far more memory; raise --memory, or delete it"
+            )));
+        }
         let undecodable = || SEAL.damaged(&self.path, "it cannot be decoded");
         let saved: Saved = decode(&SEAL.read(&self.path)?).ok_or_else(undecodable)?;
         if saved.position != self.position.to_string() {

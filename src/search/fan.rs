@@ -117,12 +117,13 @@ impl Arena {
 mod tests {
     use super::*;
     use crate::game::{Rules, Side};
-    use crate::search::arena::{Node, samples};
+    use crate::search::arena::Node;
+    use crate::search::samples::{crowded, scattered};
 
     #[test]
     fn a_defence_does_answer_every_jump_that_it_is_said_to() {
         let (mut random, mut answered) = (fastrand::Rng::with_seed(4), [0; 3]);
-        for position in samples(4, 12).take(20_000) {
+        for position in scattered(4, 12).take(20_000).chain(crowded(4).take(300)) {
             let (arena, replies) = (Arena::of(&position), random.u32(1..=position.jumps));
             let node = Node { left: 1, ..Node::of(&position, Side::White) };
             let passed = arena.after(node, &Step::none(node));

@@ -88,7 +88,8 @@ impl Entry {
         if quicker {
             self.win = news.win;
         }
-        if if self.attacking { quicker } else { news.ruled_out > self.ruled_out } {
+        let better_turn = if self.attacking { quicker } else { news.ruled_out > self.ruled_out };
+        if better_turn {
             self.turn = news.turn;
         }
         self.ruled_out = self.ruled_out.max(news.ruled_out);

@@ -14,6 +14,8 @@ mod finale;
 mod memo;
 mod order;
 mod proof;
+#[cfg(test)]
+mod samples;
 mod sealed;
 mod shortlist;
 mod solver;

@@ -139,7 +139,9 @@ impl<'a> Solver<'a> {
 
     /// Deletes the saved search, once nothing more is wanted of it.
     pub fn forget(self) {
-        self.checkpoint.inspect(Checkpoint::discard);
+        if let Some(checkpoint) = self.checkpoint {
+            checkpoint.discard();
+        }
     }
 
     fn team(&self, deadline: Option<Instant>) -> Team<'_> {

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Instant;
 
 use super::arena::{Arena, Node};
@@ -36,9 +36,17 @@ pub struct Signals {
     answered: AtomicBool,
     failed: AtomicBool,
     failure: Mutex<Option<Error>>,
-    stage: Mutex<String>,
+    stage: Mutex<Stage>,
     /// A mark for each node that some thread is searching. A clash only changes the order of work.
     claims: OnceLock<Vec<AtomicU64>>,
+}
+
+/// The question in hand, and how far it has got through the attacker's first turns.
+#[derive(Default)]
+struct Stage {
+    name: String,
+    done: u64,
+    turns: u64,
 }
 
 /// Marks a node as being searched, until it is dropped.
@@ -46,7 +54,9 @@ pub struct Claim<'a>(Option<&'a AtomicU64>);
 
 impl Drop for Claim<'_> {
     fn drop(&mut self) {
-        self.0.inspect(|mark| mark.store(0, Relaxed));
+        if let Some(mark) = self.0 {
+            mark.store(0, Relaxed);
+        }
     }
 }
 
@@ -64,7 +74,7 @@ impl<'a> Team<'a> {
             self.signals.claims.get_or_init(|| (0..CLAIMS).map(|_| AtomicU64::new(0)).collect());
         }
         self.progress.begin(&stage, None);
-        *self.signals.stage.lock().unwrap_or_else(PoisonError::into_inner) = stage;
+        *self.stage() = Stage { name: stage, ..Stage::default() };
         let answer = OnceLock::new();
         let run = |worker: &mut Worker| {
             if let Ok(found) = worker.search(node, depth) {
@@ -82,7 +92,7 @@ impl<'a> Team<'a> {
             first.shown_depth = 0;
         });
         self.signals.answered.store(false, Relaxed);
-        answer.into_inner().ok_or(Stopped)
+        answer.into_inner().ok_or(Stopped).inspect_err(|_| self.tell_how_far())
     }
 
     /// Runs work that is compiled for the processor's own instructions, as far as it is inlined.
@@ -102,8 +112,27 @@ impl<'a> Team<'a> {
 
     /// Tells that the question has come down to searching this many turns.
     pub fn begin(&self, turns: usize) {
-        let stage = self.signals.stage.lock().unwrap_or_else(PoisonError::into_inner);
-        self.progress.begin(&stage, Some(turns as u64));
+        let mut stage = self.stage();
+        (stage.done, stage.turns) = (0, turns as u64);
+        self.progress.begin(&stage.name, Some(stage.turns));
+    }
+
+    /// Tells that one more of those turns does not win.
+    pub fn advance(&self) {
+        self.stage().done += 1;
+        self.progress.advance(1);
+    }
+
+    /// Tells how far a question that was stopped has got.
+    fn tell_how_far(&self) {
+        let Stage { name, done, turns } = &*self.stage();
+        if done < turns {
+            self.progress.notice(&format!("{name}: {done} of {turns} turns are ruled out so far"));
+        }
+    }
+
+    fn stage(&self) -> MutexGuard<'_, Stage> {
+        self.signals.stage.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Claims a node for the caller, unless another thread is searching it.

@@ -129,7 +129,7 @@ mod tests {
     use super::*;
     use crate::game::{Rules, Side};
     use crate::knights::Position;
-    use crate::search::arena::samples;
+    use crate::search::samples::{crowded, scattered};
 
     fn white_lands(position: Position, jumps: u32) -> bool {
         let position = Position { side: Side::White, ..position };
@@ -141,7 +141,11 @@ mod tests {
     #[test]
     fn bitboards_find_just_the_wins_that_trying_every_jump_finds() {
         let mut first_at = [0; 5];
-        for position in samples(1, 12).take(6000).chain(samples(1, 4).take(6000)) {
+        for position in scattered(1, 12)
+            .take(6000)
+            .chain(scattered(1, 4).take(6000))
+            .chain(crowded(1).take(200))
+        {
             let (arena, node) = (Arena::of(&position), Node::of(&position, Side::White));
             let (theirs, mine) = (arena.board.flip(node.you), arena.board.flip(node.me));
             let needed = (1..=3).find(|&jumps| white_lands(position, jumps)).unwrap_or(4);
@@ -162,7 +166,7 @@ mod tests {
 
     #[test]
     fn a_threat_needs_only_its_own_squares() {
-        for position in samples(2, 32).take(6000) {
+        for position in scattered(2, 32).take(6000).chain(crowded(2).take(500)) {
             let (arena, Node { me, you, .. }) =
                 (Arena::of(&position), Node::of(&position, Side::White));
             let mut spent = 0;

@@ -147,7 +147,7 @@ mod tests {
     use super::*;
     use crate::game::{Rules, Side};
     use crate::knights::{Position, Variant};
-    use crate::search::arena::samples;
+    use crate::search::samples::{crowded, scattered};
 
     fn plain_turns(position: Position, ends: &mut HashSet<(u64, u64)>) {
         for jump in position.moves() {
@@ -178,7 +178,11 @@ mod tests {
         let cannot_win = |position: &Position| {
             !Arena::of(position).you_fall(position.white, position.black, position.jumps_left)
         };
-        for position in samples(3, 10).filter(cannot_win).take(1000) {
+        for position in scattered(3, 10)
+            .filter(cannot_win)
+            .take(1000)
+            .chain(crowded(3).filter(cannot_win).take(60))
+        {
             let (arena, mut ends) = (Arena::of(&position), HashSet::new());
             plain_turns(position, &mut ends);
             for replies in 1..=position.jumps {

@@ -11,6 +11,7 @@ use crate::store::Reader;
 /// The cache of table blocks that each thread has. It doubles on tables with long distances.
 pub const READER_BYTES: usize = 2 << 20;
 const WORK_BETWEEN_POLLS: u64 = 512;
+const LIKELY_TURNS: usize = 32;
 
 /// The answer to whether the attacker wins a node within some depth.
 #[derive(Clone, Copy, Debug, Default)]
@@ -167,8 +168,11 @@ impl<'a> Worker<'a> {
         let mut steps = self.arena.safe_turn_list(node);
         self.count_work(steps.len())?;
         self.arena.sort(&mut steps);
-        let (listed, shown) = (steps.len(), depth == self.shown_depth);
+        let (listed, shown) = (steps.len(), depth == self.shown_depth && node.attacking);
         if shown {
+            // Past the likeliest turns, a scattered order makes the work done a fair sample of all.
+            steps[LIKELY_TURNS.min(listed)..]
+                .sort_by_key(|step| self.arena.after(node, step).scatter());
             team.begin(listed);
         }
         let mut next = 0;
@@ -180,7 +184,7 @@ impl<'a> Worker<'a> {
             } else if settles(&step, self.search(child, rest)?.win) {
                 break;
             } else if shown {
-                team.progress.advance(1);
+                team.advance();
             }
             next += 1;
         }

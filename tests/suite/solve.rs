@@ -1,0 +1,142 @@
+//! The command `solve`: its answers, its limits, and going on after a stop.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use knightbreak::Value;
+use knightbreak::unstable::game::{CpuPath, Progress, Silent};
+use knightbreak::unstable::knights::Variant;
+use knightbreak::unstable::search::{Options, solve};
+use serde_json::json;
+
+use crate::support::{json_failure, json_lines, knightbreak, shared_tables, text};
+
+fn answer(tables: &Path, args: &[&str]) -> serde_json::Value {
+    json_lines(tables, &[&["solve"], args].concat()).remove(0)
+}
+
+fn verdict(answer: &serde_json::Value) -> serde_json::Value {
+    json!(
+        ["value", "winner", "distance", "distance_exact", "turns_searched"].map(|key| &answer[key])
+    )
+}
+
+#[test]
+fn a_win_is_reported_only_within_the_turns_asked_for() {
+    let none = tempfile::tempdir().unwrap();
+    for (args, expected) in [
+        (&["4x4", "--turns", "4"][..], json!(["unknown", null, null, false, 4])),
+        (&["4x4", "--turns", "5"], json!(["loss", "black", 10, true, 5])),
+        (&["4x4", "--moves", "a1c2"], json!(["win", "black", 9, true, 5])),
+        (&["4x4j3", "--turns", "1"], json!(["loss", "black", 5, true, 1])),
+        (&["4x4r2j3"], json!(["win", "white", 2, true, 1])),
+        (&["N3/n3/4/4 b"], json!(["loss", "white", 0, true, 0])),
+        (&["4/4/4/4 w"], json!(["draw", null, null, false, 0])),
+        (&["8x8r4j3", "--turns", "2"], json!(["unknown", null, null, false, 2])),
+    ] {
+        assert_eq!(verdict(&answer(none.path(), args)), expected, "{args:?}");
+    }
+    assert_eq!(answer(none.path(), &["3x4"])["value"], "draw");
+    assert!(text(none.path(), &["solve", "4x4"]).contains("loss: Black wins in 10 jumps"));
+    assert_eq!(none.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn every_set_of_instructions_does_the_same_search() {
+    let none = tempfile::tempdir().unwrap();
+    let searches = CpuPath::available().into_iter().map(|path| {
+        let mut command = knightbreak(none.path());
+        command.env("KNIGHTBREAK_CPU", path.name());
+        let done =
+            command.args(["solve", "6x6r2j3", "--threads", "1", "--json"]).assert().success();
+        let answer: serde_json::Value = serde_json::from_slice(&done.get_output().stdout).unwrap();
+        json!([verdict(&answer), answer["turn"], answer["positions"]])
+    });
+    let searches: Vec<_> = searches.collect();
+    assert!(searches.iter().all(|search| search == &searches[0] && search[0][0] == "win"));
+}
+
+#[test]
+fn a_position_of_the_tables_needs_no_search() {
+    let found = answer(shared_tables(&["4x4"]), &["4x4", "--turns", "1"]);
+    assert_eq!(verdict(&found), json!(["loss", "black", 10, true, 0]));
+}
+
+#[test]
+fn a_search_that_runs_out_of_time_is_saved_until_it_is_done() {
+    let folder = tempfile::tempdir().unwrap();
+    let stopped = answer(folder.path(), &["4x6", "--time", "0"]);
+    assert_eq!([&stopped["value"], &stopped["stopped"]], [&json!("unknown"), &json!(true)]);
+    let saved = folder.path().read_dir().unwrap().next().unwrap().unwrap().path();
+
+    let other = ["solve", "4x4", "--state", saved.to_str().unwrap()];
+    assert!(json_failure(folder.path(), &other, 2).to_string().contains("holds the search of"));
+    let whole = std::fs::read(&saved).unwrap();
+    std::fs::write(&saved, &whole[..whole.len() - 1]).unwrap();
+    assert!(json_failure(folder.path(), &["solve", "4x6"], 2).to_string().contains("delete it"));
+    std::fs::write(&saved, whole).unwrap();
+
+    assert_eq!(answer(folder.path(), &["4x6", "--turns", "2"])["value"], "unknown");
+    assert!(saved.exists());
+    assert_eq!(verdict(&answer(folder.path(), &["4x6"])), json!(["win", "white", 19, true, 10]));
+    assert!(!saved.exists());
+}
+
+/// Interrupts once it has been asked so many times.
+struct Impatient(AtomicU64);
+
+impl Progress for Impatient {
+    fn interrupted(&self) -> bool {
+        self.0.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_err()
+    }
+}
+
+#[test]
+fn a_search_that_is_stopped_again_and_again_loses_little_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let start = "3x6r3j2".parse::<Variant>().unwrap().start().unwrap();
+    let whole = solve(&start, &Options::default(), &Silent).unwrap();
+    let options = Options { state: Some(folder.path().join("state")), ..Options::default() };
+    let (mut positions, mut stops) = (0, 0);
+    loop {
+        let part = solve(&start, &options, &Impatient(60.into())).unwrap();
+        positions += part.positions;
+        assert!(positions < 2 * whole.positions);
+        if !part.stopped {
+            assert_eq!((part.value, part.distance_exact), (Some(Value::Win(26)), true));
+            break;
+        }
+        assert!(part.value.is_none_or(|value| matches!(value, Value::Win(26..))));
+        stops += 1;
+    }
+    assert!(stops >= 3, "{stops}");
+}
+
+#[test]
+fn bad_requests_are_refused_with_the_mend() {
+    let none = tempfile::tempdir().unwrap();
+    let lost = none.path().join("no such folder/proof");
+    for (args, code, mend) in [
+        (&["km1"][..], 2, "Knight Break alone"),
+        (&["8x8k4"], 2, "no start position"),
+        (&["4x4", "--turns", "0"], 2, "1..=100"),
+        (&["4x4", "--time", "soon"], 2, "seconds"),
+        (&["4x4", "--proof", lost.to_str().unwrap()], 2, "check the path"),
+        (&["4x4", "--proof", none.path().to_str().unwrap()], 2, "not a file"),
+        (&["8x8r4j3", "--memory", "1M"], 3, "at least --memory 25M"),
+    ] {
+        let error = json_failure(none.path(), &[&["solve"], args].concat(), code).to_string();
+        assert!(error.contains(mend), "{args:?}: {error}");
+    }
+}
+
+#[test]
+fn a_damaged_table_gives_an_error_and_no_value() {
+    let (truth, folder) = (shared_tables(&["4x4"]), tempfile::tempdir().unwrap());
+    for name in ["4x4-k1.kbt", "4x4-k2.kbt", "4x4-k3.kbt"] {
+        let mut bytes = std::fs::read(truth.join(name)).unwrap();
+        *bytes.last_mut().unwrap() ^= 1;
+        std::fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    assert!(json_failure(folder.path(), &["solve", "4x4"], 3).to_string().contains("damaged"));
+}
