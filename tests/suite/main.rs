@@ -3,6 +3,8 @@
 mod audit;
 mod claim_files;
 mod claims;
+mod cube;
+mod cube_claims;
 mod export;
 mod forgery;
 mod knights_expected;
@@ -10,6 +12,7 @@ mod knights_properties;
 mod probe;
 mod probing_faults;
 mod proofs;
+mod self_test;
 mod solve;
 mod solve_against_tables;
 mod stats;

@@ -5,6 +5,8 @@
 
 mod scene;
 mod seed;
+#[cfg(test)]
+mod tests;
 mod unmove;
 
 use std::sync::Arc;
