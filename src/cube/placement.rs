@@ -79,6 +79,13 @@ impl Placements {
         (0..MOST_OTHERS).map(|man| self.terms[man][placement[man]]).sum()
     }
 
+    /// What a man adds to the number from each cell, if no other man is identical to it.
+    #[inline(always)]
+    pub fn terms_if_alone(&self, man: usize) -> Option<&ByCell<u32>> {
+        let grouped = self.repeats[man] || self.repeats.get(man + 1) == Some(&true);
+        (!grouped).then_some(&self.terms[man])
+    }
+
     /// The placement that has a number, with each group in rising order.
     pub fn placement(&self, mut number: u32) -> Placement {
         let (mut placement, mut first) = ([0; MOST_OTHERS], 0);

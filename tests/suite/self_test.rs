@@ -54,7 +54,7 @@ where
     let below = tier.below().iter().map(|below| Arc::new(below.index().unwrap())).collect();
     let kernel = tier.kernel(below, CpuPath::chosen().unwrap()).unwrap();
     the_index_inverts_and_weighs_its_slots(tier, &kernel);
-    moves_and_unmoves_agree(&kernel);
+    moves_and_unmoves_agree(&tier.name(), &kernel);
 
     let tablebase = Tablebase::open(shared_tables(&[&tier.game()])).unwrap();
     let (numbering, mut random) = (tier.numbering(), fastrand::Rng::with_seed(1));
@@ -146,12 +146,16 @@ struct Ledger {
     entries: Vec<Vec<u32>>,
 }
 
+const UNCOUNTED: i16 = i16::MAX;
+
 struct Seeded<'a>(&'a mut [Option<i16>]);
 
 impl Seeds for Seeded<'_> {
-    fn add(&mut self, node: u32, open_moves: u32, _: Score) {
+    fn add(&mut self, node: u32, open_moves: u32, exit: Score) {
         assert!(open_moves < 255);
-        assert_eq!(self.0[node as usize].replace(open_moves as i16), None, "seeded twice");
+        // A node that wins by its exit cannot be lost, so its other moves need not be counted.
+        let open = if exit > Score::DRAW { UNCOUNTED } else { open_moves as i16 };
+        assert_eq!(self.0[node as usize].replace(open), None, "seeded twice");
     }
 }
 
@@ -169,14 +173,16 @@ impl Post for Ledger {
     }
 
     fn hit(&mut self, shard: usize, node: u32, outcome: Outcome) {
-        if let Some(open) = &mut self.open[shard][node as usize] {
+        if let Some(open) = &mut self.open[shard][node as usize]
+            && *open != UNCOUNTED
+        {
             *open -= i16::from(outcome == Outcome::Loss);
         }
     }
 }
 
 /// Settles every node with both outcomes, of which exactly one makes a move to it a losing one.
-fn moves_and_unmoves_agree(kernel: &impl Kernel) {
+fn moves_and_unmoves_agree(name: &str, kernel: &impl Kernel) {
     let shards = kernel.shards();
     let open = shards.iter().map(|shard| vec![None; shard.nodes as usize]).collect();
     let mut ledger = Ledger { open, entries: vec![Vec::new(); shards.len()] };
@@ -202,7 +208,10 @@ fn moves_and_unmoves_agree(kernel: &impl Kernel) {
         }
     }
     for (shard, open) in ledger.open.iter().enumerate() {
-        let wrong = open.iter().enumerate().find(|(_, open)| open.is_some_and(|left| left != 0));
-        assert_eq!(wrong, None, "in shard {shard}, a node's hits differ from its moves");
+        let wrong = open
+            .iter()
+            .enumerate()
+            .find(|(_, open)| open.is_some_and(|left| left != 0 && left != UNCOUNTED));
+        assert_eq!(wrong, None, "in shard {shard} of {name}, a node's hits differ from its moves");
     }
 }

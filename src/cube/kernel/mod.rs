@@ -8,6 +8,7 @@ mod seed;
 #[cfg(test)]
 mod tests;
 mod unmove;
+mod weights;
 
 use std::sync::Arc;
 
@@ -16,11 +17,9 @@ use super::kings::Row;
 use super::placement::{Placement, turned};
 use super::{Ending, EndingIndex};
 use crate::game::{
-    Bits, Code, CpuPath, Hits, Kernel, Lookup, Outcome, Post, Seeds, Shard, Task, shard_target,
+    Code, CpuPath, Hits, Index, Kernel, Lookup, Outcome, Post, Seeds, Shard, shard_target,
 };
-use crate::game::{Index, Side};
-use scene::Scene;
-use seed::Capture;
+use seed::{Capture, Seed};
 use unmove::KingMove;
 
 /// See [`Kernel`].
@@ -87,35 +86,6 @@ impl EndingKernel {
         }
         Some(same)
     }
-
-    #[inline(always)]
-    fn weigh(&self, shard: usize, weights: &mut [u8]) {
-        let symmetries = self.index.pairs.symmetries.len() as u8;
-        let (white, black) = weights.split_at_mut(self.shards[shard].len as usize);
-        for (first, row) in self.rows(shard) {
-            for (number, &placement) in (0..).zip(&self.placements) {
-                let mut pair = [0; 2];
-                if let Some(same) = self.self_images(row, number, placement)
-                    && let Some(scene) = Scene::new(self, row.kings, placement)
-                {
-                    let weight = if same == 1 { symmetries } else { symmetries / same };
-                    let weigh = |mover| weight * u8::from(scene.is_legal(mover));
-                    pair = [weigh(Side::White), weigh(Side::Black)];
-                }
-                [white[(first + number) as usize], black[(first + number) as usize]] = pair;
-            }
-        }
-    }
-}
-
-/// A closure as a task. It must be marked `#[inline(always)]`.
-struct Work<F>(F);
-
-impl<F: FnOnce()> Task for Work<F> {
-    #[inline(always)]
-    fn run(self, _: impl Bits) {
-        self.0()
-    }
 }
 
 impl Kernel for EndingKernel {
@@ -124,10 +94,7 @@ impl Kernel for EndingKernel {
     }
 
     fn seed(&self, shard: usize, below: &mut impl Lookup, seeds: &mut impl Seeds) {
-        self.cpu.run(Work(
-            #[inline(always)]
-            || self.seed_rows(shard, below, seeds),
-        ));
+        self.cpu.run(Seed { kernel: self, shard, below, seeds });
     }
 
     fn announce(&self, shard: usize, nodes: &[u32], outcome: Outcome, post: &mut impl Post) {

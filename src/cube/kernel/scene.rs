@@ -28,26 +28,22 @@ impl<'a> Scene<'a> {
         let mut occupied = only(kings[0]) | only(kings[1]);
         let mut guarded = [board.reach(Piece::King, kings[0]), board.reach(Piece::King, kings[1])];
         let mut attacks = [0; MOST_OTHERS];
-        for (man, &(side, piece)) in men.iter().enumerate().take(MOST_OTHERS) {
+        for (man, &(side, piece)) in (0..MOST_OTHERS).zip(men) {
             let from = placement[man];
             if has(occupied, from) {
                 return None;
             }
             occupied |= only(from);
             let mut hidden = board.shadow(from, kings[side as usize]);
-            for other in (0..men.len().min(MOST_OTHERS)).filter(|&other| other != man) {
-                hidden |= board.shadow(from, placement[other]);
+            for other in 0..MOST_OTHERS {
+                if other != man && other < men.len() {
+                    hidden |= board.shadow(from, placement[other]);
+                }
             }
             attacks[man] = board.reach(piece, from) & !hidden;
             guarded[side as usize] |= attacks[man];
         }
         Some(Self { board, men, kings, placement, occupied, attacks, guarded })
-    }
-
-    /// Whether this side may be the one to move.
-    #[inline(always)]
-    pub fn is_legal(&self, mover: Side) -> bool {
-        !self.in_check(mover.opponent())
     }
 
     /// Whether this side's king is attacked.
@@ -67,7 +63,7 @@ impl<'a> Scene<'a> {
     #[inline(always)]
     pub fn shelter(&self, mover: Side, from: Cell) -> Set {
         let (king, mut shelter) = (self.kings[mover as usize], Set::MAX);
-        for (&(side, piece), cell) in self.men.iter().zip(self.placement) {
+        for (&(side, piece), &cell) in self.men.iter().zip(&self.placement) {
             if side != mover && has(self.board.reach(piece, king), cell) {
                 let line = self.board.between(king, cell);
                 if line & self.occupied & !only(from) == 0 {

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{EndingKernel, Scene};
+use super::EndingKernel;
+use super::scene::Scene;
 use crate::cube::cells::{Set, has};
 use crate::cube::placement::{MOST_OTHERS, Placement};
 use crate::cube::{Cell, EndingIndex, Piece};
-use crate::game::{Lookup, Score, Seeds, Side, Slot};
+use crate::game::{Bits, Lookup, Score, Seeds, Side, Slot, Task};
 
 /// The way into the ending that is left when one man is captured.
 pub struct Capture {
@@ -42,34 +43,46 @@ impl Capture {
     #[inline(always)]
     fn score(&self, kings: [Cell; 2], placement: Placement, below: &mut impl Lookup) -> Score {
         let kings = if self.swapped { [kings[1], kings[0]] } else { kings };
-        let index = self.index.locate(kings, self.survivors.map(|man| placement[man]));
+        let [a, b, c] = self.survivors;
+        let index = self.index.locate(kings, [placement[a], placement[b], placement[c]]);
         below.get(self.table, Slot { plane: self.plane, index }).before_their_move()
     }
 }
 
-impl EndingKernel {
+/// The seeding of one shard.
+pub struct Seed<'a, L, S> {
+    pub kernel: &'a EndingKernel,
+    pub shard: usize,
+    pub below: &'a mut L,
+    pub seeds: &'a mut S,
+}
+
+impl<L: Lookup, S: Seeds> Task for Seed<'_, L, S> {
     #[inline(always)]
-    pub(super) fn seed_rows(&self, shard: usize, below: &mut impl Lookup, seeds: &mut impl Seeds) {
-        for (first, row) in self.rows(shard) {
-            for (number, &placement) in (0..).zip(&self.placements) {
-                if self.self_images(row, number, placement).is_none() {
+    fn run(self, _: impl Bits) {
+        let Self { kernel, shard, below, seeds } = self;
+        for (first, row) in kernel.rows(shard) {
+            for (number, &placement) in (0..).zip(&kernel.placements) {
+                if kernel.self_images(row, number, placement).is_none() {
                     continue;
                 }
-                let Some(scene) = Scene::new(self, row.kings, placement) else { continue };
+                let Some(scene) = Scene::new(kernel, row.kings, placement) else { continue };
                 for mover in [Side::White, Side::Black] {
-                    if !scene.is_legal(mover) {
+                    if scene.in_check(mover.opponent()) {
                         continue;
                     }
-                    let (quiet_moves, exit) = self.moves(&scene, mover, below);
-                    let stuck = quiet_moves == 0 && exit == Score::WORST;
-                    if !stuck || scene.in_check(mover) {
-                        seeds.add(2 * (first + number) + mover as u32, quiet_moves, exit);
-                    }
+                    let (quiet_moves, exit) = kernel.moves(&scene, mover, below);
+                    let stalemate =
+                        quiet_moves == 0 && exit == Score::WORST && !scene.in_check(mover);
+                    let exit = if stalemate { Score::DRAW } else { exit };
+                    seeds.add(2 * (first + number) + mover as u32, quiet_moves, exit);
                 }
             }
         }
     }
+}
 
+impl EndingKernel {
     /// The number of legal quiet moves, and the worth of the best legal capture.
     #[inline(always)]
     fn moves(&self, scene: &Scene, mover: Side, below: &mut impl Lookup) -> (u32, Score) {
@@ -77,7 +90,7 @@ impl EndingKernel {
         let flights = scene.flights(mover);
         let mut quiet_moves = (flights & !scene.occupied).count_ones();
         let mut best = self.best_capture(scene, mover, None, flights, below);
-        for (man, &(side, piece)) in men.iter().enumerate().take(MOST_OTHERS) {
+        for (man, &(side, piece)) in (0..MOST_OTHERS).zip(men) {
             if side == mover {
                 let (from, attacks) = (scene.placement[man], scene.attacks[man]);
                 let shelter = scene.shelter(mover, from);
@@ -105,8 +118,8 @@ impl EndingKernel {
         if targets & scene.occupied == 0 {
             return best;
         }
-        let victims = self.index.placements.men().iter().zip(scene.placement).zip(&self.captures);
-        for ((&(side, _), cell), capture) in victims {
+        let victims = self.index.placements.men().iter().zip(&scene.placement).zip(&self.captures);
+        for ((&(side, _), &cell), capture) in victims {
             if side != mover && has(targets, cell) {
                 let (mut kings, mut placement) = (scene.kings, scene.placement);
                 *captor.map_or(&mut kings[mover as usize], |man| &mut placement[man]) = cell;

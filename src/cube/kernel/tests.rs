@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::*;
 use crate::cube::Position;
-use crate::game::{Rules, Score, Slot, Tier, Value};
+use crate::game::{Rules, Score, Slot, Tier};
 
 /// Every shape of groups, both ways of swapping colours after a capture, and pawns on both sides.
 const ENDINGS: [&str; 7] = [
@@ -86,7 +86,7 @@ impl Trial {
         self.kernel.index.position(Slot { plane: node as usize % 2, index })
     }
 
-    /// The slot after each quiet move, and the worth of the best capture.
+    /// The slot after each quiet move, and the worth of the best capture or of having no move.
     fn children(&self, position: &Position) -> (Vec<Slot>, Score) {
         let (mut quiet, mut best) = (Vec::new(), Score::WORST);
         for chosen in position.moves() {
@@ -101,7 +101,7 @@ impl Trial {
             });
             best = best.max(Code::from(value.unwrap()).score().before_their_move());
         }
-        (quiet, best)
+        (quiet, position.ending().map_or(best, |value| Code::from(value).score()))
     }
 
     /// Every hit that follows when the node of a slot settles.
@@ -126,8 +126,7 @@ fn seeds_match_the_plain_rules_on_every_cpu_path() {
             assert!(!record.seeds.is_empty());
             for node in (0..trial.kernel.shards[shard].nodes).step_by(STRIDE as usize) {
                 let position = trial.position(shard, node);
-                let alive = position.filter(|position| position.ending() != Some(Value::Draw));
-                let plain = alive.map(|position| trial.children(&position));
+                let plain = position.map(|position| trial.children(&position));
                 let plain = plain.map(|(quiet, exit)| (quiet.len() as u32, exit));
                 assert_eq!(record.seeds.get(&node).copied(), plain, "{name}: {position:?}");
             }

@@ -8,9 +8,12 @@ use super::EndingKernel;
 use crate::cube::board::Board;
 use crate::cube::cells::{members, only};
 use crate::cube::kings::Row;
-use crate::cube::placement::{MOST_OTHERS, Placement, turned};
+use crate::cube::placement::{Placement, turned};
 use crate::cube::{Ending, EndingIndex, Piece, Symmetry};
 use crate::game::{Outcome, Post};
+
+/// So few positions that their images stay in the cache while each man's moves are taken back.
+const BATCH: usize = 1024;
 
 /// A king's move from one row to another, or to the same.
 pub struct KingMove {
@@ -62,8 +65,6 @@ impl EndingKernel {
         outcome: Outcome,
         post: &mut impl Post,
     ) {
-        // Few enough that their images stay in the cache while each move is taken back.
-        const BATCH: usize = 1024;
         let (numbers, row_length) = (&self.index.placements, self.index.placements.count());
         let (mut rest, mut images) = (nodes, [Vec::new(), Vec::new()]);
         let arrivals = &self.arrivals[shard * self.rows_per_shard..];
@@ -89,33 +90,48 @@ impl EndingKernel {
 
     /// Lists the nodes from which another man's move leads to one of these entries.
     pub(super) fn unmove_others(&self, shard: usize, entries: &[u32], parents: &mut Vec<u32>) {
-        let (numbers, row_length) = (&self.index.placements, self.index.placements.count());
+        let (men, row_length) = (self.index.placements.men(), self.index.placements.count());
         let (mut rest, mut images) = (entries, Vec::new());
         for plane in 0..2 {
             let last_mover = Ending::side_to_move(plane).opponent();
-            let men = numbers.men().iter().enumerate().take(MOST_OTHERS);
-            let movers: Vec<_> = men.filter(|(_, (side, _))| *side == last_mover).collect();
             for (first, row) in self.rows(shard) {
                 let first_entry = plane as u32 * self.shards[shard].len + first;
-                let first_node = 2 * first + last_mover as u32;
-                let entries = split_below(&mut rest, first_entry + row_length);
-                for &entry in entries.iter().take_while(|_| !movers.is_empty()) {
-                    self.add_images(row, entry - first_entry, &mut images);
-                    for (_, placement) in images.drain(..) {
-                        for &(man, &(_, piece)) in &movers {
-                            let mut barred = 0;
-                            for &cell in row.kings.iter().chain(&placement[..numbers.men().len()]) {
-                                barred |= only(cell) | self.board.shadow(placement[man], cell);
-                            }
-                            for from in members(self.board.strides(piece, placement[man]) & !barred)
-                            {
-                                let mut before = placement;
-                                before[man] = from;
-                                parents.push(first_node + 2 * numbers.number(before));
-                            }
-                        }
+                for batch in split_below(&mut rest, first_entry + row_length).chunks(BATCH) {
+                    images.clear();
+                    for &entry in batch {
+                        self.add_images(row, entry - first_entry, &mut images);
+                    }
+                    for man in (0..men.len()).filter(|&man| men[man].0 == last_mover) {
+                        self.unmove_man(row, man, 2 * first + last_mover as u32, &images, parents);
                     }
                 }
+            }
+        }
+    }
+
+    fn unmove_man(
+        &self,
+        row: &Row,
+        man: usize,
+        first_node: u32,
+        images: &[Image],
+        parents: &mut Vec<u32>,
+    ) {
+        let numbers = &self.index.placements;
+        let ((_, piece), terms) = (numbers.men()[man], numbers.terms_if_alone(man));
+        for &(number, mut placement) in images {
+            let to = placement[man];
+            let bar = |barred, &cell| barred | only(cell) | self.board.shadow(to, cell);
+            let barred = row.kings.iter().chain(&placement[..numbers.men().len()]).fold(0, bar);
+            let origins = members(self.board.strides(piece, to) & !barred);
+            if let Some(terms) = terms {
+                let others = first_node + 2 * (number - terms[to]);
+                origins.for_each(|from| parents.push(others + 2 * terms[from]));
+            } else {
+                origins.for_each(|from| {
+                    placement[man] = from;
+                    parents.push(first_node + 2 * numbers.number(placement));
+                });
             }
         }
     }
