@@ -24,7 +24,7 @@ impl Board {
     /// The shared tables of a geometry.
     #[inline]
     pub fn of(geometry: Geometry) -> &'static Self {
-        static BOARDS: [OnceLock<Box<Board>>; 3] = [const { OnceLock::new() }; 3];
+        static BOARDS: [OnceLock<Box<Board>>; Geometry::ALL.len()] = [const { OnceLock::new() }; _];
         BOARDS[geometry as usize].get_or_init(|| Box::new(Self::new(geometry)))
     }
 

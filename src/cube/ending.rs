@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::kernel::EndingKernel;
-use super::{EndingIndex, EndingPositions, Geometry, Material, Piece};
-use crate::game::{CpuPath, Error, Index, Result, Side, Tier, TierSize};
+use super::{EndingIndex, EndingPositions, Geometry, Material, Piece, estimate};
+use crate::game::{CpuPath, Error, Result, Side, Tier, TierSize};
 
 /// The most men that a table may have, kings included.
 pub const MOST_MEN: usize = 5;
@@ -87,18 +87,7 @@ impl Tier for Ending {
     }
 
     fn size(&self) -> TierSize {
-        let index = EndingIndex::new(*self);
-        TierSize {
-            legal: None,
-            calm: None,
-            slots: index.slots().into(),
-            index_bytes: size_of::<EndingIndex>() as f64,
-            kernel_bytes: EndingKernel::bytes(&index),
-            nodes_per_slot: 1.0,
-            state_per_slot: 3.0,
-            disk_per_slot: 0.2,
-            nanos_per_slot: 80.0,
-        }
+        estimate::size(*self)
     }
 
     fn index(&self) -> Result<EndingIndex> {

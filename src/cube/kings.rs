@@ -27,7 +27,8 @@ pub struct KingPairs {
 impl KingPairs {
     /// The shared rows of a geometry.
     pub fn of(geometry: Geometry) -> &'static Self {
-        static PAIRS: [OnceLock<Box<KingPairs>>; 3] = [const { OnceLock::new() }; 3];
+        static PAIRS: [OnceLock<Box<KingPairs>>; Geometry::ALL.len()] =
+            [const { OnceLock::new() }; _];
         PAIRS[geometry as usize].get_or_init(|| Box::new(Self::new(geometry)))
     }
 

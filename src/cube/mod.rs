@@ -3,6 +3,7 @@
 mod board;
 mod cells;
 mod ending;
+mod estimate;
 mod geometry;
 mod index;
 mod kernel;

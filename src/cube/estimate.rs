@@ -1,0 +1,51 @@
+//! What a table will cost to build and to keep, for a plan.
+//!
+//! Costs fall into two bands, some twenty times apart on disk: endings that are mostly decided, and
+//! those that are almost all drawn. A count of points guesses the band. It is fitted to the endings
+//! of up to four men, and no value in a table depends on it.
+
+use super::kernel::EndingKernel;
+use super::{Ending, EndingIndex, Geometry, Piece};
+use crate::game::{Index, Side, TierSize};
+
+pub fn size(ending: Ending) -> TierSize {
+    let index = EndingIndex::new(ending);
+    let defended = ending.material().others().any(|(side, _)| side == Side::Black);
+    let (state_per_slot, disk_per_slot, nanos_per_slot) = match ending.geometry() {
+        _ if looks_drawn(ending) => (0.8, 0.0095, 50.0),
+        Geometry::Chess if defended => (2.0, 0.2, 150.0),
+        Geometry::Chess => (4.0, 0.2, 200.0),
+        Geometry::Km1 | Geometry::Km2 => (6.0, 0.2, 250.0),
+    };
+    TierSize {
+        legal: None,
+        calm: None,
+        slots: index.slots().into(),
+        index_bytes: size_of::<EndingIndex>() as f64,
+        kernel_bytes: EndingKernel::bytes(&index),
+        nodes_per_slot: 1.0,
+        state_per_slot,
+        disk_per_slot,
+        nanos_per_slot,
+    }
+}
+
+fn looks_drawn(ending: Ending) -> bool {
+    const ENOUGH_TO_MATE: i32 = 9;
+    let geometry = ending.geometry();
+    // Queen, rook, bishop, knight and pawn.
+    let points = match geometry {
+        Geometry::Km1 => [8, 4, 4, 1, 1],
+        Geometry::Km2 => [8, 4, 2, 4, 1],
+        Geometry::Chess => [9, 9, 5, 4, 0],
+    };
+    let men: Vec<(Side, Piece)> = ending.material().others().collect();
+    let worth = |&(side, piece): &(Side, Piece)| match side {
+        Side::White => points[piece as usize],
+        // On a flat board a defender is lost so often that it only adds to the decided positions.
+        Side::Black if geometry == Geometry::Chess => 0,
+        Side::Black => -points[piece as usize],
+    };
+    let pair = geometry == Geometry::Km2 && men.windows(2).any(|two| two[0] == two[1]);
+    men.iter().map(worth).sum::<i32>() + i32::from(pair) < ENOUGH_TO_MATE
+}
