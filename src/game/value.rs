@@ -137,7 +137,7 @@ impl From<Value> for Code {
 }
 
 /// A value as one integer that is greater for the better value, so that minimax needs no branches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Score(i32);
 
 impl Score {
@@ -167,6 +167,12 @@ impl Score {
     #[inline(always)]
     pub fn before_their_move(self) -> Self {
         Self(self.0.signum() - self.0)
+    }
+
+    /// The same for a `sign` of 1, and as the other side sees it for -1.
+    #[inline(always)]
+    pub fn times(self, sign: i32) -> Self {
+        Self(self.0 * sign)
     }
 
     /// The outcome and distance, or `None` for a draw.

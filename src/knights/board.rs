@@ -81,6 +81,13 @@ impl Board {
         set.reverse_bits().swap_bytes() >> (8 - self.width)
     }
 
+    /// Both sets as they are, or both mirrored if that makes yours the smaller number.
+    #[inline(always)]
+    pub fn unmirrored(self, me: u64, you: u64) -> (u64, u64) {
+        let image = self.mirror(you);
+        (std::hint::select_unpredictable(image < you, self.mirror(me), me), you.min(image))
+    }
+
     /// The squares from which I would attack an empty far square.
     #[inline(always)]
     pub fn hot(self, you: u64) -> u64 {

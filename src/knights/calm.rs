@@ -15,7 +15,7 @@ use crate::game::{Bits, Error, Index, Portable, Result, Side, Slot};
 pub const MOST_ROWS: u64 = 1 << 30;
 
 /// The calm positions that share one set of yours.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Row {
     /// Your knights.
     pub you: u64,
@@ -34,6 +34,19 @@ impl Row {
         let guards = board.besieged(you);
         let free = board.all() & !(board.far() | you | board.hot(you) | guards);
         Self { you, guards, free, spare: you.count_ones().wrapping_sub(guards.count_ones()) }
+    }
+
+    /// The rank of my set among those with the same guards. My home rank counts most, since it
+    /// matters most to the value: equal values then lie together, and compress better.
+    #[inline(always)]
+    pub fn offset(&self, bits: impl Bits, ranker: &Ranker, me: u64) -> u64 {
+        ranker.rank(bits.extract(me.swap_bytes(), self.free.swap_bytes()))
+    }
+
+    /// My set, from the combination that has its offset for a rank.
+    #[inline(always)]
+    pub fn set(&self, bits: impl Bits, combination: u64) -> u64 {
+        self.guards | bits.deposit(combination, self.free.swap_bytes()).swap_bytes()
     }
 
     /// The squares where my knights can stand without making a threat.
@@ -100,10 +113,17 @@ impl CalmIndex {
         Ok(Self { tier, ranker: Ranker::get(), yours, starts })
     }
 
+    /// The number of the row of this set.
+    #[inline(always)]
+    pub fn row_number(bits: impl Bits, ranker: &Ranker, board: Board, you: u64) -> usize {
+        let yours = board.all() & !board.home();
+        ranker.rank_within(bits.extract(you, yours), bits.extract(yours, yours)) as usize
+    }
+
     /// The first slot of a row that is kept.
     #[inline(always)]
-    pub fn row_start(&self, bits: impl Bits, you: u64) -> u64 {
-        self.starts[self.ranker.rank(bits.extract(you, self.yours)) as usize]
+    pub fn row_start(&self, row_number: usize) -> u64 {
+        self.starts[row_number]
     }
 
     /// The slot of a calm position with `me` to move.
@@ -112,10 +132,10 @@ impl CalmIndex {
         let board = self.tier.board;
         let starts_turn = jumps_left == self.tier.jumps;
         let (me, you) = if starts_turn { (board.flip(you), board.flip(me)) } else { (me, you) };
-        let mirrored = board.mirror(you);
-        let (me, you) = if mirrored < you { (board.mirror(me), mirrored) } else { (me, you) };
-        let offset = self.ranker.rank(bits.extract(me, Row::new(board, you).free));
-        Slot { plane: jumps_left as usize - 1, index: self.row_start(bits, you) + offset }
+        let (me, you) = board.unmirrored(me, you);
+        let offset = Row::new(board, you).offset(bits, self.ranker, me);
+        let start = self.row_start(Self::row_number(bits, self.ranker, board, you));
+        Slot { plane: jumps_left as usize - 1, index: start + offset }
     }
 }
 
@@ -139,7 +159,7 @@ impl Index for CalmIndex {
         let rank = self.starts.partition_point(|&start| start <= slot.index) - 1;
         let row = Row::new(board, Portable.deposit(unrank(rank as u64, knights), self.yours));
         let spares = unrank(slot.index - self.starts[rank], row.spare);
-        let (me, you) = (row.guards | Portable.deposit(spares, row.free), row.you);
+        let (me, you) = (row.set(Portable, spares), row.you);
         let jumps_left = slot.plane as u32 + 1;
         let (white, black) =
             if jumps_left == jumps { (board.flip(you), board.flip(me)) } else { (me, you) };

@@ -89,11 +89,17 @@ impl Ranker {
     /// The number of smaller sets with as many members.
     #[inline(always)]
     pub fn rank(&self, set: u64) -> u64 {
+        self.rank_within(set, set)
+    }
+
+    /// The same for a set that is at most `bound`. A fixed bound makes the steps predictable.
+    #[inline(always)]
+    pub fn rank_within(&self, set: u64, bound: u64) -> u64 {
         let low = (set & 0xfff) as usize;
         let mut rank = u64::from(self.low[low])
             + u64::from(self.middle[low.count_ones() as usize][(set >> 12 & 0xfff) as usize]);
         let mut shift = 24;
-        while set >> shift != 0 {
+        while bound >> shift != 0 {
             let lower = (set << (64 - shift)).count_ones() as usize;
             rank += self.high[shift / 8 - 3][lower][(set >> shift & 0xff) as usize];
             shift += 8;

@@ -10,7 +10,7 @@ pub const BATCH: usize = 256;
 
 /// Some of my sets in one row, with a mark on each.
 pub struct Batch {
-    pub sets: [u64; BATCH],
+    sets: [u64; BATCH],
     pub marks: [bool; BATCH],
     pub len: usize,
 }
@@ -30,7 +30,7 @@ impl Batch {
     ) -> bool {
         let mut len = 0;
         for (set, choice) in self.sets.iter_mut().zip(choices) {
-            *set = row.guards | bits.deposit(choice, row.free);
+            *set = row.set(bits, choice);
             len += 1;
         }
         self.len = len;
@@ -63,14 +63,56 @@ impl Batch {
         }
     }
 
-    /// The places of the sets that have no mark.
+    /// Keeps the sets that have no mark, and notes where each was.
     #[inline(always)]
-    pub fn unmarked<'a>(&self, places: &'a mut [u8; BATCH]) -> &'a [u8] {
+    pub fn drop_marked(&mut self, places: &mut [u8; BATCH]) {
         let mut kept = 0;
-        for (place, &mark) in self.marks[..self.len].iter().enumerate() {
+        for place in 0..self.len.min(BATCH) {
             places[kept % BATCH] = place as u8;
-            kept += usize::from(!mark);
+            self.sets[kept % BATCH] = self.sets[place];
+            kept += usize::from(!self.marks[place]);
         }
-        &places[..kept]
+        self.len = kept;
+    }
+
+    #[inline(always)]
+    pub fn sets(&self) -> &[u64] {
+        &self.sets[..self.len]
+    }
+}
+
+/// A list that is filled without branches: every item is written, and only some are kept.
+pub struct Sieve<T> {
+    items: Vec<T>,
+    len: usize,
+}
+
+impl<T: Copy + Default> Sieve<T> {
+    pub fn new() -> Self {
+        Self { items: Vec::new(), len: 0 }
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    #[inline(always)]
+    pub fn offer(&mut self, item: T, keep: bool) {
+        if self.len >= self.items.len() {
+            self.grow();
+        }
+        self.items[self.len] = item;
+        self.len += usize::from(keep);
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.items.resize(2 * self.len + 64, T::default());
+    }
+
+    #[inline(always)]
+    pub fn items(&mut self) -> &mut [T] {
+        &mut self.items[..self.len]
     }
 }

@@ -4,6 +4,7 @@
 
 use std::ops::{BitAnd, BitOr};
 
+use super::batch::BATCH;
 use crate::knights::{Board, leaps, squares};
 
 const LIGHT: u64 = 0x55aa_55aa_55aa_55aa;
@@ -18,6 +19,11 @@ impl Edges {
     fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
         let (a, b) = (self.0, other.0);
         Self([combine(a[0], b[0]), combine(a[1], b[1]), combine(a[2], b[2]), combine(a[3], b[3])])
+    }
+
+    #[inline(always)]
+    pub fn without(self, other: Self) -> Self {
+        self.zip(other, |a, b| a & !b)
     }
 
     #[inline(always)]
@@ -51,6 +57,10 @@ pub struct EdgeTable {
     /// The two squares of each edge. Those that touch the far rank come last, as only captures
     /// use them, so the quiet jumps of boards up to 6×6 fit the first word.
     ends: [u64; 256],
+    /// The same, each with its mirror image.
+    images: [[u64; 2]; 256],
+    words: usize,
+    files: u8,
 }
 
 impl EdgeTable {
@@ -62,9 +72,13 @@ impl EdgeTable {
         let mut table = Self {
             by_rank: vec![[Edges::default(); 256]; board.height() as usize],
             ends: [0; 256],
+            images: [[0; 2]; 256],
+            files: board.home() as u8,
+            words: pairs.len().div_ceil(64),
         };
         for (edge, &pair) in pairs.iter().enumerate() {
             table.ends[edge] = pair;
+            table.images[edge] = [pair, board.mirror(pair)];
             for (sets, on_rank) in table.by_rank.iter_mut().zip(pair.to_le_bytes()) {
                 for set in (0..=board.home() as usize).filter(|set| set & usize::from(on_rank) != 0)
                 {
@@ -86,6 +100,13 @@ impl EdgeTable {
         edges
     }
 
+    /// The edges that end on those squares of the set that lie on the far rank.
+    #[inline(always)]
+    pub fn touching_far(&self, set: u64) -> Edges {
+        let far = self.by_rank.len() - 1;
+        self.by_rank[far][usize::from((set >> (8 * far)) as u8 & self.files)]
+    }
+
     /// The edges with both ends in the set. A jump always changes colour.
     #[inline(always)]
     pub fn within(&self, set: u64) -> Edges {
@@ -96,6 +117,76 @@ impl EdgeTable {
     #[inline(always)]
     pub fn ends(&self, edges: Edges) -> Ends<'_> {
         Ends { ends: &self.ends, first: 0, word: edges.0[0], later: [edges.0[1], edges.0[2]] }
+    }
+}
+
+/// The moves of a whole batch of sets, in one list.
+///
+/// A loop over one position's moves ends where the processor cannot foresee it. A loop over this
+/// list runs on, so that the look-ups of many moves overlap.
+pub struct MoveList<'a> {
+    table: &'a EdgeTable,
+    /// The set's place in its batch, and the edge.
+    moves: Vec<[u8; 2]>,
+    len: usize,
+}
+
+impl<'a> MoveList<'a> {
+    const STRIDE: usize = 4;
+
+    pub fn new(table: &'a EdgeTable) -> Self {
+        Self { table, moves: vec![[0; 2]; BATCH * 64 * table.words + Self::STRIDE], len: 0 }
+    }
+
+    /// Lists the chosen edges of each set.
+    #[inline(always)]
+    pub fn fill(&mut self, chosen: impl Iterator<Item = Edges>) {
+        let mut len = 0;
+        for (place, edges) in chosen.enumerate() {
+            for (first, mut word) in [0, 64, 128].into_iter().zip(edges.0).take(self.table.words) {
+                let (mut at, end) = (len, len + word.count_ones() as usize);
+                // It writes past the end, since whole strides make the loop's length predictable.
+                loop {
+                    for item in &mut self.moves[at..at + Self::STRIDE] {
+                        *item = [place as u8, first + word.trailing_zeros() as u8];
+                        word &= word.wrapping_sub(1);
+                    }
+                    at += Self::STRIDE;
+                    if at >= end {
+                        break;
+                    }
+                }
+                len = end;
+            }
+        }
+        self.len = len;
+    }
+
+    #[inline(always)]
+    pub fn retain(&mut self, mut keep: impl FnMut(usize, u64) -> bool) {
+        let mut kept = 0;
+        for at in 0..self.len {
+            let item @ [place, edge] = self.moves[at];
+            self.moves[kept] = item;
+            kept += usize::from(keep(place.into(), self.table.ends[usize::from(edge)]));
+        }
+        self.len = kept;
+    }
+
+    /// Each move's place in the batch, and its two squares.
+    #[inline(always)]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (usize, u64)> {
+        let ends = &self.table.ends;
+        self.moves[..self.len].iter().map(|&[place, edge]| (place.into(), ends[usize::from(edge)]))
+    }
+
+    /// The same, with the mirror image of the two squares.
+    #[inline(always)]
+    pub fn with_images(&self) -> impl Iterator<Item = (usize, &[u64; 2])> {
+        let images = &self.table.images;
+        self.moves[..self.len]
+            .iter()
+            .map(|&[place, edge]| (place.into(), &images[usize::from(edge)]))
     }
 }
 

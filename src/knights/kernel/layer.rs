@@ -80,7 +80,7 @@ impl Layer {
         let holes = bits.extract(!me, self.openable) & 0xff;
         let count = (holes.count_ones() as usize).min(MOST_HOLES);
         let class = self.starts[count] + ranker.rank(holes) * self.lens[count];
-        (class + ranker.rank(bits.extract(me, self.row.free))) as u32
+        (class + self.row.offset(bits, ranker, me)) as u32
     }
 
     /// My set at one of the layer's nodes.
@@ -90,6 +90,6 @@ impl Layer {
         let (within, len) = ((node - self.starts[count]) as u32, self.lens[count] as u32);
         let holes = bits.deposit(unranker.set(count as u32, (within / len).into()), self.openable);
         let spares = unranker.set(self.row.spare.wrapping_add(count as u32), (within % len).into());
-        self.row.guards ^ holes | bits.deposit(spares, self.row.free)
+        self.row.set(bits, spares) ^ holes
     }
 }

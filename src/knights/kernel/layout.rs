@@ -1,7 +1,7 @@
 //! The cuts between shards, and where each row starts in its shard.
 
 use super::layer::Layer;
-use crate::game::{Bits, Error, Portable, Result, Shard, shard_target};
+use crate::game::{Error, Portable, Result, Shard, shard_target};
 use crate::knights::calm::MOST_ROWS;
 use crate::knights::combinations::Ranker;
 use crate::knights::evaluate::Turn;
@@ -28,10 +28,8 @@ pub struct Layout {
     rows: Vec<RowStart>,
     /// Each shard's first row, and then the total.
     first_rows: Vec<usize>,
-    /// By the rank of a row's set, among the squares that are `yours`.
+    /// By the row's number.
     addresses: Vec<Address>,
-    yours: u64,
-    ranker: &'static Ranker,
     most_free: u32,
 }
 
@@ -76,15 +74,14 @@ impl Layout {
         shards.push(open);
         first_rows.push(rows.len());
 
-        let (yours, ranker) = (tier.board.all() & !tier.board.home(), Ranker::get());
         let mut addresses = vec![Address::default(); CalmIndex::row_count(tier) as usize];
         for (shard, bounds) in (0..).zip(first_rows.windows(2)) {
             for &RowStart { you, slot, node } in &rows[bounds[0]..bounds[1]] {
-                let rank = ranker.rank(Portable.extract(you, yours));
-                addresses[rank as usize] = Address { shard, slot, node };
+                let number = CalmIndex::row_number(Portable, Ranker::get(), tier.board, you);
+                addresses[number] = Address { shard, slot, node };
             }
         }
-        Ok(Self { shards, rows, first_rows, addresses, yours, ranker, most_free })
+        Ok(Self { shards, rows, first_rows, addresses, most_free })
     }
 
     pub fn shards(&self) -> &[Shard] {
@@ -103,8 +100,8 @@ impl Layout {
 
     /// Where a row that has nodes starts.
     #[inline(always)]
-    pub fn address(&self, bits: impl Bits, you: u64) -> Address {
-        self.addresses[self.ranker.rank(bits.extract(you, self.yours)) as usize]
+    pub fn address(&self, row_number: usize) -> Address {
+        self.addresses[row_number]
     }
 }
 

@@ -13,6 +13,7 @@ mod exits;
 mod layer;
 mod layout;
 mod news;
+mod parries;
 mod seed;
 #[cfg(test)]
 mod tests;
@@ -29,6 +30,7 @@ use layout::Layout;
 /// See [`Kernel`].
 pub struct KnightKernel {
     turn: Turn,
+    knights: u32,
     cpu: CpuPath,
     below: Vec<Arc<CalmIndex>>,
     layout: Layout,
@@ -43,7 +45,8 @@ impl KnightKernel {
         let layout = Layout::new(tier)?;
         let unranker = Unranker::new(layout.most_free(), tier.knights);
         let edges = EdgeTable::new(tier.board);
-        Ok(Self { turn, cpu, below, layout, edges, ranker: Ranker::get(), unranker })
+        let (knights, ranker) = (tier.knights, Ranker::get());
+        Ok(Self { turn, knights, cpu, below, layout, edges, ranker, unranker })
     }
 
     /// The memory that a tier's kernel takes, at most.

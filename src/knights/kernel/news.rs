@@ -1,13 +1,14 @@
 //! Un-moves: how a settled node reaches the nodes that have a move to it.
 
 use super::KnightKernel;
+use super::batch::Sieve;
 use super::edges::Edges;
 use super::layer::Layer;
-use super::layout::skip_to;
+use super::layout::{Address, skip_to};
 use crate::game::{Bits, Hits, Outcome, Post, Task};
 use crate::knights::calm::Row;
 use crate::knights::tactics::threat_origins;
-use crate::knights::{leaps, squares};
+use crate::knights::{CalmIndex, squares};
 
 /// Un-moves from entries. The entry of a turn's start lies in the row of the turn before it.
 pub struct Absorb<'a> {
@@ -38,7 +39,7 @@ impl Task for Absorb<'_> {
                 while let Some((&entry, rest)) = entries.split_first().filter(|(e, _)| **e < end) {
                     entries = rest;
                     let spares = kernel.unranker.set(row.spare, (entry - start).into());
-                    let me = row.guards | bits.deposit(spares, row.free);
+                    let me = row.set(bits, spares);
                     for ends in kernel.edges.ends(kernel.edges.leaving(me) & quiet) {
                         hits.push(parents.node(bits, kernel.ranker, me ^ ends));
                     }
@@ -57,11 +58,22 @@ pub struct Announce<'a, P> {
     pub post: &'a mut P,
 }
 
+/// A position at the start of a turn, as the turn before sees it: `me` has made its last jump.
+#[derive(Clone, Copy, Default)]
+struct Letter {
+    me: u64,
+    you: u64,
+}
+
+/// The letters of calm positions, and of threatened ones.
+type Letters = [Sieve<Letter>; 2];
+
 impl<P: Post> Task for Announce<'_, P> {
     #[inline(always)]
     fn run(mut self, bits: impl Bits) {
         let (kernel, turn) = (self.kernel, self.kernel.turn);
         let mut rows = kernel.layout.rows(self.shard);
+        let mut letters = [Sieve::new(), Sieve::new()];
         while let Some(&next) = self.nodes.first() {
             rows = skip_to(rows, |row| row.node <= next);
             let mut layer = Layer::first(turn, rows[0].you, rows[0].node.into());
@@ -70,8 +82,11 @@ impl<P: Post> Task for Announce<'_, P> {
                 self.mid_turn(bits, &layer, &parents, rows[0].slot);
                 layer = parents;
             }
-            self.turn_start(bits, &layer);
+            self.turn_start(bits, &layer, &mut letters);
         }
+        let [calm, threatened] = &mut letters;
+        self.post_entries(bits, calm.items());
+        self.post_hits(bits, threatened.items());
     }
 }
 
@@ -110,41 +125,67 @@ impl<P: Post> Announce<'_, P> {
     /// A node stands for its mirror image too, unless its row is symmetric and so holds that image.
     /// Each image goes to the row of the side to move, if that row is the one kept of its pair.
     #[inline(always)]
-    fn turn_start(&mut self, bits: impl Bits, layer: &Layer) {
+    fn turn_start(&mut self, bits: impl Bits, layer: &Layer, letters: &mut Letters) {
         let board = self.kernel.turn.board;
-        let waiter = board.flip(layer.row.you);
-        let waiter_image = board.mirror(waiter);
+        let me = board.flip(layer.row.you);
+        let my_image = board.mirror(me);
         while let Some(node) = self.take_below(layer.end()) {
-            let mover = board.flip(layer.set(bits, &self.kernel.unranker, node));
-            let mover_image = board.mirror(mover);
-            let is_calm = node < layer.starts[1];
-            let kept = std::hint::select_unpredictable(mover <= mover_image, waiter, waiter_image);
-            if waiter != waiter_image || mover <= mover_image {
-                self.pass_back(bits, kept, mover.min(mover_image), is_calm);
-            }
-            if waiter != waiter_image && mover == mover_image {
-                self.pass_back(bits, waiter_image, mover, is_calm);
+            let you = board.flip(layer.set(bits, &self.kernel.unranker, node));
+            let your_image = board.mirror(you);
+            let letters = &mut letters[usize::from(node >= layer.starts[1])];
+            let kept = std::hint::select_unpredictable(you <= your_image, me, my_image);
+            let letter = Letter { me: kept, you: you.min(your_image) };
+            letters.offer(letter, (me != my_image) | (you <= your_image));
+            if you == your_image && me != my_image {
+                letters.offer(Letter { me: my_image, you }, true);
             }
         }
     }
 
-    /// Tells the turn before, in which `me` has just made the last jump.
+    /// In a loop of its own, so that the cache misses overlap.
     #[inline(always)]
-    fn pass_back(&mut self, bits: impl Bits, me: u64, you: u64, is_calm: bool) {
-        let (kernel, turn) = (self.kernel, self.kernel.turn);
-        let row = Row::new(turn.board, you);
-        let start = kernel.layout.address(bits, you);
-        let shard = start.shard as usize;
-        if is_calm {
-            let plane = (turn.jumps - 1) * kernel.layout.shards()[shard].len;
-            let offset = kernel.ranker.rank(bits.extract(me, row.free)) as u32;
-            return self.post.entry(shard, plane + start.slot + offset, self.outcome);
+    fn addresses(&self, bits: impl Bits, letters: &[Letter]) -> Vec<Address> {
+        let (kernel, board) = (self.kernel, self.kernel.turn.board);
+        let mut addresses = vec![Address::default(); letters.len()];
+        for (address, letter) in addresses.iter_mut().zip(letters) {
+            *address = kernel.layout.address(CalmIndex::row_number(
+                bits,
+                kernel.ranker,
+                board,
+                letter.you,
+            ));
         }
-        let attacker = me & leaps(turn.board.far() & !you);
-        let rest = me ^ attacker;
-        for origin in squares(threat_origins(turn, rest, attacker, you)) {
-            let offset = kernel.ranker.rank(bits.extract(rest | origin, row.free)) as u32;
-            self.post.hit(shard, start.node + offset, self.outcome.opposite());
+        addresses
+    }
+
+    #[inline(always)]
+    fn post_entries(&mut self, bits: impl Bits, letters: &[Letter]) {
+        let (kernel, turn) = (self.kernel, self.kernel.turn);
+        for (letter, start) in letters.iter().zip(self.addresses(bits, letters)) {
+            let plane = (turn.jumps - 1) * kernel.layout.shards()[start.shard as usize].len;
+            let offset = Row::new(turn.board, letter.you).offset(bits, kernel.ranker, letter.me);
+            self.post.entry(start.shard as usize, plane + start.slot + offset as u32, self.outcome);
+        }
+    }
+
+    /// Un-moves the knight that made the threat.
+    #[inline(always)]
+    fn post_hits(&mut self, bits: impl Bits, letters: &[Letter]) {
+        let (kernel, turn) = (self.kernel, self.kernel.turn);
+        let mut threats = vec![[0; 3]; letters.len()];
+        for (threat, &Letter { me, you }) in threats.iter_mut().zip(letters) {
+            let attacker = me & turn.board.hot(you);
+            let origins = threat_origins(turn, me ^ attacker, attacker, you);
+            *threat = [me ^ attacker, origins, Row::new(turn.board, you).free];
+        }
+        for ([rest, origins, free], start) in threats.into_iter().zip(self.addresses(bits, letters))
+        {
+            for origin in squares(origins) {
+                let offset =
+                    Row { free, ..Row::default() }.offset(bits, kernel.ranker, rest | origin)
+                        as u32;
+                self.post.hit(start.shard as usize, start.node + offset, self.outcome.opposite());
+            }
         }
     }
 }

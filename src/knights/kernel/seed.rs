@@ -1,8 +1,10 @@
 //! Forward moves: each node's count of moves within the graph, and the best of its others.
 
+use std::hint::select_unpredictable;
+
 use super::KnightKernel;
 use super::batch::{BATCH, Batch};
-use super::edges::Edges;
+use super::edges::{Edges, MoveList};
 use super::exits::Exits;
 use super::layer::{Layer, MOST_HOLES};
 use crate::game::{Bits, Lookup, Score, Seeds, Task};
@@ -23,9 +25,18 @@ impl<L: Lookup, S: Seeds> Task for Seed<'_, L, S> {
     #[inline(always)]
     fn run(self, bits: impl Bits) {
         let Self { kernel, shard, below, seeds } = self;
-        let exits = Exits::new(kernel, bits, below);
-        let (batch, short_replies) = (Batch::new(), Vec::new());
-        let mut seeder = Seeder { kernel, bits, exits, seeds, batch, short_replies };
+        let mut seeder = Seeder {
+            kernel,
+            bits,
+            exits: Exits::new(kernel, bits, below),
+            seeds,
+            batch: Batch::new(),
+            moves: [Edges::default(); BATCH],
+            list: MoveList::new(&kernel.edges),
+            open_moves: [0; BATCH],
+            unrests: [Edges::default(); BATCH],
+            short_replies: Vec::new(),
+        };
         for start in kernel.layout.rows(shard) {
             seeder.row(Layer::first(kernel.turn, start.you, start.node.into()));
         }
@@ -49,6 +60,12 @@ struct Seeder<'a, B, L, S> {
     exits: Exits<'a, B, L>,
     seeds: &'a mut S,
     batch: Batch,
+    /// For each set of the batch, the edges that leave it, and how many of them lead to nodes.
+    moves: [Edges; BATCH],
+    open_moves: [u32; BATCH],
+    /// Its last jumps that lead to the tables below by way of a threat.
+    unrests: [Edges; BATCH],
+    list: MoveList<'a>,
     /// For each calm set of the row: whether you win shortly, if my turn ends there.
     short_replies: Vec<bool>,
 }
@@ -100,14 +117,17 @@ impl<B: Bits, L: Lookup, S: Seeds> Seeder<'_, B, L, S> {
             } else {
                 self.batch.mark_short_wins(turn, you, layer.left);
             }
-            for &place in self.batch.unmarked(&mut places) {
-                let me = self.batch.sets[usize::from(place)];
-                let (open_moves, exit) = if layer.left == 1 {
-                    self.last_jump(&layer.row, &useful, me)
-                } else {
-                    self.earlier_jump(children, &useful, me)
-                };
-                self.seeds.add(first + u32::from(place), open_moves, exit);
+            self.batch.drop_marked(&mut places);
+            for (moves, &me) in self.moves.iter_mut().zip(self.batch.sets()) {
+                *moves = self.kernel.edges.leaving(me);
+            }
+            if layer.left == 1 {
+                self.last_jump(&layer.row, &useful);
+            } else {
+                self.earlier_jump(children, &useful);
+            }
+            for (at, &place) in places[..self.batch.len].iter().enumerate() {
+                self.seeds.add(first + u32::from(place), self.open_moves[at], self.exits.best[at]);
             }
             first += BATCH as u32;
         }
@@ -141,65 +161,99 @@ impl<B: Bits, L: Lookup, S: Seeds> Seeder<'_, B, L, S> {
     }
 
     #[inline(always)]
-    fn last_jump(&mut self, row: &Row, useful: &Useful, me: u64) -> (u32, Score) {
+    fn last_jump(&mut self, row: &Row, useful: &Useful) {
         let (kernel, turn) = (self.kernel, self.kernel.turn);
-        let moves = kernel.edges.leaving(me);
-        let (mut open_moves, mut tried) = (0, (moves & useful.quiet).count());
-        for ends in kernel.edges.ends(moves & useful.quiet) {
-            let child = kernel.ranker.rank(self.bits.extract(me ^ ends, row.free));
-            open_moves += u32::from(!self.short_replies[child as usize]);
-        }
-        let threats = moves & useful.threats;
-        tried += threats.count();
-        if turn.jumps == 1 {
-            open_moves += threats.count();
-        } else {
-            let replier = turn.board.flip(row.you);
-            for ends in kernel.edges.ends(threats) {
-                open_moves +=
-                    u32::from(!wins_in_two(turn.board, replier, turn.board.flip(me ^ ends)));
-            }
-        }
-
+        let (sets, moves) = (self.batch.sets(), &self.moves[..self.batch.len]);
         // A jump that is not looked at loses to the next, and one that is not open to a short win.
         let shortly_lost = Score::loss(short_distance(turn) + 1);
-        let mut exit = if tried > 0 { shortly_lost } else { Score::loss(2) };
-        for ends in kernel.edges.ends(moves & useful.captures) {
-            exit = exit.max(self.exits.capture(me, ends, 1));
+        for (best, &moves) in self.exits.best.iter_mut().zip(moves) {
+            let tried = (moves & (useful.quiet | useful.threats)).count();
+            *best = select_unpredictable(tried > 0, shortly_lost, Score::loss(2));
         }
-        for ends in kernel.edges.ends(moves & useful.forks) {
-            exit = exit.max(self.exits.search(me ^ ends, row.you, 1));
+        // A capture on the far rank makes a threat if a second knight attacks that square.
+        let unrest = |me: u64| match kernel.knights {
+            1 => useful.captures,
+            _ => kernel.edges.touching_far(leaps_twice(me)) & useful.captures | useful.forks,
+        };
+        let unrests = &mut self.unrests[..sets.len()];
+        for ((edges, &me), &moves) in unrests.iter_mut().zip(sets).zip(moves) {
+            *edges = moves & unrest(me);
         }
-        // An open jump to a calm position lasts at least as long, which saves the engine a timer.
-        let outlasted = exit <= shortly_lost && open_moves > threats.count();
-        (open_moves, if outlasted { Score::WORST } else { exit })
+        self.list.fill(
+            moves
+                .iter()
+                .zip(&*unrests)
+                .map(|(&moves, &unrest)| (moves & useful.captures).without(unrest)),
+        );
+        self.exits.add_calm_captures(sets, &self.list, 1);
+        self.list.fill(unrests.iter().copied());
+        self.list.iter().for_each(|(at, ends)| self.exits.add_other(at, sets[at], ends));
+        self.exits.rate_others(1);
+
+        self.list.fill(moves.iter().map(|&moves| moves & useful.quiet));
+        self.open_moves[..sets.len()].fill(0);
+        for (at, ends) in self.list.iter() {
+            let child = row.offset(self.bits, kernel.ranker, sets[at] ^ ends);
+            self.open_moves[at] += u32::from(!self.short_replies[child as usize]);
+        }
+        // An open jump to a calm position outlasts a short loss, which saves the engine a timer.
+        for (best, &open) in self.exits.best.iter_mut().zip(&self.open_moves[..sets.len()]) {
+            *best = select_unpredictable((*best <= shortly_lost) & (open > 0), Score::WORST, *best);
+        }
+
+        if turn.jumps == 1 {
+            for (open, &moves) in self.open_moves.iter_mut().zip(moves) {
+                *open += (moves & useful.threats).count();
+            }
+        } else if useful.threats.count() > 0 {
+            self.list.fill(moves.iter().map(|&moves| moves & useful.threats));
+            let replier = turn.board.flip(row.you);
+            for (at, ends) in self.list.iter() {
+                let lost = wins_in_two(turn.board, replier, turn.board.flip(sets[at] ^ ends));
+                self.open_moves[at] += u32::from(!lost);
+            }
+        }
     }
 
     /// With no win in 2, I have no quiet jump that makes a threat.
     #[inline(always)]
-    fn earlier_jump(&mut self, children: &Layer, useful: &Useful, me: u64) -> (u32, Score) {
+    fn earlier_jump(&mut self, children: &Layer, useful: &Useful) {
         let (kernel, you, left) = (self.kernel, children.row.you, children.left + 1);
-        let moves = kernel.edges.leaving(me);
+        let (sets, moves) = (self.batch.sets(), &mut self.moves[..self.batch.len]);
+        self.open_moves[..sets.len()].fill(0);
+        self.exits.best[..sets.len()].fill(Score::WORST);
         if left == 3 {
-            for ends in kernel.edges.ends(moves & (useful.quiet | useful.captures)) {
-                if wins_in_two(kernel.turn.board, me ^ ends & !you, you & !ends) {
-                    return (0, Score::win(3));
+            for (at, moves) in moves.iter_mut().enumerate() {
+                for ends in kernel.edges.ends(*moves & (useful.quiet | useful.captures)) {
+                    if wins_in_two(kernel.turn.board, sets[at] ^ ends & !you, you & !ends) {
+                        (self.exits.best[at], *moves) = (Score::win(3), Edges::default());
+                        break;
+                    }
                 }
             }
         }
-        let (mut open_moves, mut exit) = (0, Score::WORST);
-        for ends in kernel.edges.ends(moves & useful.quiet) {
-            if children.holds(me ^ ends) {
-                open_moves += 1;
+        self.list.fill(moves.iter().map(|&moves| moves & useful.captures));
+        self.list.retain(|at, ends| {
+            let is_calm = kernel.turn.board.is_calm(sets[at] & !ends, you & !ends);
+            if !is_calm || kernel.knights == 1 {
+                self.exits.add_other(at, sets[at], ends);
+            }
+            is_calm && kernel.knights > 1
+        });
+        self.exits.add_calm_captures(sets, &self.list, left);
+        self.list.fill(moves.iter().map(|&moves| moves & useful.quiet));
+        for (at, ends) in self.list.iter() {
+            if children.holds(sets[at] ^ ends) {
+                self.open_moves[at] += 1;
             } else {
-                exit = exit.max(self.exits.search(me ^ ends, you, left));
+                self.exits.add_other(at, sets[at], ends);
             }
         }
-        for ends in kernel.edges.ends(moves & useful.captures) {
-            exit = exit.max(self.exits.capture(me, ends, left));
-        }
+        self.exits.rate_others(left);
         // No move loses sooner than to the first jump of your turn.
-        let outlasted = exit <= Score::loss(left + 1) && open_moves > 0;
-        (open_moves, if outlasted { Score::WORST } else { exit })
+        for (best, &open) in self.exits.best.iter_mut().zip(&self.open_moves[..sets.len()]) {
+            let outlasted = (*best <= Score::loss(left + 1)) & (open > 0);
+            *best = select_unpredictable(outlasted, Score::WORST, *best);
+        }
     }
 }
