@@ -72,7 +72,8 @@ fn pack_shards(
 ) -> Result<()> {
     let (job, depot) = (solver.job, &solver.exchange.depot);
     let path = part_path(job, solver.exchange.rank);
-    let mut packer = Packer::new().map_err(Error::io(&path))?;
+    let slots: u64 = job.graph.shards().iter().map(|shard| u64::from(shard.len)).sum();
+    let mut packer = Packer::new(slots * job.planes as u64).map_err(Error::io(&path))?;
     let (mut codes, mut weights) = (Vec::new(), Vec::new());
     while !job.progress.interrupted() {
         let Some(shard) = lock(waiting).next() else { break };

@@ -4,7 +4,7 @@ use std::io;
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use zstd::bulk::{Compressor, Decompressor};
-use zstd::zstd_safe::CParameter;
+use zstd::zstd_safe::{CParameter, Strategy};
 
 use crate::game::{Code, Slot};
 
@@ -64,9 +64,14 @@ pub struct Packer {
 }
 
 impl Packer {
-    /// Sets up the compressor.
-    pub fn new() -> io::Result<Self> {
+    /// A compressor for a table of so many entries.
+    pub fn new(entries: u64) -> io::Result<Self> {
         let mut zstd = Compressor::new(1)?;
+        // The optimal parser is five times as slow, which only a small table does not notice.
+        let strategy = if entries <= 1 << 20 { Strategy::ZSTD_btopt } else { Strategy::ZSTD_lazy };
+        zstd.set_parameter(CParameter::Strategy(strategy))?;
+        zstd.set_parameter(CParameter::SearchLog(1))?;
+        zstd.set_parameter(CParameter::TargetLength(16))?;
         // Values have so few kinds that short matches cost more than the literals they replace.
         zstd.set_parameter(CParameter::MinMatch(7))?;
         zstd.include_contentsize(false)?;
