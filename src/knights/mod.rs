@@ -15,6 +15,7 @@ mod variant;
 
 pub use board::{Board, leaps, leaps_twice, squares};
 pub use calm::CalmIndex;
+pub use kernel::KnightKernel;
 pub use legal::LegalIndex;
 pub use position::{Jump, Position};
 pub use tier::{KnightTier, LegalPositions};

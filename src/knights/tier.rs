@@ -53,17 +53,24 @@ impl Tier for KnightTier {
     fn size(&self) -> TierSize {
         let calm = counts::calm(self.board, self.knights);
         let rows = CalmIndex::row_count(*self) as f64;
-        let several_jumps = self.jumps > 1;
+        // These fit builds of some twenty games. Crowded and narrow boards have fewer short wins.
+        let (width, height) = (f64::from(self.board.width()), f64::from(self.board.height()));
+        let crowding = (2.0 * f64::from(self.knights) / (width * height)).min(0.65);
+        let (state, disk) = match self.jumps {
+            1 => (8.5, 1.25 / width),
+            2 => (8.0, 0.35 * height / (width * width)),
+            _ => (6.5, 0.23 * height / (width * width)),
+        };
         TierSize {
             legal: Some(LegalIndex::new(self.board, self.knights).count()),
             calm: Some(calm),
             slots: (calm + counts::calm_with_symmetric_side(self.board, self.knights)) / 2,
             index_bytes: 8.0 * rows,
             kernel_bytes: KnightKernel::bytes(*self),
-            nodes_per_slot: 4.0,
-            state_per_slot: 3.0,
-            disk_per_slot: if several_jumps { 0.13 } else { 0.3 },
-            nanos_per_slot: 200.0,
+            nodes_per_slot: 3.0,
+            state_per_slot: state * crowding,
+            disk_per_slot: disk * (0.6 + crowding),
+            nanos_per_slot: 100.0 + 500.0 * crowding,
         }
     }
 

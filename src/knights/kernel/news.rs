@@ -7,7 +7,7 @@ use super::layer::Layer;
 use super::layout::{Address, skip_to};
 use crate::game::{Bits, Hits, Outcome, Post, Task};
 use crate::knights::calm::Row;
-use crate::knights::tactics::threat_origins;
+use crate::knights::tactics::{threat_origins, wins_in_two};
 use crate::knights::{CalmIndex, squares};
 
 /// Un-moves from entries. The entry of a turn's start lies in the row of the turn before it.
@@ -114,7 +114,9 @@ impl<P: Post> Announce<'_, P> {
             let quiet = *quiet.get_or_insert_with(|| kernel.edges.within(layer.row.open()));
             let me = layer.set(bits, &kernel.unranker, node);
             for ends in kernel.edges.ends(kernel.edges.leaving(me) & quiet) {
-                if parents.holds(me ^ ends) {
+                // Most parents are short wins, and a note to one would only take room.
+                let is_short_win = wins_in_two(kernel.turn.board, me ^ ends, layer.row.you);
+                if parents.holds(me ^ ends) & !is_short_win {
                     let parent = parents.node(bits, kernel.ranker, me ^ ends);
                     self.post.hit(self.shard, parent, self.outcome);
                 }

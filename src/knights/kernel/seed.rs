@@ -172,7 +172,7 @@ impl<B: Bits, L: Lookup, S: Seeds> Seeder<'_, B, L, S> {
         }
         // A capture on the far rank makes a threat if a second knight attacks that square.
         let unrest = |me: u64| match kernel.knights {
-            1 => useful.captures,
+            1 => useful.captures | useful.forks,
             _ => kernel.edges.touching_far(leaps_twice(me)) & useful.captures | useful.forks,
         };
         let unrests = &mut self.unrests[..sets.len()];
