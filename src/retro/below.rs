@@ -1,40 +1,76 @@
 //! Reading the finished tables that a tier rests on.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use rayon::prelude::*;
 
+use super::squeezed::{self, Squeezed, UNKNOWN};
 use crate::game::{Code, Error, Lookup, Result, Score, Slot};
 use crate::store::{Block, Reader, Table, Unpacker};
 
-/// A byte that stands for any code that does not fit one.
-const TOO_WIDE: u8 = u8::MAX;
-const SLOTS_PER_TASK: usize = 1 << 19;
+const RUN: usize = squeezed::MOST_BYTES;
 
-/// A table, with as many of each plane's first slots unpacked as memory allows.
+/// A table in memory, as far as memory allows. Look-ups fall all over it, and unpacking a block
+/// for one takes a thousand times as long as reading a byte.
 pub struct Unpacked<'a> {
     table: &'a Table,
-    slots: u64,
-    codes: Vec<u8>,
+    slots: usize,
+    /// A byte for each slot of each plane, or else nothing.
+    whole: Vec<u8>,
+    /// Otherwise, for each plane, those of its runs of slots that there was room for.
+    runs: Vec<Vec<Option<Squeezed>>>,
 }
 
-/// Unpacks up to `allowance` bytes. Small tables come first, since they give most for their size.
-pub fn unpack(tables: &[Table], mut allowance: u64) -> Result<Vec<Unpacked<'_>>> {
-    let mut unpacked: Vec<_> =
-        tables.iter().map(|table| Unpacked { table, slots: 0, codes: Vec::new() }).collect();
-    let mut by_size: Vec<_> = unpacked.iter_mut().collect();
-    let most_used = tables.first().map_or(0, Table::slots);
-    by_size.sort_by_key(|one| one.table.slots().min(most_used));
-    for one in by_size {
-        let planes = one.table.planes() as u64;
-        one.slots = one.table.slots().min(allowance / planes);
-        one.codes = vec![0; (one.slots * planes) as usize];
-        allowance -= one.slots * planes;
-        for (plane, codes) in one.codes.chunks_mut(one.slots.max(1) as usize).enumerate() {
-            codes.par_chunks_mut(SLOTS_PER_TASK).enumerate().try_for_each(|(task, codes)| {
-                fill(one.table, Slot { plane, index: (task * SLOTS_PER_TASK) as u64 }, codes)
-            })?;
-        }
+/// Unpacks the tables into up to `allowance` bytes, squeezed if they do not fit whole.
+pub fn unpack(tables: &[Table], allowance: u64) -> Result<Vec<Unpacked<'_>>> {
+    let entries = |table: &Table| table.slots() * table.planes() as u64;
+    let fits = tables.iter().map(entries).sum::<u64>() <= allowance;
+    let empty = |table| Unpacked {
+        table,
+        slots: table.slots() as usize,
+        whole: Vec::new(),
+        runs: Vec::new(),
+    };
+    let mut unpacked: Vec<_> = tables.iter().map(empty).collect();
+    // The first table is the most used, but a smaller one gives more for its room.
+    let mut in_turn: Vec<_> = unpacked.iter_mut().collect();
+    in_turn.sort_by_key(|one| entries(one.table).min(entries(&tables[0])));
+    let room = AtomicU64::new(allowance);
+    for one in in_turn {
+        if fits { one.unpack_whole() } else { one.squeeze(&room) }?;
     }
     Ok(unpacked)
+}
+
+impl Unpacked<'_> {
+    fn unpack_whole(&mut self) -> Result<()> {
+        self.whole = vec![0; self.slots * self.table.planes()];
+        for (plane, codes) in self.whole.chunks_mut(self.slots.max(1)).enumerate() {
+            codes.par_chunks_mut(RUN).enumerate().try_for_each(|(run, codes)| {
+                fill(self.table, Slot { plane, index: (run * RUN) as u64 }, codes)
+            })?;
+        }
+        Ok(())
+    }
+
+    fn squeeze(&mut self, room: &AtomicU64) -> Result<()> {
+        for plane in 0..self.table.planes() {
+            let squeeze_run = |run: usize| {
+                if room.load(Relaxed) < RUN as u64 {
+                    return Ok(None);
+                }
+                let mut codes = vec![0; RUN.min(self.slots - run * RUN)];
+                fill(self.table, Slot { plane, index: (run * RUN) as u64 }, &mut codes)?;
+                let run = Squeezed::new(&codes);
+                let taken =
+                    room.fetch_update(Relaxed, Relaxed, |room| room.checked_sub(run.bytes()));
+                Ok(taken.is_ok().then_some(run))
+            };
+            let runs = (0..self.slots.div_ceil(RUN)).into_par_iter().map(squeeze_run);
+            self.runs.push(runs.collect::<Result<_>>()?);
+        }
+        Ok(())
+    }
 }
 
 fn fill(table: &Table, mut next: Slot, mut codes: &mut [u8]) -> Result<()> {
@@ -68,10 +104,15 @@ impl<'a> Below<'a> {
         self.failure.take().map_or(Ok(()), Err)
     }
 
-    #[cold]
-    fn read(&mut self, table: &Table, slot: Slot) -> Score {
+    #[inline(never)]
+    fn get_slowly(&mut self, one: &Unpacked, slot: Slot) -> Score {
+        let at = slot.index as usize;
+        let run = one.runs.get(slot.plane).and_then(|runs| runs[at / RUN].as_ref());
+        if let Some(code) = run.map(|run| run.get(at % RUN)).filter(|&code| code != UNKNOWN) {
+            return self.scores[usize::from(code)];
+        }
         if self.failure.is_none() {
-            match self.reader.get(table, slot) {
+            match self.reader.get(one.table, slot) {
                 Ok(code) => return code.score(),
                 Err(error) => self.failure = Some(error),
             }
@@ -84,12 +125,9 @@ impl Lookup for Below<'_> {
     #[inline(always)]
     fn get(&mut self, table: usize, slot: Slot) -> Score {
         let one = &self.tables[table];
-        if slot.index < one.slots {
-            let code = one.codes[(slot.plane as u64 * one.slots + slot.index) as usize];
-            if code != TOO_WIDE {
-                return self.scores[usize::from(code)];
-            }
+        match one.whole.get(slot.plane * one.slots + slot.index as usize) {
+            Some(&code) if code != UNKNOWN => self.scores[usize::from(code)],
+            _ => self.get_slowly(one, slot),
         }
-        self.read(one.table, slot)
     }
 }

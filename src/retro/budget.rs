@@ -5,6 +5,8 @@ use crate::catalog::TableId;
 use crate::game::shard_target;
 
 const MIB: f64 = (1 << 20) as f64;
+/// The share of a cap that is planned with. The rest is for the holes that an allocator leaves.
+const USABLE: f64 = 0.92;
 /// The program, its stacks and its small tables.
 const PROCESS: f64 = 8.0 * MIB;
 /// The same for an MPI library, and the buffers that are kept for each other rank.
@@ -70,6 +72,10 @@ impl Needs {
 
     /// The least memory with which so many threads work.
     pub fn least(&self, threads: usize) -> f64 {
+        self.indispensable(threads) / USABLE
+    }
+
+    fn indispensable(&self, threads: usize) -> f64 {
         let buffers = LEAST_BLOCK_CACHE.max(4.0 * FEWEST_BATCH_NOTES * self.shards);
         self.fixed + threads as f64 * (self.per_thread + buffers)
     }
@@ -77,14 +83,15 @@ impl Needs {
     /// The memory that so many threads use when nothing has to stay on disk.
     pub fn ample(&self, threads: usize) -> f64 {
         let batches = 4.0 * MOST_BATCH_NOTES * self.shards;
-        self.least(threads) + threads as f64 * batches + self.below + self.state
+        self.indispensable(threads) + threads as f64 * batches + self.below + self.state
     }
 
     /// Shares out a cap that is at least `least(1)`, with fewer threads if need be.
     pub fn within(&self, cap: u64, most_threads: usize) -> Budget {
-        let cap = cap as f64;
-        let threads = (2..=most_threads).rfind(|&count| self.least(count) <= cap).unwrap_or(1);
-        let spare = (cap - self.least(threads)).max(0.0);
+        let cap = USABLE * cap as f64;
+        let threads =
+            (2..=most_threads).rfind(|&count| self.indispensable(count) <= cap).unwrap_or(1);
+        let spare = (cap - self.indispensable(threads)).max(0.0);
         let each = |share: f64| share * spare / threads as f64;
 
         // Seeding sends no notes, and the passes read no tables, so the two use the same memory.
@@ -92,7 +99,7 @@ impl Needs {
         let (unpacked, more_cache) = if self.below <= 0.9 * spare {
             (self.below, 0.0)
         } else {
-            (0.8 * spare, each(0.2).min(MOST_BLOCK_CACHE))
+            (0.9 * spare, each(0.1).min(MOST_BLOCK_CACHE))
         };
         let more_notes =
             (each(0.4) / (4.0 * self.shards)).min(MOST_BATCH_NOTES - FEWEST_BATCH_NOTES);

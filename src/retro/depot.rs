@@ -66,7 +66,8 @@ impl Depot {
     /// Holds the cap against what no estimate sees, such as the allocator's holes.
     pub fn audit(&self) {
         let excess = || machine::resident().unwrap_or(0).saturating_sub(self.resident_limit);
-        if self.used.load(Relaxed) > self.allowance.load(Relaxed) / 2 && excess() > 0 {
+        // The peak decides, since memory that was freed may well be resident still.
+        if self.peak.load(Relaxed) >= self.allowance.load(Relaxed) / 2 && excess() > 0 {
             machine::return_free_memory();
             let excess = excess();
             if excess > 0 {

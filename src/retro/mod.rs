@@ -19,6 +19,7 @@ mod plan;
 mod shard;
 mod solver;
 mod spill;
+mod squeezed;
 #[cfg(test)]
 mod tests;
 mod worker;
