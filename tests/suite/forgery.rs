@@ -58,7 +58,7 @@ impl Forgery {
     }
 
     pub fn write(&self, folder: &Path) {
-        let (planes, mut packer) = (self.summary.planes.len(), Packer::new().unwrap());
+        let (planes, mut packer) = (self.summary.planes.len(), Packer::new(u64::MAX).unwrap());
         let shard = pack_shard(&self.name, 0, planes, &self.codes, &mut packer).unwrap();
         let (name, summary) = (self.name.clone(), self.summary.clone());
         let header = Header { name, summary, shards: vec![shard.record] };

@@ -1,6 +1,7 @@
 //! Tests of the product from outside. They are one program, so that it is linked only once.
 
 mod audit;
+mod building;
 mod claim_files;
 mod claims;
 mod cube;
@@ -12,6 +13,9 @@ mod knights_properties;
 mod probe;
 mod probing_faults;
 mod proofs;
+#[cfg(feature = "mpi")]
+mod ranks;
+mod resuming;
 mod self_test;
 mod solve;
 mod solve_against_tables;

@@ -1,0 +1,118 @@
+//! `build --mpi`, under a real `mpirun` on loopback.
+
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+
+use tempfile::tempdir;
+
+use crate::building::{GAMES, assert_same_bytes};
+use crate::resuming::{await_checkpoint, build_some};
+use crate::support::{BINARY, knightbreak};
+
+const LOOPBACK: &str = "--oversubscribe --bind-to none --mca pml ob1 --mca btl self,tcp \
+    --mca btl_tcp_if_include lo --mca oob_tcp_if_include lo --timeout 600";
+
+fn mpirun(folder: &Path, ranks: u32) -> Command {
+    let mut command = Command::new("mpirun");
+    command.env("OMPI_ALLOW_RUN_AS_ROOT", "1").env("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
+    command.env("KNIGHTBREAK_TABLES", folder).stdin(Stdio::null());
+    command.args(LOOPBACK.split_whitespace()).args([
+        "-n",
+        &ranks.to_string(),
+        BINARY,
+        "build",
+        "--mpi",
+    ]);
+    command
+}
+
+fn messages(done: &Output) -> String {
+    String::from_utf8_lossy(&done.stderr).into_owned()
+}
+
+#[test]
+fn one_to_four_ranks_give_the_same_bytes() {
+    for (ranks, options) in
+        [(1, "--threads=2"), (2, "--threads=2"), (3, "--threads=1"), (4, "--memory=32M")]
+    {
+        let folder = tempdir().unwrap();
+        let done =
+            mpirun(folder.path(), ranks).args(GAMES).args([options, "--json"]).output().unwrap();
+        assert!(done.status.success(), "{}", messages(&done));
+        let results = String::from_utf8(done.stdout).unwrap();
+        assert_eq!(results.lines().count(), GAMES.len(), "only rank 0 prints");
+        let first: serde_json::Value =
+            serde_json::from_str(results.lines().next().unwrap()).unwrap();
+        assert_eq!(first["tables"][3]["work"]["bytes_sent"].as_u64().unwrap() > 0, ranks > 1);
+        assert_same_bytes(folder.path(), &GAMES);
+    }
+}
+
+#[test]
+fn ranks_go_on_from_the_checkpoint_of_one_process() {
+    let folder = tempdir().unwrap();
+    assert!(build_some(folder.path(), "3x6j3-k3", u32::MAX, 1).0);
+    assert!(!build_some(folder.path(), "3x6j3-k4", 40, 1).0);
+    let done = mpirun(folder.path(), 3).arg("3x6k4j3").output().unwrap();
+    assert!(
+        done.status.success() && messages(&done).contains("from its checkpoint"),
+        "{}",
+        messages(&done)
+    );
+    assert_same_bytes(folder.path(), &["3x6k4j3"]);
+}
+
+#[test]
+fn a_lost_rank_fails_the_job_and_other_ranks_finish_it() {
+    let (folder, mut random) = (tempdir().unwrap(), fastrand::Rng::with_seed(4));
+    knightbreak(folder.path()).args(["build", "4x5k5"]).assert().success();
+    let mut job = mpirun(folder.path(), 3);
+    let mut job = job.args(["4x5k6", "--checkpoint", "0"]).stderr(Stdio::piped()).spawn().unwrap();
+    assert!(await_checkpoint(&mut job, folder.path()));
+    let ranks = Command::new("pgrep").args(["-P", &job.id().to_string()]).output().unwrap().stdout;
+    let ranks: Vec<i32> =
+        String::from_utf8(ranks).unwrap().lines().map(|id| id.parse().unwrap()).collect();
+    // SAFETY: the id is that of a rank of this test's own job, which is still running.
+    unsafe { libc::kill(ranks[random.usize(..ranks.len())], libc::SIGKILL) };
+    let failed = job.wait_with_output().unwrap();
+    assert!(
+        !failed.status.success() && messages(&failed).contains("rank"),
+        "{}",
+        messages(&failed)
+    );
+
+    let done = mpirun(folder.path(), 2).arg("4x5k6").output().unwrap();
+    assert!(
+        done.status.success() && messages(&done).contains("from its checkpoint"),
+        "{}",
+        messages(&done)
+    );
+    assert_same_bytes(folder.path(), &["4x5k6"]);
+}
+
+#[test]
+fn one_ranks_error_ends_the_job_with_its_message() {
+    let (first, second) = (tempdir().unwrap(), tempdir().unwrap());
+    let other_rank = ["4x4", ":", "-n", "1", BINARY, "build", "--mpi"];
+    for (rest, code, cause) in [
+        (["4x4", "--tables", second.path().to_str().unwrap()], 2, "all ranks share"),
+        (["4x4", "--memory", "1M"], 3, "the least that can"),
+        (["3x4", "--threads", "1"], 2, "different games"),
+    ] {
+        let done = mpirun(first.path(), 1).args(other_rank).args(rest).output().unwrap();
+        assert!(
+            done.status.code() == Some(code) && messages(&done).contains(cause),
+            "{}",
+            messages(&done)
+        );
+    }
+}
+
+#[test]
+fn the_wrong_launcher_is_noticed() {
+    let folder = tempdir().unwrap();
+    let mut lone = knightbreak(folder.path());
+    lone.env("PMI_SIZE", "4").env("OMPI_MCA_btl", "self").env("OMPI_MCA_oob_tcp_if_include", "lo");
+    let done = lone.args(["build", "4x4", "--mpi"]).assert().code(2);
+    assert!(messages(done.get_output()).contains("sees this one alone"));
+}

@@ -1,0 +1,176 @@
+//! A build that is stopped in any way goes on, and ends in the same bytes.
+
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::Duration;
+
+use knightbreak::Error;
+use knightbreak::unstable::catalog::TableId;
+use knightbreak::unstable::game::Progress;
+use knightbreak::unstable::retro::{Options, build};
+use tempfile::tempdir;
+
+use crate::building::{assert_same_bytes, in_checkout};
+use crate::support::{BINARY, knightbreak};
+
+/// Interrupts a build after so many steps of its shards.
+struct Stopwatch {
+    steps_left: AtomicU32,
+    notices: Mutex<String>,
+}
+
+impl Progress for Stopwatch {
+    fn advance(&self, _: u64) {
+        self.steps_left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).ok();
+    }
+
+    fn notice(&self, text: &str) {
+        *self.notices.lock().unwrap() += text;
+    }
+
+    fn interrupted(&self) -> bool {
+        self.steps_left.load(Relaxed) == 0
+    }
+}
+
+/// Whether the build finished, and its notices.
+pub fn build_some(folder: &Path, table: &str, steps: u32, threads: usize) -> (bool, String) {
+    let watch = Stopwatch { steps_left: steps.into(), notices: Mutex::default() };
+    let options = Options { threads: Some(threads), ..Options::default() };
+    let finished = match build(folder, &[TableId::from_name(table).unwrap()], &options, &watch) {
+        Ok(_) => true,
+        Err(Error::Interrupted) => false,
+        Err(error) => panic!("{error}"),
+    };
+    (finished, watch.notices.into_inner().unwrap())
+}
+
+/// Waits until the build has a checkpoint, and tells whether it had one before it ended.
+pub fn await_checkpoint(build: &mut Child, folder: &Path) -> bool {
+    let has_checkpoint = |entry: std::fs::DirEntry| entry.path().join("checkpoint").exists();
+    while build.try_wait().unwrap().is_none() {
+        if folder.read_dir().unwrap().flatten().any(has_checkpoint) {
+            return true;
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    false
+}
+
+fn start(folder: &Path, game: &str, threads: u32) -> Child {
+    let mut command = Command::new(BINARY);
+    command.args(["build", game, "--checkpoint", "0.005", "--threads", &threads.to_string()]);
+    command.arg("--tables").arg(folder).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+}
+
+#[test]
+fn every_stop_keeps_the_work_done_even_with_other_threads() {
+    for (table, game) in [("4x5-k4", "4x5k4"), ("3x6j3-k4", "3x6k4j3"), ("km1-KQvK", "km1:KQvK")] {
+        let (folder, mut random) = (tempdir().unwrap(), fastrand::Rng::with_seed(1));
+        let mut stops = 0;
+        while !build_some(folder.path(), table, random.u32(1..12), random.usize(1..4)).0 {
+            stops += 1;
+            assert!(stops < 1000, "the build of {game} makes no headway");
+        }
+        assert!(stops > 2, "{game}: {stops}");
+        assert_same_bytes(folder.path(), &[game]);
+    }
+}
+
+#[test]
+fn a_build_that_is_killed_again_and_again_ends_in_the_same_bytes() {
+    let (folder, mut random, mut kills) = (tempdir().unwrap(), fastrand::Rng::with_seed(2), 0);
+    for _ in 0..15 {
+        let mut build = start(folder.path(), "4x5k6", random.u32(1..4));
+        std::thread::sleep(Duration::from_millis(random.u64(..80)));
+        build.kill().unwrap();
+        kills += u32::from(build.wait().unwrap().signal().is_some());
+    }
+    assert!(kills > 0);
+    assert!(start(folder.path(), "4x5k6", 2).wait().unwrap().success());
+    assert_same_bytes(folder.path(), &["4x5k6"]);
+}
+
+#[test]
+fn ctrl_c_saves_the_work_and_exits_130() {
+    let folder = tempdir().unwrap();
+    let mut build = start(folder.path(), "4x5k6", 1);
+    assert!(await_checkpoint(&mut build, folder.path()));
+    // SAFETY: the child has not been waited for, so the id is still its own.
+    unsafe { libc::kill(build.id() as i32, libc::SIGINT) };
+    assert_eq!(build.wait().unwrap().code(), Some(130));
+    let done = knightbreak(folder.path()).args(["build", "4x5k6"]).assert().success();
+    assert!(String::from_utf8_lossy(&done.get_output().stderr).contains("from its checkpoint"));
+    assert_same_bytes(folder.path(), &["4x5k6"]);
+}
+
+/// A limit on the size of files makes writes fail as a full disk does, and needs no root.
+#[test]
+fn a_full_disk_gives_exit_3_and_the_build_goes_on_once_there_is_room() {
+    let folder = tempdir().unwrap();
+    for (blocks, options) in [(1, ""), (40, "--checkpoint 0.001"), (100, "--memory 13M")] {
+        let script = format!("ulimit -f {blocks}; exec \"$0\" build 4x5k6 {options}");
+        let mut shell = Command::new("sh");
+        let done = shell
+            .args(["-c", &script, BINARY])
+            .env("KNIGHTBREAK_TABLES", folder.path())
+            .output()
+            .unwrap();
+        let message = String::from_utf8_lossy(&done.stderr);
+        assert_eq!(done.status.code(), Some(3), "{message}");
+        assert!(message.contains("free some disk space"), "{message}");
+    }
+    knightbreak(folder.path()).args(["build", "4x5k6"]).assert().success();
+    assert_same_bytes(folder.path(), &["4x5k6"]);
+}
+
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let mut files: Vec<_> = folder.read_dir().unwrap().map(|file| file.unwrap().path()).collect();
+    files.sort();
+    files
+}
+
+#[test]
+fn a_damaged_checkpoint_is_noticed_and_redone() {
+    let (folder, mut random) = (tempdir().unwrap(), fastrand::Rng::with_seed(3));
+    assert!(build_some(folder.path(), "4x5-k3", u32::MAX, 1).0);
+    for round in 0..12 {
+        assert!(!build_some(folder.path(), "4x5-k4", 9, 1).0);
+        let files = files_in(&folder.path().join("4x5-k4.scratch"));
+        let victim = if round % 2 == 0 { &files[0] } else { &files[files.len() - 1] };
+        let mut bytes = std::fs::read(victim).unwrap();
+        let at = random.usize(..bytes.len());
+        if round % 3 == 0 {
+            bytes.truncate(at);
+        } else {
+            bytes[at] ^= 1 << random.u32(..8);
+        }
+        std::fs::write(victim, bytes).unwrap();
+        let (finished, notices) = build_some(folder.path(), "4x5-k4", u32::MAX, 2);
+        assert!(finished && notices.contains("is damaged"), "{victim:?}: {notices}");
+        assert_same_bytes(folder.path(), &["4x5k4"]);
+        std::fs::remove_file(folder.path().join("4x5-k4.kbt")).unwrap();
+    }
+}
+
+/// If this fails after a change to the engine or a kernel, raise `STATE_VERSION`.
+#[test]
+fn checkpoints_of_an_earlier_release_are_resumed_rightly_or_redone() {
+    for (table, game) in [("4x5-k3", "4x5k3"), ("3x6j3-k3", "3x6k3j3"), ("km1-KQvK", "km1:KQvK")] {
+        let (folder, name) = (tempdir().unwrap(), format!("{table}.scratch"));
+        std::fs::create_dir(folder.path().join(&name)).unwrap();
+        for file in files_in(&in_checkout("tests/data/checkpoints").join(&name)) {
+            std::fs::copy(&file, folder.path().join(&name).join(file.file_name().unwrap()))
+                .unwrap();
+        }
+        let (finished, notices) = build_some(folder.path(), table, u32::MAX, 2);
+        assert!(
+            finished && notices.contains("checkpoint") && !notices.contains("damaged"),
+            "{notices}"
+        );
+        assert_same_bytes(folder.path(), &[game]);
+    }
+}
