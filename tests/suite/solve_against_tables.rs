@@ -155,21 +155,33 @@ fn a_few_hundred_positions_for_each_length_of_turn_agree_with_the_tables() {
 }
 
 /// It reads the tables of `KNIGHTBREAK_TABLES` if that is set, and otherwise builds them.
+fn compare_many(samples: &[(&str, usize, u32)]) {
+    let games: Vec<_> = samples.iter().map(|sample| sample.0).collect();
+    let given = std::env::var_os("KNIGHTBREAK_TABLES");
+    compare_all(&given.map_or_else(|| shared_tables(&games).into(), PathBuf::from), samples);
+}
+
 #[test]
 #[ignore = "takes minutes"]
-fn ten_thousand_positions_for_each_length_of_turn_agree_with_the_tables() {
-    for samples in [
-        &[("4x4r2", 4000, 30), ("4x6r2", 3000, 7), ("5x5r2", 3000, 6)][..],
-        &[("4x4r2j2", 3000, 12), ("3x6r3j2", 7000, 6)],
-        &[("4x4r2j3", 1000, 8), ("3x6r3j3", 4000, 4), ("4x5r2j3", 3000, 4), ("4x6j3", 2000, 4)],
-    ] {
-        let build =
-            || shared_tables(&samples.iter().map(|sample| sample.0).collect::<Vec<_>>()).into();
-        compare_all(
-            &std::env::var_os("KNIGHTBREAK_TABLES").map_or_else(build, PathBuf::from),
-            samples,
-        );
-    }
+fn ten_thousand_positions_with_one_jump_a_turn_agree_with_the_tables() {
+    compare_many(&[("4x4r2", 4000, 30), ("4x6r2", 3000, 7), ("5x5r2", 3000, 6)]);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn ten_thousand_positions_with_two_jumps_a_turn_agree_with_the_tables() {
+    compare_many(&[("4x4r2j2", 3000, 12), ("3x6r3j2", 7000, 6)]);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn ten_thousand_positions_with_three_jumps_a_turn_agree_with_the_tables() {
+    compare_many(&[
+        ("4x4r2j3", 1000, 8),
+        ("3x6r3j3", 4000, 4),
+        ("4x5r2j3", 3000, 4),
+        ("4x6j3", 2000, 4),
+    ]);
 }
 
 #[test]
