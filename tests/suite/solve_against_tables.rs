@@ -121,7 +121,13 @@ fn compare(
             assert_eq!(after.distance(), Some(distance - solution.turn.len() as u32), "{context}");
         }
 
-        let proof = solver.prove(&solution).unwrap().unwrap();
+        let proof = solver.prove(&solution).or_else(|error| {
+            // The least memory has no room for a large proof.
+            assert!(error.to_string().contains("raise --memory"), "{context}: {error}");
+            let roomy = Options { memory: 1 << 30, ..options.clone() };
+            Solver::new(&position, &roomy, &Silent)?.prove(&solution)
+        });
+        let proof = proof.unwrap().unwrap();
         let checked =
             check_proof(&proof, &checkers_tables, &Silent).unwrap().expect(&context).value;
         assert!(
