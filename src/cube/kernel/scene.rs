@@ -35,9 +35,9 @@ impl<'a> Scene<'a> {
             }
             occupied |= only(from);
             let mut hidden = board.shadow(from, kings[side as usize]);
-            for other in 0..MOST_OTHERS {
+            for (other, &blocker) in placement.iter().enumerate() {
                 if other != man && other < men.len() {
-                    hidden |= board.shadow(from, placement[other]);
+                    hidden |= board.shadow(from, blocker);
                 }
             }
             attacks[man] = board.reach(piece, from) & !hidden;
