@@ -79,7 +79,7 @@ impl Position {
                     "{} is a cube, so its game must be named: add `--game km1` or `--game km2`",
                     quoted(text)
                 ))),
-                None => text.parse::<knights::Position>().map(Self::from),
+                None => of_game(text.parse()?, game).map(Self::from),
             };
         }
         if let Some(named) = Geometry::from_name(text) {
@@ -181,6 +181,21 @@ fn geometry_of(game: &str) -> Result<Option<Geometry>> {
         AnyGame::Knights(_) => None,
         AnyGame::Cube(chosen) => Some(chosen.geometry()),
     })
+}
+
+/// A position that lacks its `3/3` would otherwise be judged by the rules of another game.
+fn of_game(position: knights::Position, game: Option<&str>) -> Result<knights::Position> {
+    let Some(Ok(Game(AnyGame::Knights(variant)))) = game.map(str::parse) else {
+        return Ok(position);
+    };
+    let mend = match variant.tiers().next() {
+        Some(tier) if tier.board != position.board => "its board has another size".into(),
+        Some(tier) if tier.jumps != position.jumps => {
+            format!("end it with the jumps left of a turn, such as `{0}/{0}`", tier.jumps)
+        }
+        _ => return Ok(position),
+    };
+    Err(Error::input(format!("`{position}` is not a position of {variant}: {mend}")))
 }
 
 impl From<cube::Position> for Position {

@@ -190,3 +190,11 @@ fn completions_know_the_commands_and_their_options() {
         assert!(script.contains("verify") && script.contains("no-moves"), "{shell}");
     }
 }
+
+#[test]
+fn a_position_must_belong_to_the_game_that_is_named() {
+    let parse = |text| knightbreak::Position::parse(text, Some("4x4j3"));
+    assert!(parse("nnnn/4/4/NNNN w 2/3").is_ok());
+    assert!(parse("nnnn/4/4/NNNN w").unwrap_err().to_string().contains("such as `3/3`"));
+    assert!(parse("nnn/3/3/NNN w 3/3").unwrap_err().to_string().contains("another size"));
+}

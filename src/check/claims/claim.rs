@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::catalog::{AnyGame, AnyPosition, Game, Move, Position};
+use crate::catalog::{Move, Position};
 use crate::game::{Error, Result, Value, quoted};
 
 /// What programs and spreadsheets write where there is nothing to say.
@@ -128,7 +128,6 @@ impl Claim {
             given(&cells.position).ok_or_else(|| Error::input("the position is missing"))?;
         let game = given(&cells.game).or(game);
         let position = Position::parse(position, game)?;
-        game.map_or(Ok(()), |game| check_game(&position, game))?;
         Self::about(position, cells)
     }
 
@@ -154,20 +153,6 @@ impl Claim {
         }
         Ok(Self { position, value, distance, played, score })
     }
-}
-
-/// A position that lacks its `3/3` would otherwise be judged by the rules of another game.
-fn check_game(position: &Position, game: &str) -> Result<()> {
-    let AnyPosition::Knights(knights) = position.0 else { return Ok(()) };
-    let Ok(Game(AnyGame::Knights(variant))) = game.parse() else { return Ok(()) };
-    let mend = match variant.tiers().next() {
-        Some(tier) if tier.board != knights.board => "its board has another size".into(),
-        Some(tier) if tier.jumps != knights.jumps => {
-            format!("end it with the jumps left of a turn, such as `{0}/{0}`", tier.jumps)
-        }
-        _ => return Ok(()),
-    };
-    Err(Error::input(format!("`{position}` is not a position of {variant}: {mend}")))
 }
 
 fn given(cell: &str) -> Option<&str> {
