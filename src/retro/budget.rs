@@ -1,8 +1,10 @@
 //! How one rank shares out its memory for one tier.
 
+use std::collections::HashMap;
+
 use super::solver::PARCELS_WAITING;
 use crate::catalog::TableId;
-use crate::game::shard_target;
+use crate::game::{TierSize, shard_target};
 
 const MIB: f64 = (1 << 20) as f64;
 /// The share of a cap that is planned with. The rest is for the holes that an allocator leaves.
@@ -50,9 +52,10 @@ pub struct Budget {
 }
 
 impl Needs {
-    pub fn of(table: TableId, ranks: usize) -> Self {
-        let entries_of = |table: TableId| table.size().slots as f64 * table.planes() as f64;
-        let (size, entries, below) = (table.size(), entries_of(table), table.below());
+    /// `sizes` has the table and those that it rests on.
+    pub fn of(table: TableId, sizes: &HashMap<TableId, TierSize>, ranks: usize) -> Self {
+        let entries_of = |table: TableId| sizes[&table].slots as f64 * table.planes() as f64;
+        let (size, entries, below) = (&sizes[&table], entries_of(table), table.below());
         let nodes = entries * size.nodes_per_slot;
         let shard_nodes = (shard_target(nodes as u128) as f64).min(nodes);
         let shards = (nodes / shard_nodes.max(1.0)).ceil();
@@ -60,7 +63,7 @@ impl Needs {
             1 => 0.0,
             _ => CLUSTER + PEER * ranks as f64 + 4.0 * MOST_BATCH_NOTES * PARCELS_WAITING as f64,
         };
-        let indexes: f64 = below.iter().map(|table| table.size().index_bytes).sum();
+        let indexes: f64 = below.iter().map(|table| sizes[table].index_bytes).sum();
         Self {
             fixed: PROCESS + network + size.kernel_bytes + indexes + BOOKKEEPING * shards,
             per_thread: THREAD + 3.5 * shard_nodes,

@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::budget::Needs;
 use super::cluster::{Alone, Cluster, from_leader, gather};
 use super::graph::Graph;
 use super::machine;
@@ -193,7 +192,7 @@ impl Builder<'_> {
 
     fn solve(&self, planned: &PlannedTable, graph: &dyn Graph, below: &[Table]) -> Result<Effort> {
         let (table, threads) = (planned.table, self.pool.current_num_threads());
-        let budget = Needs::of(table, self.cluster.ranks()).within(self.memory, threads);
+        let budget = planned.needs.within(self.memory, threads);
         if budget.threads < threads {
             let (name, threads) = (table.name(), budget.threads);
             self.progress

@@ -1,5 +1,6 @@
 //! What a build will take, worked out at once from formulas.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use super::budget::Needs;
@@ -27,6 +28,7 @@ pub struct PlannedTable {
     pub state: f64,
     /// The estimated time on one core, with nothing spilled.
     pub core_seconds: f64,
+    pub(super) needs: Needs,
 }
 
 /// Some tables and all that they rest on, in the order of building.
@@ -39,8 +41,11 @@ pub struct Plan {
 impl Plan {
     /// The plan for so many ranks, each with so many threads.
     pub fn new(folder: &Path, wanted: &[TableId], threads: usize, ranks: usize) -> Self {
+        let tables = TableId::with_all_below(wanted.iter().copied());
+        let sizes: HashMap<_, _> = tables.iter().map(|&table| (table, table.size())).collect();
         let plan = |table: TableId| {
-            let (size, needs, name) = (table.size(), Needs::of(table, ranks), table.name());
+            let (size, name) = (sizes[&table].clone(), table.name());
+            let needs = Needs::of(table, &sizes, ranks);
             let entries = size.slots as f64 * table.planes() as f64;
             let opened = Table::open(&table_path(folder, &name), &name, Access::Read);
             PlannedTable {
@@ -52,11 +57,10 @@ impl Plan {
                 state: needs.state * ranks as f64,
                 core_seconds: entries * size.nanos_per_slot / 1e9,
                 size,
+                needs,
             }
         };
-        Self {
-            tables: TableId::with_all_below(wanted.iter().copied()).into_iter().map(plan).collect(),
-        }
+        Self { tables: tables.into_iter().map(plan).collect() }
     }
 
     /// The tables that are still to be built.
