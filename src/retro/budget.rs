@@ -18,8 +18,8 @@ const PEER: f64 = 0.25 * MIB;
 const BOOKKEEPING: f64 = 2500.0;
 /// A thread's stack, chunks and compressor.
 const THREAD: f64 = 0.75 * MIB;
-const FEWEST_BATCH_NOTES: f64 = 240.0;
-const MOST_BATCH_NOTES: f64 = 2048.0;
+const LEAST_BATCH: f64 = 960.0;
+const MOST_BATCH: f64 = 8192.0;
 const LEAST_BLOCK_CACHE: f64 = 0.6 * MIB;
 const MOST_BLOCK_CACHE: f64 = 64.0 * MIB;
 
@@ -40,8 +40,8 @@ pub struct Needs {
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
     pub threads: usize,
-    /// Notes in each batch of an outbox.
-    pub batch_notes: usize,
+    /// The room for each batch of an outbox.
+    pub batch_bytes: usize,
     /// Each thread's cache for the blocks below that are not unpacked.
     pub block_cache: usize,
     pub unpacked: u64,
@@ -61,7 +61,7 @@ impl Needs {
         let shards = (nodes / shard_nodes.max(1.0)).ceil();
         let network = match ranks {
             1 => 0.0,
-            _ => CLUSTER + PEER * ranks as f64 + 4.0 * MOST_BATCH_NOTES * PARCELS_WAITING as f64,
+            _ => CLUSTER + PEER * ranks as f64 + MOST_BATCH * PARCELS_WAITING as f64,
         };
         let indexes: f64 = below.iter().map(|table| sizes[table].index_bytes).sum();
         Self {
@@ -79,13 +79,13 @@ impl Needs {
     }
 
     fn indispensable(&self, threads: usize) -> f64 {
-        let buffers = LEAST_BLOCK_CACHE.max(4.0 * FEWEST_BATCH_NOTES * self.shards);
+        let buffers = LEAST_BLOCK_CACHE.max(LEAST_BATCH * self.shards);
         self.fixed + threads as f64 * (self.per_thread + buffers)
     }
 
     /// The memory that so many threads use when nothing has to stay on disk.
     pub fn ample(&self, threads: usize) -> f64 {
-        let batches = 4.0 * MOST_BATCH_NOTES * self.shards;
+        let batches = MOST_BATCH * self.shards;
         self.indispensable(threads) + threads as f64 * batches + self.below + self.state
     }
 
@@ -104,13 +104,12 @@ impl Needs {
         } else {
             (0.9 * spare, each(0.1).min(MOST_BLOCK_CACHE))
         };
-        let more_notes =
-            (each(0.4) / (4.0 * self.shards)).min(MOST_BATCH_NOTES - FEWEST_BATCH_NOTES);
-        let while_passing = spare - threads as f64 * 4.0 * more_notes * self.shards;
+        let more_batch = (each(0.4) / self.shards).min(MOST_BATCH - LEAST_BATCH);
+        let while_passing = spare - threads as f64 * more_batch * self.shards;
         let while_seeding = (spare - unpacked - threads as f64 * more_cache).min(while_passing);
         Budget {
             threads,
-            batch_notes: (FEWEST_BATCH_NOTES + more_notes) as usize,
+            batch_bytes: (LEAST_BATCH + more_batch) as usize,
             block_cache: (LEAST_BLOCK_CACHE + more_cache) as usize,
             unpacked: unpacked as u64,
             state: while_seeding as u64,

@@ -18,7 +18,7 @@ use crate::game::{Error, Result};
 use crate::store::{AtomicFile, decode, encode};
 
 /// Raise this whenever the engine or a kernel changes what saved state means.
-const STATE_VERSION: u32 = 1;
+const STATE_VERSION: u32 = 2;
 const MANIFEST: &str = "checkpoint";
 const STATE_PREFIX: &str = "state-";
 const LONGEST_MANIFEST: u64 = 1 << 28;

@@ -1,7 +1,7 @@
 //! Notes on their way to shards. Only here does it matter where a shard lives.
 //!
 //! A note is `2 * id + outcome`. The ids below a shard's number of entries are its entries, and the
-//! rest are its nodes.
+//! rest are its nodes. Notes are most of the working state, so they take 3 bytes where all fit.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -56,6 +56,7 @@ impl Exchange {
 
 #[derive(Clone, Copy)]
 struct Bucket {
+    /// In bytes.
     filled: u32,
     entries: u32,
 }
@@ -64,29 +65,46 @@ struct Bucket {
 pub struct Outbox<'a> {
     exchange: &'a Exchange,
     buckets: Vec<Bucket>,
-    notes: Vec<[u8; 4]>,
+    notes: Vec<u8>,
+    note_bytes: usize,
+    /// The bytes of each bucket.
     capacity: usize,
     /// The way to other ranks, while a round is open.
     pub wire: Option<Sender<Parcel>>,
 }
 
 impl<'a> Outbox<'a> {
-    pub fn new(exchange: &'a Exchange, shards: &[Shard], planes: usize, capacity: usize) -> Self {
+    /// Each batch gets `room` bytes, or a little less.
+    pub fn new(exchange: &'a Exchange, shards: &[Shard], planes: usize, room: usize) -> Self {
         // With an odd number of cache lines each, buckets do not crowd into the same cache sets.
-        let capacity = 16 * (((capacity / 16).max(1) - 1) | 1);
+        let capacity = 64 * (((room / 64).max(1) - 1) | 1);
         let bucket = |shard: &Shard| Bucket { filled: 0, entries: shard.len * planes as u32 };
+        let ids = shards.iter().map(|shard| bucket(shard).entries + shard.nodes).max();
+        let note_bytes = if ids.unwrap_or(0) <= 1 << 23 { 3 } else { 4 };
         let (buckets, notes) =
-            (shards.iter().map(bucket).collect(), vec![[0; 4]; shards.len() * capacity]);
-        Self { exchange, buckets, notes, capacity, wire: None }
+            (shards.iter().map(bucket).collect(), vec![0; shards.len() * capacity]);
+        Self { exchange, buckets, notes, note_bytes, capacity, wire: None }
+    }
+
+    /// The notes of a batch that any outbox of this tier has sent.
+    pub fn read(&self, batch: &[u8], notes: &mut Vec<u32>) {
+        notes.clear();
+        if self.note_bytes == 3 {
+            let note = |&[low, middle, high]: &[u8; 3]| u32::from_le_bytes([low, middle, high, 0]);
+            notes.extend(batch.as_chunks().0.iter().map(note));
+        } else {
+            notes.extend(batch.as_chunks().0.iter().map(|note| u32::from_le_bytes(*note)));
+        }
     }
 
     #[inline(always)]
     fn push(&mut self, shard: usize, id: u32, outcome: Outcome) {
         let filled = &mut self.buckets[shard].filled;
-        let note = 2 * id + outcome as u32;
-        self.notes[shard * self.capacity + *filled as usize] = note.to_le_bytes();
-        *filled += 1;
-        if *filled as usize == self.capacity {
+        let (note, at) = (2 * id + outcome as u32, shard * self.capacity + *filled as usize);
+        // A fourth byte that is not needed is written over by the next note.
+        self.notes[at..at + 4].copy_from_slice(&note.to_le_bytes());
+        *filled += self.note_bytes as u32;
+        if *filled as usize + 4 > self.capacity {
             self.send(shard);
         }
     }
@@ -94,9 +112,9 @@ impl<'a> Outbox<'a> {
     #[cold]
     fn send(&mut self, shard: usize) {
         let filled = std::mem::take(&mut self.buckets[shard].filled) as usize;
-        let notes = self.notes[shard * self.capacity..][..filled].as_flattened();
+        let notes = &self.notes[shard * self.capacity..][..filled];
         let (exchange, rank) = (self.exchange, owner(shard, self.exchange.ranks));
-        exchange.notes.fetch_add(filled as u64, Relaxed);
+        exchange.notes.fetch_add((filled / self.note_bytes) as u64, Relaxed);
         if rank == exchange.rank {
             return exchange.deliver(shard, notes);
         }
@@ -128,5 +146,30 @@ impl Post for Outbox<'_> {
     #[inline(always)]
     fn hit(&mut self, shard: usize, node: u32, outcome: Outcome) {
         self.push(shard, self.buckets[shard].entries + node, outcome);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn notes_come_back_whole_on_both_sides_of_three_bytes() {
+        let folder = tempfile::tempdir().unwrap();
+        for ids in [1 << 23, (1 << 23) + 1] {
+            let exchange = Exchange::new(Depot::new(folder.path(), 1 << 20, 0).unwrap(), 1, 0, 1);
+            let shards = [Shard { first: 0, len: 5, nodes: ids - 10 }];
+            let mut outbox = Outbox::new(&exchange, &shards, 2, 64);
+            (ids - 110..ids - 10).for_each(|node| outbox.hit(0, node, Outcome::Win));
+            outbox.close();
+            let (mut notes, mut all) = (Vec::new(), Vec::new());
+            let inbox = std::mem::take(&mut *lock(&exchange.inboxes[0]));
+            let take_in = |batch: &[u8]| {
+                outbox.read(batch, &mut notes);
+                all.extend_from_slice(&notes);
+            };
+            exchange.depot.drain(inbox, take_in).unwrap();
+            assert!(all.into_iter().eq((ids - 100..ids).map(|id| 2 * id + 1)));
+        }
     }
 }

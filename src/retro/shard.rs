@@ -20,7 +20,7 @@ pub struct ShardState {
     pub counters: Option<Counters>,
     /// The counters as one record, if they are not. With every node settled, neither holds any.
     pub stowed: Pile,
-    /// Notes for the step in hand, 4 bytes each.
+    /// Notes for the step in hand, in batches as outboxes sent them.
     pub notes: Pile,
     /// The hits that exits will make at each step, as gap lists of `2 * node + outcome`.
     pub timers: BTreeMap<Step, Pile>,

@@ -57,7 +57,7 @@ impl Graph {
         let folder = tempfile::tempdir().unwrap();
         let budget = Budget {
             threads: 2,
-            batch_notes: 16,
+            batch_bytes: 64,
             block_cache: 0,
             unpacked: 0,
             state: state_memory,

@@ -87,7 +87,7 @@ impl<'a> Worker<'a> {
         Self {
             job,
             depot: &exchange.depot,
-            outbox: Outbox::new(exchange, shards, job.planes, job.budget.batch_notes),
+            outbox: Outbox::new(exchange, shards, job.planes, job.budget.batch_bytes),
             entries: OrderedSet::new(2 * most_entries.unwrap_or(0)),
             settled: OrderedSet::new(2 * most_nodes.unwrap_or(0)),
             hits: Hits::default(),
@@ -106,8 +106,7 @@ impl<'a> Worker<'a> {
         let before = counters.as_ref().map_or(0, Counters::unsettled);
 
         depot.drain(take(&mut state.notes), |notes| {
-            self.chunk.clear();
-            self.chunk.extend(notes.as_chunks().0.iter().map(|note| u32::from_le_bytes(*note)));
+            self.outbox.read(notes, &mut self.chunk);
             self.sort_notes(entry_notes);
             self.use_hits(&mut counters);
         })?;
