@@ -37,6 +37,19 @@ impl Bits for Portable {
     }
 }
 
+/// Starts to fetch an item that will be read soon. A place past the end does no harm.
+#[inline(always)]
+pub fn prefetch<T>(items: &[T], at: usize) {
+    let address = items.as_ptr().wrapping_add(at);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has the instruction, which is a hint and faults at no address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
 /// Work that is compiled once for each path. Mark `run` and all its hot callees `#[inline(always)]`.
 pub trait Task {
     /// Does the work.

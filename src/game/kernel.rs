@@ -47,6 +47,16 @@ pub trait Lookup {
     ///
     /// A failed read gives a draw, and the engine then discards the shard and reports the failure.
     fn get(&mut self, table: usize, slot: Slot) -> Score;
+
+    /// The same for many entries of one plane.
+    fn get_all(&mut self, table: usize, plane: usize, indexes: &[u64], scores: &mut [Score]) {
+        for (score, &index) in scores.iter_mut().zip(indexes) {
+            *score = self.get(table, Slot { plane, index });
+        }
+    }
+
+    /// Tells that an entry will be asked for soon.
+    fn prefetch(&self, _table: usize, _slot: Slot) {}
 }
 
 /// Takes the starting state of nodes.

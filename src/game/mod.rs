@@ -8,7 +8,7 @@ mod rules;
 mod tier;
 mod value;
 
-pub use cpu::{Bits, CpuPath, Portable, Task};
+pub use cpu::{Bits, CpuPath, Portable, Task, prefetch};
 pub use error::{Error, Result, quoted};
 pub use kernel::{Hits, Kernel, Lookup, Post, Seeds, Shard};
 pub use progress::{Progress, Silent};

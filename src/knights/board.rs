@@ -91,14 +91,31 @@ impl Board {
     /// The squares from which I would attack an empty far square.
     #[inline(always)]
     pub fn hot(self, you: u64) -> u64 {
-        let holes = self.far() & !you;
-        (one_aside(holes) >> 16 | two_aside(holes) >> 8) & self.all()
+        self.facing(self.far() & !you)
     }
 
     /// My home squares that you attack. I must keep a guard on each, or you win.
     #[inline(always)]
     pub fn besieged(self, you: u64) -> u64 {
         (one_aside(you) >> 16 | two_aside(you) >> 8) & self.home()
+    }
+
+    /// The far squares that my knights attack at least once, twice and three times.
+    #[inline(always)]
+    pub fn far_attacks(self, me: u64) -> [u64; 3] {
+        let (a, b) =
+            ((me >> 1 & 0x7f7f_7f7f_7f7f_7f7f) << 16, (me << 1 & 0xfefe_fefe_fefe_fefe) << 16);
+        let (c, d) =
+            ((me >> 2 & 0x3f3f_3f3f_3f3f_3f3f) << 8, (me << 2 & 0xfcfc_fcfc_fcfc_fcfc) << 8);
+        let (twice, thrice) =
+            (a & b | c & d | (a | b) & (c | d), a & b & (c | d) | c & d & (a | b));
+        [(a | b | c | d) & self.far(), twice & self.far(), thrice & self.far()]
+    }
+
+    /// The squares that are a knight's move from some far squares.
+    #[inline(always)]
+    pub fn facing(self, far_squares: u64) -> u64 {
+        (one_aside(far_squares) >> 16 | two_aside(far_squares) >> 8) & self.all()
     }
 
     /// Whether no knight attacks an empty square of its far rank.
@@ -181,6 +198,7 @@ mod tests {
                 };
                 assert_eq!(leaps(set), attacked(1));
                 assert_eq!(leaps_twice(set), attacked(2));
+                assert_eq!(board.far_attacks(set), [1, 2, 3].map(|n| attacked(n) & board.far()));
                 assert_eq!(board.besieged(set), attacked(1) & board.home());
                 assert_eq!(board.hot(set), leaps(board.far() & !set) & board.all());
             }

@@ -7,9 +7,12 @@
 //! In mid-turn, `you` is the side that waits. At the start of a turn it is the side to move, which
 //! waited a jump ago. So all that one turn of mine can reach by quiet jumps lies in one row.
 
+use std::hint::select_unpredictable;
+use std::sync::Arc;
+
 use super::combinations::{Ranker, choose, in_order, unrank};
 use super::{Board, KnightTier, Position};
-use crate::game::{Bits, Error, Index, Portable, Result, Side, Slot};
+use crate::game::{Bits, Error, Index, Portable, Result, Side, Slot, prefetch};
 
 /// The most rows that a tier may have. The index takes 8 bytes of memory for each.
 pub const MOST_ROWS: u64 = 1 << 30;
@@ -59,6 +62,24 @@ impl Row {
     #[inline(always)]
     pub fn len(&self, holes: u32) -> u64 {
         choose(self.free.count_ones(), self.spare.wrapping_add(holes))
+    }
+}
+
+/// A row as its table keeps it.
+#[derive(Clone, Copy, Default)]
+pub struct KeptRow {
+    /// Whether the table keeps the row's mirror image in its place.
+    pub mirrored: bool,
+    /// Its first slot.
+    pub start: u64,
+    row: Row,
+}
+
+impl KeptRow {
+    /// Its number of slots.
+    #[inline(always)]
+    pub fn slots(&self) -> u64 {
+        self.row.len(0)
     }
 }
 
@@ -120,23 +141,73 @@ impl CalmIndex {
         ranker.rank_within(bits.extract(you, yours), bits.extract(yours, yours)) as usize
     }
 
-    /// The first slot of a row that is kept.
+    /// The row of this set, for finding many positions in it.
     #[inline(always)]
-    pub fn row_start(&self, row_number: usize) -> u64 {
-        self.starts[row_number]
+    pub fn kept_row(&self, bits: impl Bits, you: u64) -> KeptRow {
+        let board = self.tier.board;
+        let kept = you.min(board.mirror(you));
+        let start = self.starts[Self::row_number(bits, self.ranker, board, kept)];
+        KeptRow { mirrored: kept != you, start, row: Row::new(board, kept) }
+    }
+
+    /// The slot of my set in a row. If the row is mirrored, so must the set be.
+    #[inline(always)]
+    pub fn index_in(&self, bits: impl Bits, kept: &KeptRow, me: u64) -> u64 {
+        kept.start + kept.row.offset(bits, self.ranker, me)
     }
 
     /// The slot of a calm position with `me` to move.
     #[inline(always)]
     pub fn locate(&self, bits: impl Bits, me: u64, you: u64, jumps_left: u32) -> Slot {
-        let board = self.tier.board;
-        let starts_turn = jumps_left == self.tier.jumps;
-        let (me, you) = if starts_turn { (board.flip(you), board.flip(me)) } else { (me, you) };
-        let (me, you) = board.unmirrored(me, you);
-        let offset = Row::new(board, you).offset(bits, self.ranker, me);
-        let start = self.row_start(Self::row_number(bits, self.ranker, board, you));
-        Slot { plane: jumps_left as usize - 1, index: start + offset }
+        let (me, you) = as_in_row(self.tier, me, you, jumps_left);
+        let kept = self.kept_row(bits, you);
+        let me = select_unpredictable(kept.mirrored, self.tier.board.mirror(me), me);
+        Slot { plane: jumps_left as usize - 1, index: self.index_in(bits, &kept, me) }
     }
+
+    /// [`CalmIndex::locate`] for many `[me, you]`, in loops that vectorise and overlap their misses.
+    ///
+    /// Each of `tiers` has one knight a side fewer than the one before. `found` gets a position's
+    /// place in `sets`, its tier's place in `tiers`, and its slot.
+    #[inline(always)]
+    pub fn locate_all(
+        bits: impl Bits,
+        tiers: &[Arc<Self>],
+        sets: &[[u64; 2]],
+        jumps_left: u32,
+        mut found: impl FnMut(usize, usize, Slot),
+    ) {
+        const CHUNK: usize = 32;
+        let (top, ranker) = (tiers[0].tier, tiers[0].ranker);
+        let (board, plane) = (top.board, jumps_left as usize - 1);
+        let [mut mine, mut yours, mut free] = [[0; CHUNK]; 3];
+        let mut places = [(0, 0, 0); CHUNK];
+        for (first, sets) in (0..).step_by(CHUNK).zip(sets.chunks(CHUNK)) {
+            let len = sets.len().min(CHUNK);
+            for at in 0..len {
+                let (me, you) = as_in_row(top, sets[at][0], sets[at][1], jumps_left);
+                (mine[at], yours[at]) = board.unmirrored(me, you);
+                free[at] = Row::new(board, yours[at]).free;
+            }
+            for at in 0..len {
+                let tier = (top.knights - yours[at].count_ones()) as usize;
+                let row = Self::row_number(bits, ranker, board, yours[at]);
+                prefetch(&tiers[tier].starts, row);
+                let offset =
+                    Row { free: free[at], ..Row::default() }.offset(bits, ranker, mine[at]);
+                places[at] = (tier, row, offset);
+            }
+            for (at, &(tier, row, offset)) in (first..).zip(&places[..len]) {
+                found(at, tier, Slot { plane, index: tiers[tier].starts[row] + offset });
+            }
+        }
+    }
+}
+
+/// The sets of a position with `me` to move, as its row sees them.
+#[inline(always)]
+fn as_in_row(tier: KnightTier, me: u64, you: u64, jumps_left: u32) -> (u64, u64) {
+    if jumps_left == tier.jumps { (tier.board.flip(you), tier.board.flip(me)) } else { (me, you) }
 }
 
 impl Index for CalmIndex {
@@ -172,6 +243,29 @@ mod tests {
     use super::*;
     use crate::game::{Rules, Tier};
     use crate::knights::LegalIndex;
+
+    #[test]
+    fn many_positions_are_found_where_each_is_found_alone() {
+        let mut random = fastrand::Rng::with_seed(7);
+        for board in Board::every() {
+            let jumps = random.u32(1..=3);
+            let index = |knights| Arc::new(KnightTier { board, jumps, knights }.index().unwrap());
+            let (tiers, plane) = ([3, 2, 1].map(index), random.usize(..jumps as usize));
+            let (mut sets, mut alone, mut together) = (Vec::new(), Vec::new(), Vec::new());
+            for at in 0..100 {
+                let tier = random.usize(..tiers.len());
+                let slot = Slot { plane, index: random.u64(..tiers[tier].slots()) };
+                let position = tiers[tier].position(slot).unwrap();
+                let position = if random.bool() { position } else { position.mirrored() };
+                sets.push([position.white, position.black]);
+                alone.push((at, tier, tiers[tier].slot(&position)));
+            }
+            CalmIndex::locate_all(Portable, &tiers, &sets, plane as u32 + 1, |at, tier, slot| {
+                together.push((at, tier, slot));
+            });
+            assert_eq!(together, alone);
+        }
+    }
 
     #[test]
     fn the_hash_is_a_bijection_on_every_board() {

@@ -14,7 +14,7 @@ mod tier;
 mod variant;
 
 pub use board::{Board, leaps, leaps_twice, squares};
-pub use calm::CalmIndex;
+pub use calm::{CalmIndex, KeptRow};
 pub use kernel::KnightKernel;
 pub use legal::LegalIndex;
 pub use position::{Jump, Position};

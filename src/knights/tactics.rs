@@ -8,7 +8,7 @@ use super::evaluate::Turn;
 #[inline(always)]
 pub fn wins_in_two(board: Board, me: u64, you: u64) -> bool {
     let steps_in = leaps(me) & board.hot(you) & !you;
-    let breaks_through = leaps_twice(me) & board.far();
+    let breaks_through = board.far_attacks(me)[1];
     steps_in | breaks_through != 0
 }
 
@@ -20,16 +20,28 @@ pub fn wins_in_two(board: Board, me: u64, you: u64) -> bool {
 #[inline(always)]
 pub fn deadly_squares(board: Board, me: u64, you: u64) -> u64 {
     let holes = board.far() & !you;
-    let unfillable = leaps_twice(holes) | leaps(holes & !leaps(you));
-    let capturers = you & !(leaps(me) & board.far());
+    let unfillable = leaps_twice(holes) | board.facing(holes & !leaps(you));
+    let capturers = you & !board.far_attacks(me)[0];
     unfillable & !leaps(capturers) & !you & board.all()
 }
 
-/// With one jump a turn: whether I win a calm position by a quiet threat that has no parry.
+/// Whether I can take a knight on the far rank and leave a threat that one jump cannot parry.
+///
+/// You cannot fill the hole, and cannot take its only attacker. The knight that made the capture
+/// pins nothing for it, since two far squares have no more than one attacker in common.
+#[inline(always)]
+fn breaks_in(board: Board, me: u64, you: u64) -> bool {
+    let [_, twice, thrice] = board.far_attacks(me);
+    let unfillable = twice & !board.far_attacks(you)[0];
+    unfillable & thrice | board.facing(unfillable) & me & !leaps(you & !twice) != 0
+}
+
+/// With one jump a turn: whether I have a threat without a parry, in a calm position. Exact.
 /// That is a win in 3, the shortest there is from a calm position.
 #[inline(always)]
 pub fn wins_by_threat(board: Board, me: u64, you: u64) -> bool {
-    leaps(me & !board.besieged(you)) & deadly_squares(board, me, you) != 0
+    let steps_in = leaps(me & !board.besieged(you)) & deadly_squares(board, me, you) != 0;
+    steps_in | breaks_in(board, me, you)
 }
 
 /// The distance of the short wins that [`wins_shortly`] finds.
@@ -58,5 +70,40 @@ pub fn threat_origins(turn: Turn, rest: u64, attacker: u64, you: u64) -> u64 {
         return origins;
     }
     let winning = leaps(deadly_squares(turn.board, rest, you));
-    if winning & rest & !row.guards == 0 { origins & !winning } else { 0 }
+    let won_anyway = (winning & rest & !row.guards != 0) | breaks_in(turn.board, rest, you);
+    if won_anyway { 0 } else { origins & !winning }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Index, Rules, Slot, Tier};
+    use crate::knights::{KnightTier, Position};
+
+    fn after_each_jump(position: Position) -> impl Iterator<Item = Position> {
+        position.moves().into_iter().map(move |jump| position.play(jump))
+    }
+
+    #[test]
+    fn a_threat_without_a_parry_is_found_as_by_trying_jumps() {
+        let mut random = fastrand::Rng::with_seed(8);
+        for board in Board::every() {
+            let tiers = (1..=10).map(|knights| KnightTier { board, jumps: 1, knights });
+            let small = |tier: &KnightTier| tier.size().index_bytes < 300_000.0;
+            for tier in tiers.take(board.most_knights() as usize).take_while(small) {
+                let index = tier.index().unwrap();
+                for _ in 0..200 {
+                    let slot = Slot { plane: 0, index: random.u64(..index.slots()) };
+                    let position = index.position(slot).unwrap();
+                    let threatens = |now: &Position| now.white & board.hot(now.black) != 0;
+                    let plain = after_each_jump(position).any(|after| {
+                        let safe = board.besieged(after.black) & !after.white == 0;
+                        safe && threatens(&after) && after_each_jump(after).all(|it| threatens(&it))
+                    });
+                    let found = wins_by_threat(board, position.white, position.black);
+                    assert_eq!(found, plain, "{position}");
+                }
+            }
+        }
+    }
 }

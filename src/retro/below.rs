@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::squeezed::{self, Squeezed, UNKNOWN};
-use crate::game::{Code, Error, Lookup, Result, Score, Slot};
+use crate::game::{Code, Error, Lookup, Result, Score, Slot, prefetch};
 use crate::store::{Block, Reader, Table, Unpacker};
 
 const RUN: usize = squeezed::MOST_BYTES;
@@ -124,10 +124,28 @@ impl<'a> Below<'a> {
 impl Lookup for Below<'_> {
     #[inline(always)]
     fn get(&mut self, table: usize, slot: Slot) -> Score {
+        let mut score = [Score::DRAW];
+        self.get_all(table, slot.plane, &[slot.index], &mut score);
+        score[0]
+    }
+
+    #[inline(always)]
+    fn get_all(&mut self, table: usize, plane: usize, indexes: &[u64], scores: &mut [Score]) {
         let one = &self.tables[table];
-        match one.whole.get(slot.plane * one.slots + slot.index as usize) {
-            Some(&code) if code != UNKNOWN => self.scores[usize::from(code)],
-            _ => self.get_slowly(one, slot),
+        let whole = one.whole.get(plane * one.slots..).unwrap_or_default();
+        for (score, &index) in scores.iter_mut().zip(indexes) {
+            *score = match whole.get(index as usize) {
+                Some(&code) if code != UNKNOWN => self.scores[usize::from(code)],
+                _ => self.get_slowly(one, Slot { plane, index }),
+            };
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, table: usize, slot: Slot) {
+        let one = &self.tables[table];
+        if !one.whole.is_empty() {
+            prefetch(&one.whole, slot.plane * one.slots + slot.index as usize);
         }
     }
 }

@@ -26,6 +26,12 @@ impl Edges {
         self.zip(other, |a, b| a & !b)
     }
 
+    /// These edges or none, without a branch.
+    #[inline(always)]
+    pub fn only_if(self, wanted: bool) -> Self {
+        self & Self([u64::from(wanted).wrapping_neg(); 4])
+    }
+
     #[inline(always)]
     pub fn count(self) -> u32 {
         self.0[0].count_ones() + self.0[1].count_ones() + self.0[2].count_ones()

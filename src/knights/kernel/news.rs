@@ -65,28 +65,41 @@ struct Letter {
     you: u64,
 }
 
+/// Letters are posted after this many nodes, while they are still in the first-level cache.
+const NODES_A_POST: usize = 128;
+/// A node may stand for two images.
+const MOST_LETTERS: usize = 2 * NODES_A_POST;
+
 /// The letters of calm positions, and of threatened ones.
 type Letters = [Sieve<Letter>; 2];
 
 impl<P: Post> Task for Announce<'_, P> {
     #[inline(always)]
     fn run(mut self, bits: impl Bits) {
-        let (kernel, turn) = (self.kernel, self.kernel.turn);
+        let (kernel, turn, all) = (self.kernel, self.kernel.turn, self.nodes);
         let mut rows = kernel.layout.rows(self.shard);
         let mut letters = [Sieve::new(), Sieve::new()];
-        while let Some(&next) = self.nodes.first() {
-            rows = skip_to(rows, |row| row.node <= next);
-            let mut layer = Layer::first(turn, rows[0].you, rows[0].node.into());
-            while layer.left < turn.jumps {
-                let parents = layer.next(turn);
-                self.mid_turn(bits, &layer, &parents, rows[0].slot);
-                layer = parents;
+        let (mut starts, mut threats) =
+            ([Address::default(); MOST_LETTERS], [[0; MOST_LETTERS]; 3]);
+        for nodes in all.chunks(NODES_A_POST) {
+            self.nodes = nodes;
+            while let Some(&next) = self.nodes.first() {
+                rows = skip_to(rows, |row| row.node <= next);
+                let mut layer = Layer::first(turn, rows[0].you, rows[0].node.into());
+                while layer.left < turn.jumps {
+                    let parents = layer.next(turn);
+                    self.mid_turn(bits, &layer, &parents, rows[0].slot);
+                    layer = parents;
+                }
+                self.turn_start(bits, &layer, &mut letters);
             }
-            self.turn_start(bits, &layer, &mut letters);
+            let [calm, threatened] = &mut letters;
+            self.find_rows(bits, calm.items(), &mut starts);
+            self.post_entries(bits, calm.items(), &starts);
+            self.find_rows(bits, threatened.items(), &mut starts);
+            self.post_hits(bits, threatened.items(), &starts, &mut threats);
+            letters.iter_mut().for_each(Sieve::clear);
         }
-        let [calm, threatened] = &mut letters;
-        self.post_entries(bits, calm.items());
-        self.post_hits(bits, threatened.items());
     }
 }
 
@@ -146,24 +159,18 @@ impl<P: Post> Announce<'_, P> {
 
     /// In a loop of its own, so that the cache misses overlap.
     #[inline(always)]
-    fn addresses(&self, bits: impl Bits, letters: &[Letter]) -> Vec<Address> {
+    fn find_rows(&self, bits: impl Bits, letters: &[Letter], starts: &mut [Address]) {
         let (kernel, board) = (self.kernel, self.kernel.turn.board);
-        let mut addresses = vec![Address::default(); letters.len()];
-        for (address, letter) in addresses.iter_mut().zip(letters) {
-            *address = kernel.layout.address(CalmIndex::row_number(
-                bits,
-                kernel.ranker,
-                board,
-                letter.you,
-            ));
+        for (start, letter) in starts.iter_mut().zip(letters) {
+            let row = CalmIndex::row_number(bits, kernel.ranker, board, letter.you);
+            *start = kernel.layout.address(row);
         }
-        addresses
     }
 
     #[inline(always)]
-    fn post_entries(&mut self, bits: impl Bits, letters: &[Letter]) {
+    fn post_entries(&mut self, bits: impl Bits, letters: &[Letter], starts: &[Address]) {
         let (kernel, turn) = (self.kernel, self.kernel.turn);
-        for (letter, start) in letters.iter().zip(self.addresses(bits, letters)) {
+        for (letter, start) in letters.iter().zip(starts) {
             let plane = (turn.jumps - 1) * kernel.layout.shards()[start.shard as usize].len;
             let offset = Row::new(turn.board, letter.you).offset(bits, kernel.ranker, letter.me);
             self.post.entry(start.shard as usize, plane + start.slot + offset as u32, self.outcome);
@@ -172,20 +179,25 @@ impl<P: Post> Announce<'_, P> {
 
     /// Un-moves the knight that made the threat.
     #[inline(always)]
-    fn post_hits(&mut self, bits: impl Bits, letters: &[Letter]) {
+    fn post_hits(
+        &mut self,
+        bits: impl Bits,
+        letters: &[Letter],
+        starts: &[Address],
+        [rests, origins, free]: &mut [[u64; MOST_LETTERS]; 3],
+    ) {
         let (kernel, turn) = (self.kernel, self.kernel.turn);
-        let mut threats = vec![[0; 3]; letters.len()];
-        for (threat, &Letter { me, you }) in threats.iter_mut().zip(letters) {
+        let len = letters.len().min(MOST_LETTERS);
+        for at in 0..len {
+            let Letter { me, you } = letters[at];
             let attacker = me & turn.board.hot(you);
-            let origins = threat_origins(turn, me ^ attacker, attacker, you);
-            *threat = [me ^ attacker, origins, Row::new(turn.board, you).free];
+            (rests[at], free[at]) = (me ^ attacker, Row::new(turn.board, you).free);
+            origins[at] = threat_origins(turn, me ^ attacker, attacker, you);
         }
-        for ([rest, origins, free], start) in threats.into_iter().zip(self.addresses(bits, letters))
-        {
-            for origin in squares(origins) {
-                let offset =
-                    Row { free, ..Row::default() }.offset(bits, kernel.ranker, rest | origin)
-                        as u32;
+        for (at, start) in starts[..len].iter().enumerate() {
+            let row = Row { free: free[at], ..Row::default() };
+            for origin in squares(origins[at]) {
+                let offset = row.offset(bits, kernel.ranker, rests[at] | origin) as u32;
                 self.post.hit(start.shard as usize, start.node + offset, self.outcome.opposite());
             }
         }

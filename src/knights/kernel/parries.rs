@@ -3,128 +3,125 @@
 //! After your parry it is my turn, so the entries lie in rows of my sets, all over the table. Such
 //! look-ups are the dearest of a build. So bitboards answer what they can, and the rest overlap.
 
+use std::hint::select_unpredictable;
+
 use super::KnightKernel;
 use super::batch::{BATCH, Sieve};
-use super::exits::Unrest;
 use crate::game::{Bits, Lookup, Score, Slot};
-use crate::knights::calm::Row;
 use crate::knights::tactics::wins_by_threat;
-use crate::knights::{CalmIndex, leaps, squares};
+use crate::knights::{Board, CalmIndex, leaps, squares};
 
-/// A threat that every parry leaves me a short win against.
-const AFTER_SHORT_WINS: Score = Score::win(5);
-
-/// The calm position after one parry.
-#[derive(Clone, Copy, Default)]
-struct Parry {
-    me: u64,
-    you: u64,
-    threat: u32,
-}
-
-/// Where a parry's entry is.
-#[derive(Clone, Copy, Default)]
-struct Query {
-    threat: u32,
-    table: u32,
-    row: usize,
-    index: u64,
-}
+/// A threat that every parry leaves me a short win against. No node has a better one, since a
+/// threat without a parry is a short win itself.
+pub const BEST_THREAT: Score = Score::win(5);
 
 pub struct Parries {
     /// For each threat, what your best parry so far makes it worth to me.
     worth: Vec<Score>,
     /// For each threat, whether a parry of it needs a look-up.
     doubtful: Vec<bool>,
-    all: Sieve<Parry>,
-    unknown: Sieve<Parry>,
-    queries: Sieve<Query>,
+    /// For each parry: the calm position after it, its threat, and whether it needs a look-up.
+    sets: Sieve<[u64; 2]>,
+    threats: Sieve<u32>,
+    unknown: Vec<bool>,
+    /// The table and the index of each look-up.
+    entries: Sieve<(usize, u64)>,
 }
 
 impl Parries {
     pub fn new() -> Self {
-        let (all, unknown, queries) = (Sieve::new(), Sieve::new(), Sieve::new());
-        Self { worth: Vec::new(), doubtful: Vec::new(), all, unknown, queries }
+        let (sets, threats, entries) = (Sieve::new(), Sieve::new(), Sieve::new());
+        Self {
+            worth: Vec::new(),
+            doubtful: Vec::new(),
+            sets,
+            threats,
+            unknown: Vec::new(),
+            entries,
+        }
     }
 
-    /// Raises `best` to the worth of each threat. None may leave me a hole, or a parry a bare board.
+    /// Raises the `best` of each threat's owner to its worth. No threat may leave me a hole, and no
+    /// parry a bare board.
     #[inline(always)]
     pub fn rate(
         &mut self,
         kernel: &KnightKernel,
         bits: impl Bits,
         below: &mut impl Lookup,
-        threats: &[Unrest],
+        threats: &[[u64; 2]],
+        owners: &[u8],
         best: &mut [Score; BATCH],
     ) {
         let board = kernel.turn.board;
-        self.list(kernel, threats);
-        self.unknown.clear();
+        self.list(board, threats);
+        let (sets, parried) = (self.sets.items(), self.threats.items());
+        self.unknown.resize(sets.len(), false);
+        for (unknown, &[me, you]) in self.unknown.iter_mut().zip(&*sets) {
+            *unknown = !wins_by_threat(board, me, you);
+        }
         self.doubtful.clear();
         self.doubtful.resize(threats.len(), false);
-        for &mut parry in self.all.items() {
-            let unknown = !wins_by_threat(board, parry.me, parry.you);
-            self.worth[parry.threat as usize] = AFTER_SHORT_WINS;
-            self.doubtful[parry.threat as usize] |= unknown;
-            self.unknown.offer(parry, unknown);
+        for (&threat, &unknown) in parried.iter().zip(&self.unknown) {
+            self.doubtful[threat as usize] |= unknown;
         }
-        for ((threat, &worth), &doubtful) in threats.iter().zip(&self.worth).zip(&self.doubtful) {
-            let best = &mut best[usize::from(threat.at)];
-            *best = std::hint::select_unpredictable(doubtful, *best, worth.max(*best));
+        for (&owner, &doubtful) in owners.iter().zip(&self.doubtful) {
+            let best = &mut best[usize::from(owner)];
+            *best = select_unpredictable(doubtful, *best, BEST_THREAT.max(*best));
         }
 
-        // No look-up gives more than a short win, so a node that has as much needs none.
-        self.all.clear();
-        for &mut parry in self.unknown.items() {
-            let at = threats[parry.threat as usize].at;
-            self.all.offer(parry, best[usize::from(at)] < AFTER_SHORT_WINS);
+        let mut kept = 0;
+        for (at, &unknown) in self.unknown.iter().enumerate() {
+            let matters = best[usize::from(owners[parried[at] as usize])] < BEST_THREAT;
+            (sets[kept], parried[kept]) = (sets[at], parried[at]);
+            kept += usize::from(unknown & matters);
         }
-        self.look_up(kernel, bits, below);
-        for (threat, &worth) in threats.iter().zip(&self.worth) {
-            best[usize::from(threat.at)] = best[usize::from(threat.at)].max(worth);
+        self.entries.clear();
+        CalmIndex::locate_all(bits, &kernel.below, &sets[..kept], 1, |_, table, slot| {
+            below.prefetch(table, slot);
+            self.entries.offer((table, slot.index), true);
+        });
+        self.worth.clear();
+        self.worth.resize(threats.len(), BEST_THREAT);
+        for (&(table, index), &threat) in self.entries.items().iter().zip(&*parried) {
+            let score = below.get(table, Slot { plane: 0, index });
+            let worth = &mut self.worth[threat as usize];
+            *worth = score.before_their_move().before_their_move().min(*worth);
+        }
+        for (&owner, &worth) in owners.iter().zip(&self.worth) {
+            best[usize::from(owner)] = best[usize::from(owner)].max(worth);
         }
     }
 
     /// Lists the parries: filling the one hole, or taking the one attacker.
     #[inline(always)]
-    fn list(&mut self, kernel: &KnightKernel, threats: &[Unrest]) {
-        let board = kernel.turn.board;
-        let only = |set: u64| std::hint::select_unpredictable(set.count_ones() == 1, set, 0);
-        self.all.clear();
-        self.worth.clear();
-        self.worth.resize(threats.len(), Score::win(3));
-        for (threat, &Unrest { me, you, .. }) in (0..).zip(threats) {
-            let (hole, attacker) =
-                (only(leaps(me) & board.far() & !you), only(me & board.hot(you)));
-            let pinned = leaps(me ^ attacker) & board.far();
-            // No square is a knight's move from both, since they differ in colour.
-            let fillers = leaps(hole) & you;
-            for from in squares(fillers | leaps(attacker) & you & !pinned) {
-                let (filled, taken) =
-                    std::hint::select_unpredictable(from & fillers != 0, (hole, 0), (0, attacker));
-                self.all.offer(Parry { me: me ^ taken, you: you ^ from | filled, threat }, true);
+    fn list(&mut self, board: Board, threats: &[[u64; 2]]) {
+        const CHUNK: usize = 32;
+        let only = |set: u64| select_unpredictable(set & set.wrapping_sub(1) == 0, set, 0);
+        let [mut holes, mut attackers, mut fillers, mut parriers] = [[0; CHUNK]; 4];
+        self.sets.clear();
+        self.threats.clear();
+        for (first, threats) in (0..).step_by(CHUNK).zip(threats.chunks(CHUNK)) {
+            let len = threats.len().min(CHUNK);
+            for at in 0..len {
+                let [me, you] = threats[at];
+                holes[at] = only(board.far_attacks(me)[0] & !you);
+                attackers[at] = only(me & board.hot(you));
+                let pinned = board.far_attacks(me ^ attackers[at])[0];
+                // No square is a knight's move from both, since they differ in colour.
+                fillers[at] = board.facing(holes[at]) & you;
+                parriers[at] = fillers[at] | leaps(attackers[at]) & you & !pinned;
             }
-        }
-    }
-
-    #[inline(always)]
-    fn look_up(&mut self, kernel: &KnightKernel, bits: impl Bits, below: &mut impl Lookup) {
-        let (board, ranker) = (kernel.turn.board, kernel.ranker);
-        self.queries.clear();
-        for &mut Parry { me, you, threat } in self.all.items() {
-            let (waiter, mover) = board.unmirrored(board.flip(you), board.flip(me));
-            let index = Row::new(board, mover).offset(bits, ranker, waiter);
-            let row = CalmIndex::row_number(bits, ranker, board, mover);
-            let table = kernel.knights - 1 - me.count_ones();
-            self.queries.offer(Query { threat, table, row, index }, true);
-        }
-        for query in self.queries.items() {
-            query.index += kernel.below[query.table as usize].row_start(query.row);
-        }
-        for &mut Query { threat, table, index, .. } in self.queries.items() {
-            let score = below.get(table as usize, Slot { plane: 0, index });
-            let worth = &mut self.worth[threat as usize];
-            *worth = score.before_their_move().before_their_move().min(*worth);
+            for at in 0..len {
+                let [me, you] = threats[at];
+                for from in squares(parriers[at]) {
+                    let fills = from & fillers[at] != 0;
+                    let (filled, taken) =
+                        select_unpredictable(fills, (holes[at], 0), (0, attackers[at]));
+                    self.sets.offer([me ^ taken, you ^ from | filled], true);
+                    self.threats.offer(first + at as u32, true);
+                }
+            }
         }
     }
 }

@@ -7,6 +7,7 @@ use super::batch::{BATCH, Batch};
 use super::edges::{Edges, MoveList};
 use super::exits::Exits;
 use super::layer::{Layer, MOST_HOLES};
+use super::parries::BEST_THREAT;
 use crate::game::{Bits, Lookup, Score, Seeds, Task};
 use crate::knights::board::leaps_twice;
 use crate::knights::calm::Row;
@@ -163,33 +164,16 @@ impl<B: Bits, L: Lookup, S: Seeds> Seeder<'_, B, L, S> {
     #[inline(always)]
     fn last_jump(&mut self, row: &Row, useful: &Useful) {
         let (kernel, turn) = (self.kernel, self.kernel.turn);
-        let (sets, moves) = (self.batch.sets(), &self.moves[..self.batch.len]);
+        let moves = &self.moves[..self.batch.len];
         // A jump that is not looked at loses to the next, and one that is not open to a short win.
         let shortly_lost = Score::loss(short_distance(turn) + 1);
         for (best, &moves) in self.exits.best.iter_mut().zip(moves) {
             let tried = (moves & (useful.quiet | useful.threats)).count();
             *best = select_unpredictable(tried > 0, shortly_lost, Score::loss(2));
         }
-        // A capture on the far rank makes a threat if a second knight attacks that square.
-        let unrest = |me: u64| match kernel.knights {
-            1 => useful.captures | useful.forks,
-            _ => kernel.edges.touching_far(leaps_twice(me)) & useful.captures | useful.forks,
-        };
-        let unrests = &mut self.unrests[..sets.len()];
-        for ((edges, &me), &moves) in unrests.iter_mut().zip(sets).zip(moves) {
-            *edges = moves & unrest(me);
-        }
-        self.list.fill(
-            moves
-                .iter()
-                .zip(&*unrests)
-                .map(|(&moves, &unrest)| (moves & useful.captures).without(unrest)),
-        );
-        self.exits.add_calm_captures(sets, &self.list, 1);
-        self.list.fill(unrests.iter().copied());
-        self.list.iter().for_each(|(at, ends)| self.exits.add_other(at, sets[at], ends));
-        self.exits.rate_others(1);
+        self.last_exits(useful);
 
+        let (sets, moves) = (self.batch.sets(), &self.moves[..self.batch.len]);
         self.list.fill(moves.iter().map(|&moves| moves & useful.quiet));
         self.open_moves[..sets.len()].fill(0);
         for (at, ends) in self.list.iter() {
@@ -213,6 +197,35 @@ impl<B: Bits, L: Lookup, S: Seeds> Seeder<'_, B, L, S> {
                 self.open_moves[at] += u32::from(!lost);
             }
         }
+    }
+
+    /// Rates the last jumps that lead to the tables below.
+    #[inline(always)]
+    fn last_exits(&mut self, useful: &Useful) {
+        let (kernel, turn) = (self.kernel, self.kernel.turn);
+        let (sets, moves) = (self.batch.sets(), &self.moves[..self.batch.len]);
+        // A capture on the far rank makes a threat if a second knight attacks that square.
+        let unrest = |attacked_twice: u64| match kernel.knights {
+            1 => useful.captures | useful.forks,
+            _ => kernel.edges.touching_far(attacked_twice) & useful.captures | useful.forks,
+        };
+        if unrest(turn.board.far()).count() == 0 {
+            self.list.fill(moves.iter().map(|&moves| moves & useful.captures));
+            return self.exits.add_calm_captures(sets, &self.list, 1);
+        }
+        let unrests = &mut self.unrests[..sets.len()];
+        for ((edges, &me), &moves) in unrests.iter_mut().zip(sets).zip(moves) {
+            *edges = moves & unrest(turn.board.far_attacks(me)[1]);
+        }
+        let captures = moves.iter().map(|&moves| moves & useful.captures);
+        self.list.fill(captures.zip(&*unrests).map(|(edges, &unrest)| edges.without(unrest)));
+        self.exits.add_calm_captures(sets, &self.list, 1);
+
+        let enough = if turn.jumps == 1 { BEST_THREAT } else { Score::win(0) };
+        let best = &self.exits.best;
+        self.list.fill(unrests.iter().zip(best).map(|(edges, &best)| edges.only_if(best < enough)));
+        self.list.iter().for_each(|(at, ends)| self.exits.add_other(at, sets[at], ends));
+        self.exits.rate_others(1);
     }
 
     /// With no win in 2, I have no quiet jump that makes a threat.
