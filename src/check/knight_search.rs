@@ -12,12 +12,13 @@ use crate::knights::{Jump, KnightTier};
 use crate::store::Reader;
 
 /// A value for the mover: `WON` less the jumps from the root for a win, and minus that for a loss.
-type Worth = i32;
+pub type Worth = i32;
 const WON: Worth = 1 << 20;
 const CACHE_BYTES: usize = 16 << 20;
 
+/// The worth of a value that lies so many jumps from the root.
 #[inline(always)]
-fn worth(value: Value, ply: u32) -> Worth {
+pub fn worth(value: Value, ply: u32) -> Worth {
     match value {
         Value::Win(distance) => WON - (ply + distance) as Worth,
         Value::Draw => 0,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use memmap2::MmapMut;
 
 use crate::check::workers::share;
-use crate::game::{Code, Error, Progress, Result, Slot, Tier};
+use crate::game::{Code, Error, Progress, Result, Slot, Tier, prefetch};
 use crate::store::Reader;
 use crate::tablebase::{OpenTable, Tablebase};
 
@@ -67,6 +67,12 @@ impl<T: Tier> Unpacked<T> {
         let runs = (0..).step_by(SLOTS_A_JOB).zip(bytes.chunks_mut(SLOTS_A_JOB));
         share(runs, 1, progress, || Reader::new(0), fill)?;
         Ok(Self { open, slots, bytes, palette })
+    }
+
+    /// Tells that a slot will be read soon.
+    #[inline(always)]
+    pub fn prefetch(&self, slot: Slot) {
+        prefetch(&self.bytes, (slot.plane as u64 * self.slots + slot.index) as usize);
     }
 
     /// The value in a slot, if it is in memory.

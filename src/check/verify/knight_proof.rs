@@ -4,21 +4,22 @@
 //! probe can read has been proved. The slots that it meets must add up to the table's digest, which
 //! shows that it met each exactly once.
 
+use std::sync::Arc;
+
 use super::findings::{Findings, WrongEntry};
+use super::knight_sweep::{LANES, Sweep};
 use super::{check_file, draw, header_faults};
 use crate::check::counter::Counter;
 use crate::check::knight_search::Search;
-use crate::check::subsets::subsets;
+use crate::check::subsets::{members, subsets};
 use crate::check::unpacked::Unpacked;
 use crate::check::workers::share;
 use crate::check::{KnightReferee, KnightState};
 use crate::game::{Bits, Code, CpuPath, Portable, Progress, Result, Side, Slot, Task, Tier};
-use crate::knights::KnightTier;
+use crate::knights::{CalmIndex, KnightTier};
 use crate::store::Summary;
 use crate::tablebase::Tablebase;
 
-/// Entries are fetched this many at a time, so that their waits for memory overlap.
-const ENTRIES_A_FETCH: usize = 64;
 const SETS_A_BATCH: usize = 32;
 
 /// Proves every entry of a tier, its index and its header.
@@ -74,7 +75,8 @@ pub fn sample(
         let state = referee.state(&position);
         if referee.is_calm(state) && prover.search.locate(Portable, state).1 == slot {
             let code = prover.search.read(&tables[0], slot);
-            prover.judge(Portable, state, slot, code);
+            prover.count(slot, code);
+            prover.judge(Portable, state, code);
         } else {
             prover.findings.fault(|| format!("the index misplaces `{position}`"));
         }
@@ -87,12 +89,12 @@ pub fn sample(
 struct Prover<'a> {
     referee: &'a KnightReferee,
     table: &'a Unpacked<KnightTier>,
+    index: [Arc<CalmIndex>; 1],
     search: Search<'a>,
+    sweep: Option<Sweep<'a>>,
     findings: Findings,
     counter: Counter<()>,
     digest: u64,
-    /// Positions that wait to be judged, with their slots.
-    queue: Vec<(KnightState, Slot)>,
 }
 
 impl<'a> Prover<'a> {
@@ -100,11 +102,12 @@ impl<'a> Prover<'a> {
         Self {
             referee,
             table: &tables[0],
+            index: [Arc::clone(&tables[0].open.index)],
             search: Search::new(referee, tables, cpu),
+            sweep: Sweep::new(referee, tables),
             findings: Findings::default(),
             counter: Counter::new(tables[0].open.tier.planes()),
             digest: 0,
-            queue: Vec::with_capacity(ENTRIES_A_FETCH),
         }
     }
 
@@ -118,55 +121,92 @@ impl<'a> Prover<'a> {
             & !waiter
             & !guards
             & !referee.winning_posts(Side::White, waiter);
-        let mirrored_waiter = referee.mirrored(waiter);
-        for jumps_left in 1..=referee.jumps_a_turn() {
-            let mut spares = subsets(free, spare).peekable();
-            while spares.peek().is_some() {
-                self.queue.clear();
-                for spares in spares.by_ref().take(ENTRIES_A_FETCH) {
-                    let mover = guards | spares;
-                    if waiter != mirrored_waiter || mover <= referee.mirrored(mover) {
-                        let state = KnightState { mover, waiter, side: Side::White, jumps_left };
-                        self.queue.push((state, self.search.locate(bits, state).1));
-                    }
-                }
-                self.judge_queue(bits, mirrored_waiter);
+        if spare > free.count_ones() {
+            return;
+        }
+        if let Some(sweep) = &mut self.sweep {
+            sweep.enter_row(bits, waiter, free | guards);
+        }
+        let (waiters, mut spares) = ([waiter, referee.mirrored(waiter)], subsets(free, spare));
+        let mut movers = [[0; 2]; LANES];
+        loop {
+            let mut len = 0;
+            while len < LANES
+                && let Some(spares) = spares.next()
+            {
+                movers[len] = [guards | spares, referee.mirrored(guards | spares)];
+                len += usize::from(waiters[0] != waiters[1] || movers[len][0] <= movers[len][1]);
+            }
+            if len == 0 {
+                return;
+            }
+            for jumps_left in 1..=referee.jumps_a_turn() {
+                self.prove_lanes(bits, &movers[..len], waiters, jumps_left);
             }
         }
     }
 
+    /// Each set comes with its mirror image.
     #[inline(always)]
-    fn judge_queue(&mut self, bits: impl Bits, mirrored_waiter: u64) {
-        let mut codes = [Code::DRAW; ENTRIES_A_FETCH];
-        for (code, &(_, slot)) in codes.iter_mut().zip(&self.queue) {
-            *code = self.search.read(self.table, slot);
+    fn prove_lanes(&mut self, bits: impl Bits, movers: &[[u64; 2]], waiters: [u64; 2], left: u32) {
+        let (table, len) = (self.table, movers.len());
+        let (mut sets, mut indexes) = ([[0; 2]; 2 * LANES], [0; 2 * LANES]);
+        for (lane, &[mover, image]) in movers.iter().enumerate() {
+            (sets[lane], sets[len + lane]) = ([mover, waiters[0]], [image, waiters[1]]);
         }
-        for (at, code) in codes.into_iter().enumerate().take(self.queue.len()) {
-            let (state, slot) = self.queue[at];
-            self.judge(bits, state, slot, code);
-            let mover = self.referee.mirrored(state.mover);
-            let twin = KnightState { mover, waiter: mirrored_waiter, ..state };
-            let (_, twin_slot) = self.search.locate(bits, twin);
-            let twin_code = if twin_slot == slot { code } else { self.judge_twin(twin, twin_slot) };
-            self.counter.add(slot.plane, code, 1, ());
-            if twin != state {
-                self.counter.add(slot.plane, twin_code, 1, ());
+        CalmIndex::locate_all(bits, &self.index, &sets[..2 * len], left, |at, _, slot| {
+            table.prefetch(slot);
+            indexes[at] = slot.index;
+        });
+        let slot = |at: usize| Slot { plane: left as usize - 1, index: indexes[at] };
+        let state = |[mover, waiter]: [u64; 2]| KnightState {
+            mover,
+            waiter,
+            side: Side::White,
+            jumps_left: left,
+        };
+        let mut codes = [Code::DRAW; LANES];
+        for (lane, code) in codes[..len].iter_mut().enumerate() {
+            *code = self.search.read(table, slot(lane));
+            self.count(slot(lane), *code);
+            let twin = len + lane;
+            let has_own_slot = indexes[twin] != indexes[lane];
+            let images = if has_own_slot || sets[twin] == sets[lane] { 1 } else { 2 };
+            self.counter.add(slot(lane).plane, *code, images, ());
+            if has_own_slot {
+                self.prove_twin(state(sets[twin]), slot(twin), *code);
             }
+        }
+        let confirmed = match &mut self.sweep {
+            Some(sweep) => sweep.confirm(bits, &mut self.search, movers, &codes),
+            None => 0,
+        };
+        for lane in members(!confirmed & u64::MAX >> (LANES - len)) {
+            self.judge(bits, state(sets[lane]), codes[lane]);
         }
     }
 
-    /// A few mirror images have slots of their own.
+    /// A few mirror images have slots of their own. The rules are symmetric, so the same code is as
+    /// right in one slot as in the other.
     #[inline(never)]
-    fn judge_twin(&mut self, twin: KnightState, slot: Slot) -> Code {
+    fn prove_twin(&mut self, twin: KnightState, slot: Slot, code_of_image: Code) {
         let code = self.search.read(self.table, slot);
-        self.judge(Portable, twin, slot, code);
-        code
+        self.count(slot, code);
+        self.counter.add(slot.plane, code, 1, ());
+        if code != code_of_image {
+            self.judge(Portable, twin, code);
+        }
     }
 
+    /// Notes that a slot has been met.
     #[inline(always)]
-    fn judge(&mut self, bits: impl Bits, state: KnightState, slot: Slot, code: Code) {
+    fn count(&mut self, slot: Slot, code: Code) {
         self.findings.entries += 1;
         self.digest = self.digest.wrapping_add(Summary::digest_of(slot.plane, slot.index, &[code]));
+    }
+
+    #[inline(always)]
+    fn judge(&mut self, bits: impl Bits, state: KnightState, code: Code) {
         let stored = code.value();
         if !self.search.confirms(bits, state, stored) {
             let position = self.referee.position(state).into();

@@ -9,6 +9,7 @@ mod ending_proof;
 mod ending_rows;
 mod findings;
 mod knight_proof;
+mod knight_sweep;
 
 use serde::Serialize;
 
