@@ -71,24 +71,27 @@ impl Position {
                 quoted(text)
             )));
         }
-        let geometry = game.filter(|game| !game.trim().is_empty()).map(geometry_of).transpose()?;
+        let Some(game) = game.filter(|game| !game.trim().is_empty()) else {
+            return Self::read(text, None);
+        };
+        let geometry = geometry_of(game)?;
+        let position = Self::read(text, geometry)?;
+        position.expect_of(game, geometry).map(|()| position)
+    }
+
+    fn read(text: &str, geometry: Option<Geometry>) -> Result<Self> {
         if text.contains(['/', '|']) {
-            return match geometry.flatten() {
+            return match geometry {
                 Some(geometry) => cube::Position::read(geometry, text).map(Self::from),
                 None if text.contains('|') => Err(Error::input(format!(
                     "{} is a cube, so its game must be named: add `--game km1` or `--game km2`",
                     quoted(text)
                 ))),
-                None => of_game(text.parse()?, game).map(Self::from),
+                None => text.parse::<knights::Position>().map(Self::from),
             };
         }
         if let Some(named) = Geometry::from_name(text) {
-            return match geometry.flatten().filter(|&other| other != named) {
-                Some(other) => Err(Error::input(format!(
-                    "the start of {named} is not a position of {other}; name one game"
-                ))),
-                None => cube::Position::start(named).map(Self::from),
-            };
+            return cube::Position::start(named).map(Self::from);
         }
         let game: Game = text.parse().map_err(|error| {
             Error::input(format!("{error}; or give a position, such as `nnnn/4/4/NNNN w`"))
@@ -96,6 +99,28 @@ impl Position {
         game.start().ok_or_else(|| {
             Error::input(format!("{game} has no start position; give a position of it instead"))
         })
+    }
+
+    /// A position of another game would be judged by other rules than those that were named.
+    fn expect_of(&self, game: &str, geometry: Option<Geometry>) -> Result<()> {
+        let tier = match game.parse() {
+            Ok(Game(AnyGame::Knights(variant))) => variant.tiers().next(),
+            _ => None,
+        };
+        let mend = match (self.0, tier) {
+            (AnyPosition::Cube(position), _) if geometry == Some(position.geometry()) => {
+                return Ok(());
+            }
+            (AnyPosition::Cube(_), _) | (_, None) => "name one game".into(),
+            (AnyPosition::Knights(position), Some(tier)) if tier.board != position.board => {
+                "its board has another size".into()
+            }
+            (AnyPosition::Knights(position), Some(tier)) if tier.jumps != position.jumps => {
+                format!("end it with the jumps left of a turn, such as `{0}/{0}`", tier.jumps)
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::input(format!("`{self}` is not a position of {}: {mend}", quoted(game.trim()))))
     }
 
     /// The side to move.
@@ -181,21 +206,6 @@ fn geometry_of(game: &str) -> Result<Option<Geometry>> {
         AnyGame::Knights(_) => None,
         AnyGame::Cube(chosen) => Some(chosen.geometry()),
     })
-}
-
-/// A position that lacks its `3/3` would otherwise be judged by the rules of another game.
-fn of_game(position: knights::Position, game: Option<&str>) -> Result<knights::Position> {
-    let Some(Ok(Game(AnyGame::Knights(variant)))) = game.map(str::parse) else {
-        return Ok(position);
-    };
-    let mend = match variant.tiers().next() {
-        Some(tier) if tier.board != position.board => "its board has another size".into(),
-        Some(tier) if tier.jumps != position.jumps => {
-            format!("end it with the jumps left of a turn, such as `{0}/{0}`", tier.jumps)
-        }
-        _ => return Ok(position),
-    };
-    Err(Error::input(format!("`{position}` is not a position of {variant}: {mend}")))
 }
 
 impl From<cube::Position> for Position {

@@ -125,6 +125,7 @@ fn a_bad_row_names_its_cause_and_hides_no_other() {
         (",\"4x4,loss", "quotes"),
         (",\"4x4\"x,loss", "quotes"),
         ("4x4j3,nnnn/4/4/NNNN w,loss", "`3/3`"),
+        ("4x4j3,4x4,loss", "`3/3`"),
         ("5x5,nnnn/4/4/NNNN w,loss", "another size"),
         (&long, "1 MiB"),
     ] {

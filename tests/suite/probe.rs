@@ -197,4 +197,11 @@ fn a_position_must_belong_to_the_game_that_is_named() {
     assert!(parse("nnnn/4/4/NNNN w 2/3").is_ok());
     assert!(parse("nnnn/4/4/NNNN w").unwrap_err().to_string().contains("such as `3/3`"));
     assert!(parse("nnn/3/3/NNN w 3/3").unwrap_err().to_string().contains("another size"));
+    assert!(parse("4x4r2j3").is_ok());
+    for start in ["4x4", "5x5j3", "km1"] {
+        assert!(parse(start).unwrap_err().to_string().contains("is not a position of"), "{start}");
+    }
+    for start in ["4x4", "km1"] {
+        assert!(knightbreak::Position::parse(start, Some("km2")).is_err(), "{start}");
+    }
 }
