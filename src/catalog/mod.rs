@@ -4,6 +4,7 @@ mod game;
 mod position;
 
 pub use game::{AnyGame, Game, TableId};
+pub(crate) use position::without_move_number;
 pub use position::{AnyPosition, Move, Position};
 
 /// Runs generic code on the position of whichever family a [`Position`] holds.

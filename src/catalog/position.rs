@@ -197,6 +197,12 @@ impl Position {
     }
 }
 
+/// A word of a score without the `12.` or `12…` before it.
+pub(crate) fn without_move_number(word: &str) -> &str {
+    let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
+    if rest.starts_with(['.', '…']) { rest.trim_start_matches(['.', '…']) } else { word }
+}
+
 /// The geometry that a game's name gives, with or without an ending. Knight Break has none.
 fn geometry_of(game: &str) -> Result<Option<Geometry>> {
     if let Some(geometry) = Geometry::from_name(game) {

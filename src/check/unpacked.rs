@@ -38,7 +38,7 @@ impl<T: Tier> Unpacked<T> {
     /// Unpacks what fits in `memory`, and takes that from it.
     fn new(open: Arc<OpenTable<T>>, memory: &mut u64, progress: &dyn Progress) -> Result<Self> {
         let table = &open.table;
-        let (slots, length) = (table.slots(), (table.slots() * table.planes() as u64).min(*memory));
+        let (slots, length) = (table.slots(), table.entries().min(*memory));
         *memory -= length;
         let mut bytes = scattered_memory(length)?;
 

@@ -1,8 +1,8 @@
 //! Sharing a stream of jobs among threads that each keep a state.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
-use crate::game::{Progress, Result};
+use crate::game::{Progress, Result, lock};
 
 /// Does every job on the current pool of threads, and gives back each thread's state.
 ///
@@ -16,7 +16,7 @@ pub fn share<Job, State: Send>(
     work: impl Fn(&mut State, Job) -> Result<u64> + Sync,
 ) -> Result<Vec<State>> {
     let queue = Mutex::new(Some(jobs.fuse()));
-    let queue = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+    let queue = || lock(&queue);
     let run = || {
         let mut state = start();
         loop {

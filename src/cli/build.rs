@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
+use super::judging::{counted, truth_json};
 use super::setup::verdict;
 use super::size::{parse_seconds, parse_size};
 use super::threads::Threads;
@@ -12,7 +13,6 @@ use crate::catalog::{Game, Position, TableId};
 use crate::game::{Error, Progress, Result};
 use crate::retro::{self, Alone, Built, Bytes, Cluster, Options};
 use crate::store::{Access, Table, table_path};
-use crate::tablebase::Verdict;
 
 /// Build tables and all that they rest on, skipping and resuming what it can
 #[derive(clap::Args)]
@@ -116,7 +116,7 @@ fn report(context: &Context, game: &Game, built: &[Built]) -> Result<()> {
             })
         });
         tables.push(json!({
-            "name": name, "entries": table.slots() * table.planes() as u64, "bytes": table.bytes(),
+            "name": name, "entries": table.entries(), "bytes": table.bytes(),
             "digest": format!("{:016x}", table.summary().digest), "work": work,
         }));
     }
@@ -128,19 +128,15 @@ fn report(context: &Context, game: &Game, built: &[Built]) -> Result<()> {
         (_, 0) => format!("built in {seconds:.2} s"),
         (new, _) => format!("{new} of them built in {seconds:.2} s"),
     };
-    let count = if built.len() == 1 { "1 table".into() } else { format!("{} tables", built.len()) };
+    let count = counted(built.len() as u64, "table");
     let (size, folder) = (Bytes(bytes as f64), context.folder.display());
     let mut text = format!("{game}: {count} in {folder}, {size}, {history}.");
-    let mut json = json!({ "game": game.to_string() });
+    let mut json = serde_json::Map::from_iter([("game".into(), game.to_string().into())]);
     if let Some(position) = &game.start() {
         let value = context.tablebase()?.probe(position)?;
         text += &format!("\n{position}\n{}", verdict(position, value));
-        if let (Some(fields), Json::Object(start)) =
-            (json.as_object_mut(), json!(Verdict { position, value }))
-        {
-            fields.extend(start);
-        }
+        json.extend(truth_json(position, value));
     }
-    json["tables"] = tables.into();
+    json.insert("tables".into(), tables.into());
     context.print(&json, || text)
 }

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use indicatif::HumanCount;
 use serde_json::json;
 
-use super::solve::winner_name;
 use super::{Context, Exit, Meter};
 use crate::game::{Result, Tier};
 use crate::knights::KnightTier;
@@ -24,12 +23,7 @@ impl Args {
         let verdict = check_proof(&proof, &context.tablebase()?, &Meter::new())?;
         match verdict {
             Ok(checked) => accept(context, &proof, checked).map(|()| Exit::Done),
-            Err(fault) => {
-                let printed = refuse(context, &proof, fault);
-                Ok(printed
-                    .map_or_else(|error| context.report(&error), |()| Exit::Done)
-                    .and(Exit::Wrong))
-            }
+            Err(fault) => Ok(context.conclude(Exit::Wrong, refuse(context, &proof, fault))),
         }
     }
 }
@@ -41,7 +35,7 @@ fn accept(context: &Context, proof: &Proof, Checked { value, defences }: Checked
     let (answers, distance) = (proof.answers.len() as u64, value.distance().unwrap_or(0));
     let json = json!({
         "position": position.to_string(), "valid": true, "value": value.name(),
-        "winner": winner_name(*winner), "distance": distance,
+        "winner": winner.name(), "distance": distance,
         "answers": answers, "defences": defences, "tables": tables,
     });
     context.print(&json, || {

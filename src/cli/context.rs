@@ -43,6 +43,11 @@ impl Context {
         written.and_then(|()| out.flush()).map_err(output_error)
     }
 
+    /// The exit code of a verdict. A report that could not be printed does not hide it.
+    pub fn conclude(&self, verdict: Exit, printed: Result<()>) -> Exit {
+        verdict.and(printed.map_or_else(|error| self.report(&error), |()| Exit::Done))
+    }
+
     /// Tells of an error, and gives its exit code. A reader that has gone is no error.
     pub fn report(&self, error: &Error) -> Exit {
         if matches!(error, Error::Io { source, .. } if source.kind() == io::ErrorKind::BrokenPipe) {

@@ -3,6 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::Context;
+use super::columns::columns;
 use crate::catalog::Game;
 use crate::game::Result;
 use crate::retro::{Bytes, Options, Plan, PlannedTable};
@@ -39,11 +40,11 @@ pub fn print(context: &Context, game: &Game, options: &Options, ranks: usize) ->
         rows.push(["All".into(), legal, calm, entries, Bytes(memory).to_string(), Bytes(disk).to_string()]);
         let each = if ranks > 1 { format!(" on each of {ranks} ranks") } else { String::new() };
         let mut text = format!(
-            "{}\nCounts are exact. Legal and calm ones are for one side to move and one count of jumps left.\n\n\
+            "{}\n\nCounts are exact. Legal and calm ones are for one side to move and one count of jumps left.\n\n\
              Memory  about {}{each} with nothing spilled; the least that works is --memory {}M\n\
              Disk    about {} of tables; for scratch, {} of spill at a cap of {}, and {} a checkpoint\n\
              Time    about {} on {threads} threads{each}\n        It rests on {TIME_BASIS}.",
-            aligned(&rows),
+            columns(&Vec::from_iter(rows.into_iter().map(Vec::from)), &[0]),
             Bytes(memory),
             least / f64::from(1 << 20),
             Bytes(disk),
@@ -92,15 +93,6 @@ fn grouped(count: Option<u128>) -> String {
     let Some(digits) = count.map(exact) else { return "-".into() };
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     groups.join(",")
-}
-
-fn aligned(rows: &[[String; 6]]) -> String {
-    let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or(0);
-    let line = |row: &[String; 6]| {
-        let numbers: String = (1..6).map(|at| format!("  {:>1$}", row[at], width(at))).collect();
-        format!("{:<1$}{numbers}\n", row[0], width(0))
-    };
-    rows.iter().map(line).collect()
 }
 
 fn span(seconds: f64) -> String {

@@ -1,14 +1,14 @@
 //! Progress on standard error: a bar on a terminal, and a line now and then in a log.
 
 use std::io::{IsTerminal, Write};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use super::Exit;
-use crate::game::Progress;
+use crate::game::{Progress, lock};
 
 const LOG_INTERVAL: Duration = Duration::from_secs(30);
 const BAR: &str = "{prefix} [{bar:24}] {percent:>3}% {msg} ({eta} left)";
@@ -59,7 +59,7 @@ impl Meter {
 
     fn log_if_due(&self) {
         let Some(logged) = &self.logged else { return };
-        let mut logged = logged.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut logged = lock(logged);
         if logged.elapsed() >= LOG_INTERVAL {
             *logged = Instant::now();
             let share = self.bar.length().map_or(String::new(), |units| {

@@ -4,6 +4,7 @@ mod audit;
 mod build;
 mod check;
 mod check_proof;
+mod columns;
 mod completions;
 mod context;
 mod dry_run;

@@ -2,7 +2,8 @@
 
 use super::Context;
 use super::build::build_for;
-use crate::catalog::Position;
+use crate::catalog::{Position, without_move_number};
+use crate::check::Convention;
 use crate::game::{Error, Result, Value};
 
 /// A position, and moves to play from it.
@@ -63,11 +64,6 @@ impl OnDemand {
     }
 }
 
-fn without_move_number(word: &str) -> &str {
-    let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
-    if rest.starts_with(['.', '…']) { rest.trim_start_matches(['.', '…']) } else { word }
-}
-
 /// The board, its text, and a sentence that leaves no doubt about who wins.
 pub fn portrait(position: &Position, value: Value) -> String {
     format!("{}\n{position}\n{}", position.diagram(), verdict(position, value))
@@ -86,15 +82,10 @@ pub fn verdict(position: &Position, value: Value) -> String {
         (_, 1) => format!("{side} to move"),
         (left, jumps) => format!("{side} to move, with {left} of {jumps} jumps left,"),
     };
-    let unit = |distance| match (position.family(), distance) {
-        (None, 1) => "jump",
-        (None, _) => "jumps",
-        (Some(_), 1) => "ply",
-        (Some(_), _) => "plies",
-    };
+    let span = |distance| Convention::default().span(position, distance);
     match value {
-        Value::Win(distance) => format!("{to_move} wins in {distance} {}.", unit(distance)),
-        Value::Loss(distance) => format!("{to_move} loses in {distance} {}.", unit(distance)),
+        Value::Win(distance) => format!("{to_move} wins in {}.", span(distance)),
+        Value::Loss(distance) => format!("{to_move} loses in {}.", span(distance)),
         Value::Draw => format!("{to_move} draws: neither side can force a win."),
     }
 }

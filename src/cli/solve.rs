@@ -160,13 +160,8 @@ impl fmt::Display for Answer {
     }
 }
 
-/// A side as JSON names it.
-pub fn winner_name(side: Side) -> String {
-    side.to_string().to_lowercase()
-}
-
 fn serialize_winner<S: serde::Serializer>(winner: &Option<Side>, to: S) -> Result<S::Ok, S::Error> {
-    serde::Serialize::serialize(&winner.map(winner_name), to)
+    serde::Serialize::serialize(&winner.map(Side::name), to)
 }
 
 /// Finds out before a long search that its proof will have somewhere to go.

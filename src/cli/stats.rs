@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use indicatif::{HumanBytes, HumanCount};
 
+use super::columns::columns;
 use super::threads::Threads;
 use super::{Context, Exit, Meter};
 use crate::catalog::Game;
@@ -121,15 +122,4 @@ fn files(stats: &Stats) -> String {
 
 fn grouped(number: u64) -> String {
     HumanCount(number).to_string()
-}
-
-/// Lines up cells: to the left in the columns of text, and to the right in the others.
-fn columns(lines: &[Vec<String>], text: &[usize]) -> String {
-    let width = |at: usize| lines.iter().filter_map(|line| line.get(at)).map(String::len).max();
-    let cell = |(at, cell): (usize, &String)| {
-        let width = width(at).unwrap_or(0);
-        if text.contains(&at) { format!("{cell:<width$}  ") } else { format!("{cell:>width$}  ") }
-    };
-    let line = |cells: &Vec<String>| cells.iter().enumerate().map(cell).collect::<String>();
-    lines.iter().map(|cells| line(cells).trim_end().to_owned()).collect::<Vec<_>>().join("\n")
 }

@@ -9,7 +9,7 @@ use super::{Context, Exit, Meter};
 use crate::catalog::Game;
 use crate::check::verify::{Extent, TableReport, plan, verify};
 use crate::game::{Progress, Result};
-use crate::retro::free_memory;
+use crate::retro::default_memory;
 
 /// Prove that every stored value follows from its children's
 #[derive(clap::Args)]
@@ -62,7 +62,7 @@ impl Args {
             Extent::Sample { .. } => ("sample", Some(seed)),
             Extent::Proof => ("proof", None),
         };
-        let memory = self.memory.unwrap_or_else(|| free_memory() / 5 * 4);
+        let memory = self.memory.unwrap_or_else(default_memory);
 
         let (mut tables, mut errors, mut exit) = (Vec::new(), Vec::new(), Exit::Done);
         self.threads.run(|| {
@@ -100,7 +100,7 @@ impl Args {
             error: (!errors.is_empty()).then(|| errors.join("; ")),
         };
         let printed = context.print(&report, || conclusion(&report, exit));
-        Ok(exit.and(printed.map_or_else(|error| context.report(&error), |()| Exit::Done)))
+        Ok(context.conclude(exit, printed))
     }
 }
 

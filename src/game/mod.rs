@@ -3,6 +3,7 @@
 mod cpu;
 mod error;
 mod kernel;
+mod lock;
 mod progress;
 mod rules;
 mod tier;
@@ -11,6 +12,7 @@ mod value;
 pub use cpu::{Bits, CpuPath, Portable, Task, prefetch};
 pub use error::{Error, Result, quoted};
 pub use kernel::{Hits, Kernel, Lookup, Post, Seeds, Shard};
+pub(crate) use lock::lock;
 pub use progress::{Progress, Silent};
 pub use rules::{Rules, Side, perft};
 pub use tier::{Index, Numbering, Slot, Tier, TierSize, shard_target};

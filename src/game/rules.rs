@@ -31,6 +31,14 @@ impl Side {
         }
     }
 
+    /// `white` or `black`, as JSON has it.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::White => "white",
+            Self::Black => "black",
+        }
+    }
+
     /// Who wins, if this side is to move in a position of that value.
     pub(crate) fn winner(self, value: Value) -> Option<Self> {
         match value {

@@ -12,9 +12,9 @@ use bincode::{Decode, Encode};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::cluster::{Cluster, gather};
+use super::gaps;
 use super::solver::{Job, Solver};
-use super::{gaps, lock};
-use crate::game::{Code, Error, Outcome, Result};
+use crate::game::{Code, Error, Outcome, Result, lock};
 use crate::store::{AtomicFile, Header, Packer, ShardRecord, Summary, pack_shard, table_path};
 
 /// A shard in a part.

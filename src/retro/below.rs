@@ -23,8 +23,7 @@ pub struct Unpacked<'a> {
 
 /// Unpacks the tables into up to `allowance` bytes, squeezed if they do not fit whole.
 pub fn unpack(tables: &[Table], allowance: u64) -> Result<Vec<Unpacked<'_>>> {
-    let entries = |table: &Table| table.slots() * table.planes() as u64;
-    let fits = tables.iter().map(entries).sum::<u64>() <= allowance;
+    let fits = tables.iter().map(Table::entries).sum::<u64>() <= allowance;
     let empty = |table| Unpacked {
         table,
         slots: table.slots() as usize,
@@ -34,7 +33,7 @@ pub fn unpack(tables: &[Table], allowance: u64) -> Result<Vec<Unpacked<'_>>> {
     let mut unpacked: Vec<_> = tables.iter().map(empty).collect();
     // The first table is the most used, but a smaller one gives more for its room.
     let mut in_turn: Vec<_> = unpacked.iter_mut().collect();
-    in_turn.sort_by_key(|one| entries(one.table).min(entries(&tables[0])));
+    in_turn.sort_by_key(|one| one.table.entries().min(tables[0].entries()));
     let room = AtomicU64::new(allowance);
     for one in in_turn {
         if fits { one.unpack_whole() } else { one.squeeze(&room) }?;

@@ -41,8 +41,7 @@ impl Default for Options {
 impl Options {
     /// The threads and the memory, for one of so many ranks on this machine.
     pub fn resolve(&self, ranks_here: usize) -> (usize, u64) {
-        let memory =
-            self.memory.unwrap_or_else(|| machine::free_memory() / 5 * 4 / ranks_here as u64);
+        let memory = self.memory.unwrap_or_else(|| machine::default_memory() / ranks_here as u64);
         (self.threads.unwrap_or_else(|| machine::threads(ranks_here)), memory)
     }
 }

@@ -11,17 +11,15 @@ use bincode::{Decode, Encode};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::cluster::{Cluster, from_leader, gather};
-use super::lock;
 use super::shard::Step;
 use super::solver::{Job, Solver};
-use crate::game::{Error, Result};
-use crate::store::{AtomicFile, decode, encode};
+use crate::game::{Error, Result, lock};
+use crate::store::{encode, read_record, write_record};
 
 /// Raise this whenever the engine or a kernel changes what saved state means.
 const STATE_VERSION: u32 = 2;
 const MANIFEST: &str = "checkpoint";
 const STATE_PREFIX: &str = "state-";
-const LONGEST_MANIFEST: u64 = 1 << 28;
 
 /// A record's tag is one of these, or else the step of a timer.
 const COUNTERS: u32 = u32::MAX;
@@ -74,11 +72,8 @@ pub fn save(solver: &Solver, cluster: &dyn Cluster, step: Step) -> Result<()> {
     let mut sections = gather(cluster, &written?)?.concat();
     if cluster.rank() == 0 {
         sections.sort_by_key(|section| section.shard);
-        let record = encode(&Manifest { fingerprint: fingerprint(job), serial, step, sections });
-        let mut manifest = AtomicFile::create(&job.scratch.join(MANIFEST), job.scratch)?;
-        manifest.append(&xxh3_64(&record).to_le_bytes())?;
-        manifest.append(&record)?;
-        manifest.commit()?;
+        let manifest = Manifest { fingerprint: fingerprint(job), serial, step, sections };
+        write_record(job.scratch, MANIFEST, 0, &manifest)?;
         remove_states_but(job.scratch, Some(serial));
     }
     // No rank may report that it has stopped before the manifest is in place.
@@ -137,7 +132,7 @@ pub fn restore(solver: &Solver, cluster: &dyn Cluster) -> Result<Option<Step>> {
     let job = solver.job;
     let path = job.scratch.join(MANIFEST);
     let found = from_leader(cluster, &path.exists())?;
-    let manifest = read_manifest(&path);
+    let manifest = read_record::<Manifest>(job.scratch, MANIFEST, 0);
     let mut fault = match &manifest {
         None => Some("is damaged, or from another release"),
         Some(manifest) if manifest.fingerprint != fingerprint(job) => {
@@ -165,13 +160,6 @@ pub fn restore(solver: &Solver, cluster: &dyn Cluster) -> Result<Option<Step>> {
         remove_states_but(job.scratch, manifest.as_ref().map(|manifest| manifest.serial));
     }
     Ok(manifest.map(|manifest| manifest.step))
-}
-
-fn read_manifest(path: &Path) -> Option<Manifest> {
-    path.metadata().ok().filter(|found| found.is_file() && found.len() <= LONGEST_MANIFEST)?;
-    let bytes = fs::read(path).ok()?;
-    let (checksum, record) = bytes.split_first_chunk()?;
-    (*checksum == xxh3_64(record).to_le_bytes()).then(|| decode(record))?
 }
 
 /// False means damage. The section is checked before any length in it is believed.

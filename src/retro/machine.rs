@@ -30,8 +30,13 @@ fn system_value(name: libc::c_int) -> u64 {
     unsafe { libc::sysconf(name) }.max(0) as u64
 }
 
+/// The memory that is used if no cap is given: most of what is free.
+pub fn default_memory() -> u64 {
+    free_memory() / 5 * 4
+}
+
 /// The memory that can be had without swapping, within the limits of this process's cgroups.
-pub fn free_memory() -> u64 {
+fn free_memory() -> u64 {
     let available =
         read_to_string("/proc/meminfo").ok().and_then(|text| field(&text, "MemAvailable:"));
     let half_of_all = system_value(libc::_SC_PHYS_PAGES) * system_value(libc::_SC_PAGESIZE) / 2;

@@ -29,13 +29,6 @@ mod workspace;
 pub use self::mpi::Mpi;
 pub use build::{Built, Options, build, build_together};
 pub use cluster::{Alone, Cluster};
-pub use machine::{Bytes, free_memory};
+pub use machine::{Bytes, default_memory};
 pub use plan::{Plan, PlannedTable};
 pub use solver::Effort;
-
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-/// A thread's panic reaches the caller anyway, so a poisoned lock adds nothing.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}

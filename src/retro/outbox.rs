@@ -10,8 +10,7 @@ use crossbeam::channel::Sender;
 
 use super::cluster::{Parcel, owner};
 use super::depot::{Depot, Pile};
-use super::lock;
-use crate::game::{Error, Outcome, Post, Shard};
+use crate::game::{Error, Outcome, Post, Shard, lock};
 
 /// The inboxes of this rank's shards, and its first failure.
 pub struct Exchange {

@@ -19,8 +19,8 @@ use super::graph::Graph;
 use super::outbox::Exchange;
 use super::shard::{ShardState, Step};
 use super::worker::{self, Worker};
-use super::{assemble, checkpoint, lock, machine};
-use crate::game::{CpuPath, Error, Progress, Result};
+use super::{assemble, checkpoint, machine};
+use crate::game::{CpuPath, Error, Progress, Result, lock};
 use crate::store::Table;
 
 /// Parcels that may wait for the network before the threads must.

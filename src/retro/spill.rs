@@ -10,8 +10,7 @@ use std::sync::Mutex;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::lock;
-use crate::game::{Error, Result};
+use crate::game::{Error, Result, lock};
 
 /// Each record is preceded by the extent of the one before it, so that a chain takes no memory.
 const LINK_BYTES: usize = 24;

@@ -1,12 +1,12 @@
 //! The transposition table. It keeps whole positions as keys, so it can forget but never mislead.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use bincode::{Decode, Encode};
 use crossbeam::utils::CachePadded;
 
 use super::arena::{Node, Turn};
-use crate::game::{Error, Result};
+use crate::game::{Error, Result, lock};
 
 const SHARDS_A_THREAD: usize = 32;
 
@@ -200,10 +200,6 @@ impl Memo {
         });
         kept
     }
-}
-
-fn lock(shard: &Mutex<Shard>) -> MutexGuard<'_, Shard> {
-    shard.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

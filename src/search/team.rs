@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::time::Instant;
 
 use super::arena::{Arena, Node};
@@ -10,7 +10,7 @@ use super::checkpoint::Checkpoint;
 use super::endings::Endings;
 use super::memo::Memo;
 use super::worker::{Finding, Worker};
-use crate::game::{Bits, CpuPath, Error, Progress, Result, Task};
+use crate::game::{Bits, CpuPath, Error, Progress, Result, Task, lock};
 
 const CLAIMS: usize = 4096;
 
@@ -132,7 +132,7 @@ impl<'a> Team<'a> {
     }
 
     fn stage(&self) -> MutexGuard<'_, Stage> {
-        self.signals.stage.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.signals.stage)
     }
 
     /// Claims a node for the caller, unless another thread is searching it.
@@ -165,18 +165,13 @@ impl<'a> Team<'a> {
 
     /// Stops all threads because of an error.
     pub fn fail(&self, error: Error) -> Stopped {
-        self.signals.failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
+        lock(&self.signals.failure).get_or_insert(error);
         self.signals.failed.store(true, Relaxed);
         Stopped
     }
 
     /// The error that stopped the threads, if one did.
     pub fn failure(&self) -> Result<()> {
-        self.signals
-            .failure
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .take()
-            .map_or(Ok(()), Err)
+        lock(&self.signals.failure).take().map_or(Ok(()), Err)
     }
 }

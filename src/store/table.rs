@@ -143,6 +143,11 @@ impl Table {
         self.end().slot
     }
 
+    /// The slots of all planes.
+    pub fn entries(&self) -> u64 {
+        self.slots() * self.planes() as u64
+    }
+
     /// The blocks of all planes.
     pub fn blocks(&self) -> usize {
         self.end().block as usize * self.planes()

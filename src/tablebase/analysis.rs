@@ -111,10 +111,7 @@ fn serialize_verdict<M: SerializeMap>(
     position: &Position,
     value: Value,
 ) -> Result<(), M::Error> {
-    let winner = position.side().winner(value).map(|side| match side {
-        Side::White => "white",
-        Side::Black => "black",
-    });
+    let winner = position.side().winner(value).map(Side::name);
     map.serialize_entry("position", &format_args!("{position}"))?;
     map.serialize_entry("value", value.name())?;
     map.serialize_entry("winner", &winner)?;

@@ -3,13 +3,13 @@
 use std::any::Any;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use crossbeam::queue::ArrayQueue;
 
 use super::{Analysis, Line, Prober};
 use crate::catalog::Position;
-use crate::game::{Error, Index, Result, Tier, Value};
+use crate::game::{Error, Index, Result, Tier, Value, lock};
 use crate::store::{Access, Table, table_path};
 
 /// The cache of each prober that [`Tablebase`] lends to its callers.
@@ -48,7 +48,7 @@ pub(super) struct Shelf {
 impl Shelf {
     /// A failure is not remembered, so a table that is built or mended later is picked up.
     pub fn table<T: Tier>(&self, tier: T) -> Result<Arc<OpenTable<T>>> {
-        let open = || self.open.lock().unwrap_or_else(PoisonError::into_inner);
+        let open = || lock(&self.open);
         let known = open().get(&tier.name()).cloned();
         if let Some(table) = known.and_then(|table| table.downcast().ok()) {
             return Ok(table);
@@ -60,7 +60,7 @@ impl Shelf {
 
     /// Lets go of a table, so that the next probe opens its file anew.
     pub fn forget(&self, name: &str) {
-        self.open.lock().unwrap_or_else(PoisonError::into_inner).remove(name);
+        lock(&self.open).remove(name);
     }
 }
 

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use serde::Serialize;
 
 use crate::catalog::TableId;
+use crate::game::lock;
 use crate::store::table_path;
 
 /// A command for the user to run, and about how much disk its tables take.
@@ -34,7 +35,7 @@ impl Estimates {
     }
 
     fn bytes(&self, table: TableId) -> f64 {
-        let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = || lock(&self.0);
         if let Some(&bytes) = known().get(&table) {
             return bytes;
         }

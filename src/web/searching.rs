@@ -22,7 +22,7 @@ pub struct Search {
 pub struct Found {
     position: String,
     value: &'static str,
-    winner: Option<String>,
+    winner: Option<&'static str>,
     distance: Option<u32>,
     distance_exact: bool,
     turns_searched: u32,
@@ -50,7 +50,7 @@ impl Search {
         Ok(Found {
             position: self.position.to_string(),
             value: solution.value.map_or("unknown", Value::name),
-            winner: winner.map(|side| side.to_string().to_lowercase()),
+            winner: winner.map(|side| side.name()),
             distance: solution.value.and_then(Value::distance),
             distance_exact: solution.distance_exact,
             turns_searched: solution.turns_searched,

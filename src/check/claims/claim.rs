@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::catalog::{Move, Position};
+use crate::catalog::{Move, Position, without_move_number};
 use crate::game::{Error, Result, Value, quoted};
 
 /// What programs and spreadsheets write where there is nothing to say.
@@ -198,9 +198,7 @@ fn read_score(mut position: Position, text: &str) -> Result<Vec<Move>> {
     }
     let mut score = Vec::new();
     for word in bare.split(|letter: char| letter.is_whitespace() || matches!(letter, ',' | ';')) {
-        let unnumbered = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
-        let after_dots = unnumbered.trim_start_matches(['.', '…']);
-        let word = if after_dots.len() < unnumbered.len() { after_dots } else { word };
+        let word = without_move_number(word);
         if !word.is_empty() && !RESULTS.contains(&word) {
             let played = position.parse_move(word).map_err(|error| {
                 Error::input(format!("move {} of the score: {error}", score.len() + 1))

@@ -32,7 +32,7 @@ pub fn prove(
     let (referee, cpu) = (KnightReferee::new(tier.board, tier.jumps), CpuPath::chosen()?);
     let tables = Unpacked::with_below(tablebase, tier, memory, progress)?;
     let table = &tables[0].open.table;
-    let slots = table.slots() * table.planes() as u64;
+    let slots = table.entries();
     progress.begin(&format!("proving {}", tier.name()), Some(slots));
 
     let waiters = subsets(referee.ground(Side::Black), tier.knights);

@@ -65,9 +65,8 @@ impl Args {
         };
         let found = audit.run(&context.tablebase()?, &Meter::catching_interrupts())?;
         let printed = context.print(&report::json(&audit, &found), || report::text(&audit, &found));
-        // A reader that has gone does not acquit the solver.
         let exit = if found.failed() { Exit::Wrong } else { Exit::Done };
-        Ok(exit.and(printed.map_or_else(|error| context.report(&error), |()| Exit::Done)))
+        Ok(context.conclude(exit, printed))
     }
 }
 

@@ -76,9 +76,7 @@ impl Args {
             }
             Some(_) => writeln!(io::stderr(), "{}", summary.text()).map_err(output_error),
         });
-        // Whatever cuts the report short, the claims that were found false stay false.
-        Ok(exit_of(&tally)
-            .and(printed.map_or_else(|error| context.report(&error), |()| Exit::Done)))
+        Ok(context.conclude(exit_of(&tally), printed))
     }
 
     fn open(&self) -> Result<(String, Box<dyn Read + Send>)> {
