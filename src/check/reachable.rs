@@ -155,13 +155,6 @@ impl Reachable {
         let tier = self.tiers.iter().find(|reached| reached.tier == position.tier());
         position.ending().is_none() && tier.is_some_and(|tier| tier.holds(position))
     }
-
-    /// Every position: by knights, then White to move before Black, then by jumps left.
-    pub fn positions(&self) -> impl Iterator<Item = Position> + Send {
-        self.tiers.iter().flat_map(|tier| {
-            (0..tier.words()).flat_map(|word| tier.positions_in(word)).map(Position::from)
-        })
-    }
 }
 
 #[cfg(test)]
@@ -183,7 +176,10 @@ mod tests {
             }
             let found = Reachable::find(&game, &Silent).unwrap();
             assert_eq!(found.count(), seen.len() as u64, "{name}");
-            assert!(found.positions().collect::<HashSet<_>>() == seen, "{name}");
+            let listed = found.tiers.iter().flat_map(|tier| {
+                (0..tier.words()).flat_map(|word| tier.positions_in(word)).map(Position::from)
+            });
+            assert!(listed.collect::<HashSet<_>>() == seen, "{name}");
             assert!(seen.iter().all(|position| found.contains(position)));
         }
     }

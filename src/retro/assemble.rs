@@ -86,7 +86,7 @@ fn pack_shards(
         job.graph.describe(shard, &mut codes, &mut weights);
         let mut state = lock(&solver.shards[shard]);
         // What is still unsettled is drawn, so the counters have nothing more to say.
-        state.take_counters(depot, size.nodes)?;
+        state.drop_counters(depot);
         depot.read(&state.log, |record| {
             if let Some((distance, list)) = record.split_first_chunk() {
                 let decided =

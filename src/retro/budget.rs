@@ -73,9 +73,9 @@ impl Needs {
         }
     }
 
-    /// The least memory with which so many threads work.
-    pub fn least(&self, threads: usize) -> f64 {
-        self.indispensable(threads) / USABLE
+    /// The least memory with which one thread works.
+    pub fn least(&self) -> f64 {
+        self.indispensable(1) / USABLE
     }
 
     fn indispensable(&self, threads: usize) -> f64 {
@@ -89,7 +89,7 @@ impl Needs {
         self.indispensable(threads) + threads as f64 * batches + self.below + self.state
     }
 
-    /// Shares out a cap that is at least `least(1)`, with fewer threads if need be.
+    /// Shares out a cap that is at least [`Needs::least`], with fewer threads if need be.
     pub fn within(&self, cap: u64, most_threads: usize) -> Budget {
         let cap = USABLE * cap as f64;
         let threads =

@@ -53,7 +53,7 @@ impl Plan {
                 built: matches!(opened, Ok(Some(_))),
                 disk: 200.0 + entries * size.disk_per_slot,
                 memory: needs.ample(threads),
-                least_memory: needs.least(1),
+                least_memory: needs.least(),
                 state: needs.state * ranks as f64,
                 core_seconds: entries * size.nanos_per_slot / 1e9,
                 size,

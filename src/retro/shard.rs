@@ -37,6 +37,11 @@ impl ShardState {
         self.timers.keys().next().copied()
     }
 
+    /// Frees the counters if they are in memory. Those on disk go with the scratch file.
+    pub fn drop_counters(&mut self, depot: &Depot) {
+        depot.release(self.counters.take().as_ref().map_or(0, Counters::bytes));
+    }
+
     pub fn take_counters(&mut self, depot: &Depot, nodes: u32) -> Result<Option<Counters>> {
         let mut counters = self.counters.take();
         depot.release(counters.as_ref().map_or(0, Counters::bytes));

@@ -49,11 +49,6 @@ impl Block {
         }
         count
     }
-
-    /// The memory that it takes.
-    pub fn bytes(&self) -> usize {
-        self.bytes.capacity()
-    }
 }
 
 /// A reusable compressor.

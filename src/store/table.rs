@@ -219,11 +219,6 @@ impl Table {
         whole.then_some(()).ok_or_else(|| damaged("cannot be unpacked"))
     }
 
-    /// Checks every block against its checksum, and all values against the digest.
-    pub fn check(&self) -> Result<()> {
-        self.expect_digest(self.digest_of_blocks(self.block_starts())?)
-    }
-
     /// Checks the blocks that start at these slots, and gives their share of the digest.
     pub fn digest_of_blocks(&self, firsts: impl IntoIterator<Item = Slot>) -> Result<u64> {
         let (mut unpacker, mut block) = (Unpacker::default(), Block::default());

@@ -116,7 +116,7 @@ pub fn verify(
     Ok(TableReport { name: table.name(), entries, wrong, examples, faults })
 }
 
-/// [`Table::check`] on all threads.
+/// Checks every block against its checksum, and all values against the digest.
 fn check_file(table: &Table, progress: &dyn Progress) -> Result<()> {
     const BLOCKS_A_JOB: usize = 256;
     progress.begin(&format!("checking {}", table.path().display()), Some(table.blocks() as u64));
