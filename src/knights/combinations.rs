@@ -59,8 +59,9 @@ pub fn in_order(members: u32, count: u64) -> impl Iterator<Item = u64> {
 pub struct Ranker {
     /// Bits 0 to 11.
     low: [u16; 4096],
-    /// Bits 12 to 23, by the number of members below them.
-    middle: Box<[[u32; 4096]; 13]>,
+    /// Bits 12 to 23, by the number of members below them. The padding keeps the starts of the
+    /// rows, which are read most, out of each other's cache sets.
+    middle: Box<[[u32; 4096 + 80]; 13]>,
     /// Each further byte, by the number of members below it.
     high: Vec<[[u64; 256]; 49]>,
 }
@@ -69,7 +70,7 @@ impl Ranker {
     /// The shared tables.
     pub fn get() -> &'static Self {
         static RANKER: LazyLock<Box<Ranker>> = LazyLock::new(|| {
-            let mut middle = Box::new([[0; 4096]; 13]);
+            let mut middle = Box::new([[0; _]; 13]);
             for (lower, ranks) in (0..).zip(middle.iter_mut()) {
                 *ranks = std::array::from_fn(|set| rank_above((set as u64) << 12, lower) as u32);
             }

@@ -57,9 +57,9 @@ impl Tier for KnightTier {
         let (width, height) = (f64::from(self.board.width()), f64::from(self.board.height()));
         let crowding = (2.0 * f64::from(self.knights) / (width * height)).min(0.65);
         let (state, disk) = match self.jumps {
-            1 => (8.5, 1.25 / width),
-            2 => (8.0, 0.35 * height / (width * width)),
-            _ => (6.5, 0.23 * height / (width * width)),
+            1 => (7.5, 1.25 / width),
+            2 => (7.0, 0.35 * height / (width * width)),
+            _ => (5.7, 0.23 * height / (width * width)),
         };
         TierSize {
             legal: Some(LegalIndex::new(self.board, self.knights).count()),
@@ -70,7 +70,7 @@ impl Tier for KnightTier {
             nodes_per_slot: 3.0,
             state_per_slot: state * crowding,
             disk_per_slot: disk * (0.6 + crowding),
-            nanos_per_slot: 100.0 + 500.0 * crowding,
+            nanos_per_slot: 150.0 + 750.0 * crowding,
         }
     }
 

@@ -1,7 +1,7 @@
 //! The cuts between shards, and where each row starts in its shard.
 
 use super::layer::Layer;
-use crate::game::{Error, Portable, Result, Shard, shard_target};
+use crate::game::{Error, Portable, Result, Shard, prefetch, shard_target};
 use crate::knights::calm::MOST_ROWS;
 use crate::knights::combinations::Ranker;
 use crate::knights::evaluate::Turn;
@@ -102,6 +102,12 @@ impl Layout {
     #[inline(always)]
     pub fn address(&self, row_number: usize) -> Address {
         self.addresses[row_number]
+    }
+
+    /// Tells that a row's address will be asked for soon.
+    #[inline(always)]
+    pub fn prefetch(&self, row_number: usize) {
+        prefetch(&self.addresses, row_number);
     }
 }
 

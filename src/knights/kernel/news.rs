@@ -4,7 +4,7 @@ use super::KnightKernel;
 use super::batch::Sieve;
 use super::edges::Edges;
 use super::layer::Layer;
-use super::layout::{Address, skip_to};
+use super::layout::skip_to;
 use crate::game::{Bits, Hits, Outcome, Post, Task};
 use crate::knights::calm::Row;
 use crate::knights::tactics::{threat_origins, wins_in_two};
@@ -79,8 +79,7 @@ impl<P: Post> Task for Announce<'_, P> {
         let (kernel, turn, all) = (self.kernel, self.kernel.turn, self.nodes);
         let mut rows = kernel.layout.rows(self.shard);
         let mut letters = [Sieve::new(), Sieve::new()];
-        let (mut starts, mut threats) =
-            ([Address::default(); MOST_LETTERS], [[0; MOST_LETTERS]; 3]);
+        let mut threats = [[0; MOST_LETTERS]; 3];
         for nodes in all.chunks(NODES_A_POST) {
             self.nodes = nodes;
             while let Some(&next) = self.nodes.first() {
@@ -94,10 +93,8 @@ impl<P: Post> Task for Announce<'_, P> {
                 self.turn_start(bits, &layer, &mut letters);
             }
             let [calm, threatened] = &mut letters;
-            self.find_rows(bits, calm.items(), &mut starts);
-            self.post_entries(bits, calm.items(), &starts);
-            self.find_rows(bits, threatened.items(), &mut starts);
-            self.post_hits(bits, threatened.items(), &starts, &mut threats);
+            self.post_entries(bits, calm.items());
+            self.post_hits(bits, threatened.items(), &mut threats);
             letters.iter_mut().for_each(Sieve::clear);
         }
     }
@@ -150,6 +147,7 @@ impl<P: Post> Announce<'_, P> {
             let letters = &mut letters[usize::from(node >= layer.starts[1])];
             let kept = std::hint::select_unpredictable(you <= your_image, me, my_image);
             let letter = Letter { me: kept, you: you.min(your_image) };
+            self.kernel.layout.prefetch(self.row_number(bits, letter));
             letters.offer(letter, (me != my_image) | (you <= your_image));
             if you == your_image && me != my_image {
                 letters.offer(Letter { me: my_image, you }, true);
@@ -157,20 +155,16 @@ impl<P: Post> Announce<'_, P> {
         }
     }
 
-    /// In a loop of its own, so that the cache misses overlap.
     #[inline(always)]
-    fn find_rows(&self, bits: impl Bits, letters: &[Letter], starts: &mut [Address]) {
-        let (kernel, board) = (self.kernel, self.kernel.turn.board);
-        for (start, letter) in starts.iter_mut().zip(letters) {
-            let row = CalmIndex::row_number(bits, kernel.ranker, board, letter.you);
-            *start = kernel.layout.address(row);
-        }
+    fn row_number(&self, bits: impl Bits, letter: Letter) -> usize {
+        CalmIndex::row_number(bits, self.kernel.ranker, self.kernel.turn.board, letter.you)
     }
 
     #[inline(always)]
-    fn post_entries(&mut self, bits: impl Bits, letters: &[Letter], starts: &[Address]) {
+    fn post_entries(&mut self, bits: impl Bits, letters: &[Letter]) {
         let (kernel, turn) = (self.kernel, self.kernel.turn);
-        for (letter, start) in letters.iter().zip(starts) {
+        for &letter in letters {
+            let start = kernel.layout.address(self.row_number(bits, letter));
             let plane = (turn.jumps - 1) * kernel.layout.shards()[start.shard as usize].len;
             let offset = Row::new(turn.board, letter.you).offset(bits, kernel.ranker, letter.me);
             self.post.entry(start.shard as usize, plane + start.slot + offset as u32, self.outcome);
@@ -183,7 +177,6 @@ impl<P: Post> Announce<'_, P> {
         &mut self,
         bits: impl Bits,
         letters: &[Letter],
-        starts: &[Address],
         [rests, origins, free]: &mut [[u64; MOST_LETTERS]; 3],
     ) {
         let (kernel, turn) = (self.kernel, self.kernel.turn);
@@ -194,7 +187,8 @@ impl<P: Post> Announce<'_, P> {
             (rests[at], free[at]) = (me ^ attacker, Row::new(turn.board, you).free);
             origins[at] = threat_origins(turn, me ^ attacker, attacker, you);
         }
-        for (at, start) in starts[..len].iter().enumerate() {
+        for (at, &letter) in letters[..len].iter().enumerate() {
+            let start = kernel.layout.address(self.row_number(bits, letter));
             let row = Row { free: free[at], ..Row::default() };
             for origin in squares(origins[at]) {
                 let offset = row.offset(bits, kernel.ranker, rests[at] | origin) as u32;
