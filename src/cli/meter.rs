@@ -5,13 +5,13 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
 use super::Exit;
 use crate::game::{Progress, lock};
 
 const LOG_INTERVAL: Duration = Duration::from_secs(30);
-const BAR: &str = "{prefix} [{bar:24}] {percent:>3}% {msg} ({eta} left)";
+const BAR: &str = "{prefix} [{bar:24}] {percent:>3}% {msg} ({rest} left)";
 const SPINNER: &str = "{prefix} {spinner} {msg} ({elapsed})";
 
 /// A signal handler can reach nothing but a static.
@@ -63,8 +63,9 @@ impl Meter {
         if logged.elapsed() >= LOG_INTERVAL {
             *logged = Instant::now();
             let share = self.bar.length().map_or(String::new(), |units| {
-                let percent = 100.0 * self.bar.position() as f64 / units.max(1) as f64;
-                format!("{percent:.0}%, about {} left; ", HumanDuration(self.bar.eta()))
+                let (done, spent) = (self.bar.position(), self.bar.elapsed());
+                let percent = 100.0 * done as f64 / units.max(1) as f64;
+                format!("{percent:.0}%, {} left; ", time_left(spent, done, units))
             });
             let line = format!("{}: {share}{}", self.bar.prefix(), self.bar.message());
             self.notice(line.trim_end_matches([';', ' ']));
@@ -72,10 +73,21 @@ impl Meter {
     }
 }
 
+/// By the pace of the whole stage. Work comes in bursts, so the latest pace says little.
+fn time_left(spent: Duration, done: u64, units: u64) -> String {
+    let seconds = spent.as_secs_f64() * units.saturating_sub(done) as f64 / done as f64;
+    Duration::try_from_secs_f64(seconds)
+        .map_or("an unknown time".into(), |left| format!("about {}", HumanDuration(left)))
+}
+
 impl Progress for Meter {
     fn begin(&self, stage: &str, units: Option<u64>) {
         let style = ProgressStyle::with_template(if units.is_some() { BAR } else { SPINNER });
-        self.bar.set_style(style.expect("the templates are valid").progress_chars("=> "));
+        let rest = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+            out.write_str(&time_left(state.elapsed(), state.pos(), state.len().unwrap_or(0))).ok();
+        };
+        let style = style.expect("the templates are valid").with_key("rest", rest);
+        self.bar.set_style(style.progress_chars("=> "));
         self.bar.reset();
         match units {
             Some(units) => self.bar.set_length(units),
@@ -107,5 +119,17 @@ impl Progress for Meter {
 impl Drop for Meter {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_time_left_follows_the_mean_pace() {
+        let minute = Duration::from_secs(60);
+        assert_eq!(time_left(minute, 25, 100), "about 3 minutes");
+        assert_eq!(time_left(minute, 0, 100), "an unknown time");
     }
 }
