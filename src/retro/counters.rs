@@ -55,16 +55,15 @@ impl Counters {
         (12 * self.held.len() + self.counts.len()) as u64
     }
 
-    /// Uses up hits, and adds `2 * node + outcome` to `settled` for each node that they settle.
+    /// Uses up hits, which it writes over, and adds `2 * node + outcome` to `settled` for each node that they settle.
     pub fn hit(
         &mut self,
         cpu: CpuPath,
-        hits: &mut Vec<u32>,
+        hits: &mut [u32],
         outcome: Outcome,
         settled: &mut OrderedSet,
     ) {
         cpu.run(Hit { counters: self, hits, outcome, settled });
-        hits.clear();
     }
 
     /// Drops the counters of settled nodes, if they are most. Hits on them then cost one bit test.

@@ -15,6 +15,7 @@ mod machine;
 mod mpi;
 mod ordered_set;
 mod outbox;
+mod parted;
 mod plan;
 mod shard;
 mod solver;

@@ -8,6 +8,7 @@ use super::depot::Depot;
 use super::gaps::{self, GapList};
 use super::ordered_set::OrderedSet;
 use super::outbox::{Exchange, Outbox};
+use super::parted::Parted;
 use super::shard::{ShardState, Step};
 use super::solver::Job;
 use crate::game::{Error, Hits, MAX_DISTANCE, Outcome, Result, Score, Seeds};
@@ -75,7 +76,7 @@ pub struct Worker<'a> {
     settled: OrderedSet,
     hits: Hits,
     chunk: Vec<u32>,
-    by_outcome: [Vec<u32>; 2],
+    parted: Parted,
     log: GapList,
 }
 
@@ -92,7 +93,7 @@ impl<'a> Worker<'a> {
             settled: OrderedSet::new(2 * most_nodes.unwrap_or(0)),
             hits: Hits::default(),
             chunk: Vec::new(),
-            by_outcome: Default::default(),
+            parted: Parted::default(),
             log: GapList::default(),
         }
     }
@@ -107,16 +108,18 @@ impl<'a> Worker<'a> {
 
         depot.drain(take(&mut state.notes), |notes| {
             self.outbox.read(notes, &mut self.chunk);
-            self.sort_notes(entry_notes);
-            self.use_hits(&mut counters);
+            let [entries, hits] = self.parted.at(&self.chunk, entry_notes);
+            entries.iter().for_each(|&note| self.entries.insert(note));
+            self.chunk.clear();
+            self.chunk.extend_from_slice(hits);
+            self.hit_chunk(&mut counters);
         })?;
         depot.drain(state.timers.remove(&step).unwrap_or_default(), |list| {
             let mut numbers = gaps::numbers(list).peekable();
             while numbers.peek().is_some() {
                 self.chunk.clear();
                 self.chunk.extend(numbers.by_ref().take(CHUNK));
-                split(&self.chunk, &mut self.hits);
-                self.use_hits(&mut counters);
+                self.hit_chunk(&mut counters);
             }
         })?;
 
@@ -124,12 +127,13 @@ impl<'a> Worker<'a> {
         self.log.restart(&heading);
         while self.entries.drain_some(CHUNK, &mut self.chunk) {
             self.chunk.iter().for_each(|&note| self.log.push(note));
-            if counters.is_some() {
-                split(&self.chunk, &mut self.by_outcome);
-                for (entries, outcome) in self.by_outcome.iter().zip(Outcome::BOTH) {
-                    self.job.graph.absorb(shard, entries, outcome, &mut self.hits);
-                }
-                self.use_hits(&mut counters);
+            let Some(counters) = &mut counters else { continue };
+            for (entries, outcome) in self.parted.by_outcome(&self.chunk) {
+                self.job.graph.absorb(shard, entries, outcome, &mut self.hits);
+            }
+            for (hits, outcome) in self.hits.iter_mut().zip(Outcome::BOTH) {
+                counters.hit(self.job.cpu, hits, outcome, &mut self.settled);
+                hits.clear();
             }
         }
         if self.log.bytes().len() > heading.len() {
@@ -143,8 +147,7 @@ impl<'a> Worker<'a> {
                     self.job.name
                 )));
             }
-            split(&self.chunk, &mut self.by_outcome);
-            for (nodes, outcome) in self.by_outcome.iter().zip(Outcome::BOTH) {
+            for (nodes, outcome) in self.parted.by_outcome(&self.chunk) {
                 self.job.graph.announce(shard, nodes, outcome, &mut self.outbox);
             }
         }
@@ -155,42 +158,11 @@ impl<'a> Worker<'a> {
         Ok(settled)
     }
 
-    /// Files the chunk's notes as entries or as hits.
-    fn sort_notes(&mut self, entry_notes: u32) {
-        let (notes, entries) = (&mut self.chunk, &mut self.by_outcome[0]);
-        entries.resize(notes.len(), 0);
-        let (mut entry_count, mut hit_count) = (0, 0);
-        for at in 0..notes.len() {
-            let note = notes[at];
-            entries[entry_count] = note;
-            notes[hit_count] = note.wrapping_sub(entry_notes);
-            entry_count += usize::from(note < entry_notes);
-            hit_count += usize::from(note >= entry_notes);
-        }
-        entries[..entry_count].iter().for_each(|&note| self.entries.insert(note));
-        split(&notes[..hit_count], &mut self.hits);
-    }
-
-    fn use_hits(&mut self, counters: &mut Option<Counters>) {
-        for (hits, outcome) in self.hits.iter_mut().zip(Outcome::BOTH) {
-            match counters {
-                Some(counters) => counters.hit(self.job.cpu, hits, outcome, &mut self.settled),
-                None => hits.clear(),
-            }
+    /// Uses the chunk as hits of the form `2 * node + outcome`.
+    fn hit_chunk(&mut self, counters: &mut Option<Counters>) {
+        let Some(counters) = counters else { return };
+        for (hits, outcome) in self.parted.by_outcome(&self.chunk) {
+            counters.hit(self.job.cpu, hits, outcome, &mut self.settled);
         }
     }
-}
-
-/// Parts numbers of the form `2 * id + outcome` into the ids of each outcome, without branches.
-fn split(numbers: &[u32], [losses, wins]: &mut [Vec<u32>; 2]) {
-    losses.resize(numbers.len(), 0);
-    wins.resize(numbers.len(), 0);
-    let mut won = 0;
-    for (seen, &number) in numbers.iter().enumerate() {
-        losses[seen - won] = number / 2;
-        wins[won] = number / 2;
-        won += number as usize % 2;
-    }
-    losses.truncate(numbers.len() - won);
-    wins.truncate(won);
 }

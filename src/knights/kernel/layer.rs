@@ -3,6 +3,8 @@
 //! A **hole** is a besieged square without its guard. A row has one layer for each number of jumps
 //! left. A layer lists its nodes by their number of holes, then by the holes, then by my free set.
 
+use std::hint::select_unpredictable;
+
 use crate::game::Bits;
 use crate::knights::board::leaps_twice;
 use crate::knights::calm::Row;
@@ -78,8 +80,14 @@ impl Layer {
     #[inline(always)]
     pub fn node(&self, bits: impl Bits, ranker: &Ranker, me: u64) -> u32 {
         let holes = bits.extract(!me, self.openable) & 0xff;
-        let count = (holes.count_ones() as usize).min(MOST_HOLES);
-        let class = self.starts[count] + ranker.rank(holes) * self.lens[count];
+        let class = if self.left == 1 {
+            // There is one hole at most, so its place is its rank.
+            let holed = self.starts[1] + u64::from(holes.trailing_zeros()) * self.lens[1];
+            select_unpredictable(holes == 0, self.starts[0], holed)
+        } else {
+            let count = (holes.count_ones() as usize).min(MOST_HOLES);
+            self.starts[count] + ranker.rank(holes) * self.lens[count]
+        };
         (class + self.row.offset(bits, ranker, me)) as u32
     }
 
@@ -88,8 +96,12 @@ impl Layer {
     pub fn set(&self, bits: impl Bits, unranker: &Unranker, node: u64) -> u64 {
         let count = usize::from(node >= self.starts[1]) + usize::from(node >= self.starts[2]);
         let (within, len) = ((node - self.starts[count]) as u32, self.lens[count] as u32);
-        let holes = bits.deposit(unranker.set(count as u32, (within / len).into()), self.openable);
+        let class = within / len;
+        let holes = match self.left {
+            1 => (count as u64) << class,
+            _ => unranker.set(count as u32, class.into()),
+        };
         let spares = unranker.set(self.row.spare.wrapping_add(count as u32), (within % len).into());
-        self.row.set(bits, spares) ^ holes
+        self.row.set(bits, spares) ^ bits.deposit(holes, self.openable)
     }
 }
