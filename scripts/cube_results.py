@@ -1,27 +1,16 @@
 #!/usr/bin/env python3
 """Regenerates the tables of docs/cube-results.md, building and proving the endings first.
 
-    scripts/cube_results.py target/release/knightbreak --tables /var/tmp/cube
-
-Each table stands between a comment such as `<!-- km1:4 mates -->` and `<!-- end -->`. The comment
-names the games and the kind of table, so the page alone says what is built. With --check the page is
-left as it is, and the exit code is 1 if it is out of date.
+scripts/cube_results.py target/release/knightbreak --tables /var/tmp/cube
 """
 
-import argparse
-import json
-import re
-import subprocess
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from functools import cache, partial
 
-Json = dict[str, Any]
+from pages import Binary, Json, options, refill, table
 
-PAGE = Path(__file__).resolve().parent.parent / "docs" / "cube-results.md"
-BLOCK = re.compile(r"(<!-- ([^\n]+) (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 LONGEST_SHOWN = 6
 
 
@@ -43,25 +32,18 @@ class Ending:
         return max(self.white, self.black, key=lambda row: row["longest_win"] or 0)
 
 
-@dataclass(frozen=True)
-class Binary:
-    command: list[str]
-
-    def run(self, *args: str) -> str:
-        command = [*self.command, "--json", *args]
-        done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
-        if done.returncode != 0:
-            sys.exit(f"`{' '.join(command)}` failed with exit code {done.returncode}")
-        return done.stdout
-
-    def endings(self, game: str) -> list[Ending]:
-        rows = json.loads(self.run("stats", game))["tables"]
-        sides = {(row["material"], row["side"]): row for row in rows}
-        return [
-            Ending(game.split(":")[0], row, sides[material, "b"])
-            for (material, side), row in sides.items()
-            if side == "w"
-        ]
+@cache
+def solved(binary: Binary, game: str, prove: bool) -> list[Ending]:
+    binary.ask("build", game)
+    if prove:
+        binary.ask("verify", game)
+    rows = binary.ask("stats", game)[0]["tables"]
+    sides = {(row["material"], row["side"]): row for row in rows}
+    return [
+        Ending(game.split(":")[0], row, sides[material, "b"])
+        for (material, side), row in sides.items()
+        if side == "w"
+    ]
 
 
 def share(row: Json, outcome: str) -> str:
@@ -77,12 +59,6 @@ def share(row: Json, outcome: str) -> str:
 def moves(row: Json) -> str:
     """The longest win in the winner's own moves."""
     return str((row["longest_win"] + 1) // 2) if row["longest_win"] else "-"
-
-
-def table(header: str, alignment: str, rows: Iterable[list[str]]) -> str:
-    rule = [{"l": "---", "r": "---:"}[letter] for letter in alignment]
-    lines = [header.split("|"), rule, *rows]
-    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
 def cells(ending: Ending) -> list[str]:
@@ -130,43 +106,18 @@ def longest(endings: list[Ending]) -> str:
     return f"```text\n{''.join(lines)}```\n"
 
 
-KINDS: dict[str, Callable[[list[Ending]], str]] = {
-    "mates": mates,
-    "fights": fights,
-    "longest": longest,
-}
-
-
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("binary", help="the knightbreak program")
-    parser.add_argument("--tables", help="the folder of tables")
-    parser.add_argument("--check", action="store_true", help="only compare the page")
+    parser = options(__doc__)
     parser.add_argument("--no-verify", action="store_true", help="skip the proofs")
     args = parser.parse_args()
-    binary = Binary([args.binary, *(["--tables", args.tables] if args.tables else [])])
+    binary = Binary(args.binary, args.tables)
 
-    page = PAGE.read_text(encoding="utf-8")
-    games = dict.fromkeys(
-        game for block in BLOCK.finditer(page) for game in block[2].split()
-    )
-    binary.run("build", *games)
-    for game in () if args.no_verify else games:
-        binary.run("verify", game)
+    def fill(kind: Callable[[list[Ending]], str], games: list[str]) -> str:
+        prove = not args.no_verify
+        return kind([one for game in games for one in solved(binary, game, prove)])
 
-    def fill(block: re.Match[str]) -> str:
-        endings = [one for game in block[2].split() for one in binary.endings(game)]
-        return block[1] + KINDS[block[3]](endings) + block[4]
-
-    fresh = BLOCK.sub(fill, page)
-    if not args.check:
-        PAGE.write_text(fresh, encoding="utf-8")
-    elif fresh != page:
-        print(f"{PAGE} is out of date; run this without --check", file=sys.stderr)
-        return 1
-    return 0
+    kinds = {kind.__name__: partial(fill, kind) for kind in (mates, fights, longest)}
+    return 0 if refill("cube-results.md", kinds, args.check) else 1
 
 
 if __name__ == "__main__":
