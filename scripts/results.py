@@ -1,0 +1,155 @@
+#!/usr/bin/env python3
+"""Builds and proves the games of docs/results.md, and regenerates its tables.
+
+    scripts/results.py target/release/knightbreak --tables /var/tmp/results
+
+What is found goes to docs/results.jsonl, game by game, so a run can be stopped at any time. Games that
+stand there as proved are passed over, unless --again is given. All of them together take about four
+core-hours, 7 GB of memory and 5 GB of disk.
+"""
+
+import json
+import sys
+from collections import Counter
+from dataclasses import dataclass, field
+
+from pages import DOCS, Binary, Json, options, refill, table
+
+RECORDS = DOCS / "results.jsonl"
+WIDTHS = range(3, 9)
+HEIGHTS = range(4, 9)
+# By the jumps of a turn: every board of up to so many squares is solved.
+MOST_SQUARES = {"j1": 30, "j2": 25, "j3": 25}
+BEYOND = ["8x4", "8x4r2", "7x5", "6x6", "8x8k4"]
+GROUPS = ["beyond", *MOST_SQUARES]
+
+
+def games(*groups: str) -> list[str]:
+    """Those of `beyond`, and all with the turn of `j1`, `j2` or `j3`, by the size of the board."""
+    boards = sorted((w * h, w, h) for w in WIDTHS for h in HEIGHTS)
+    return (BEYOND if "beyond" in groups else []) + [
+        f"{width}x{height}r{ranks}{group}".replace("r1", "").replace("j1", "")
+        for group in groups
+        for squares, width, height in boards
+        if squares <= MOST_SQUARES.get(group, 0)
+        for ranks in range(1, height // 2 + 1)
+    ]
+
+
+@dataclass
+class Solver:
+    binary: Binary
+    sample: int | None
+    # The names and digests of the tables that this run has proved.
+    proved: set[tuple[str, str]] = field(default_factory=set)
+
+    def check(self, game: str, tables: list[Json]) -> str:
+        """`verify` ends the script if it finds a fault."""
+        names = {(one["name"], one["digest"]) for one in tables}
+        if not names <= self.proved:
+            extent = ["--sample", str(self.sample)] if self.sample else []
+            if self.binary.ask("verify", game, *extent)[0]["mode"] != "proof":
+                return "sampled"
+            self.proved |= names
+        return "proved"
+
+    def solve(self, game: str) -> Json:
+        built = self.binary.ask("build", game)[0]
+        tables, counts = built["tables"], self.binary.ask("stats", game, "--calm")[0]
+        longest = max(counts["tables"], key=lambda row: row["longest_win"] or 0)
+        return {
+            "game": game,
+            **{key: built.get(key) for key in ("value", "winner", "distance")},
+            **{key: longest[key] for key in ("longest_win", "longest_win_example")},
+            **{key: sum(one[key] for one in tables) for key in ("entries", "bytes")},
+            "digest": f"{sum(int(one['digest'], 16) for one in tables) % 2**64:016x}",
+            "check": self.check(game, tables),
+        }
+
+
+def read_records() -> dict[str, Json]:
+    lines = RECORDS.read_text().splitlines() if RECORDS.exists() else []
+    return {record["game"]: record for record in map(json.loads, lines)}
+
+
+def keep(record: Json) -> None:
+    records = read_records() | {record["game"]: record}
+    draft = RECORDS.with_suffix(".draft")
+    draft.write_text("".join(json.dumps(records[it]) + "\n" for it in sorted(records)))
+    draft.replace(RECORDS)
+
+
+def recorded(groups: list[str]) -> list[Json]:
+    records = read_records()
+    return [records[game] for game in games(*groups) if game in records]
+
+
+def jumps(record: Json) -> str:
+    return str(record["game"].partition("j")[2] or "1")
+
+
+def start(record: Json) -> str:
+    if record["winner"]:
+        return f"{record['winner'].title()} in {record['distance']}"
+    return "Draw" if record["value"] else "-"
+
+
+def values(groups: list[str]) -> str:
+    rows = (
+        [
+            f"`{one['game']}`",
+            start(one),
+            *(f"{one[key]:,}" for key in ("longest_win", "entries", "bytes")),
+            f"`{one['digest']}`",
+            one["check"],
+        ]
+        for one in recorded(groups)
+    )
+    return table("Game|Start|Longest win|Entries|Bytes|Digest|Check", "llrrrll", rows)
+
+
+def winners(groups: list[str]) -> str:
+    tally = Counter((jumps(it), it["winner"]) for it in recorded(groups) if it["value"])
+    rows = (
+        [turn, *(str(tally[turn, winner]) for winner in ("white", None, "black"))]
+        for turn in "123"
+    )
+    return table("Jumps a turn|White wins|Drawn|Black wins", "rrrr", rows)
+
+
+def longest(groups: list[str]) -> str:
+    """The longest win for each length of turn, in the smallest game that has it."""
+    ranked = sorted(
+        recorded(groups), key=lambda it: (it["longest_win"], -it["entries"])
+    )
+    lines = (
+        f"{one['game']:<8} win in {one['longest_win']:>3}   {one['longest_win_example']}\n"
+        for _, one in sorted({jumps(it): it for it in ranked}.items())
+    )
+    return f"```text\n{''.join(lines)}```\n"
+
+
+def main() -> int:
+    parser = options(__doc__)
+    parser.add_argument(
+        "--again", action="store_true", help="redo the proved games too"
+    )
+    parser.add_argument("--sample", type=int, help="check so many entries, not all")
+    args = parser.parse_args()
+    solver, records = (
+        Solver(Binary(args.binary, args.tables), args.sample),
+        read_records(),
+    )
+    # The proof of a board's largest game covers its smaller ones.
+    in_order = sorted(
+        games(*GROUPS), key=lambda game: game.partition("r")[2], reverse=True
+    )
+    for game in () if args.check else in_order:
+        if args.again or records.get(game, {}).get("check") != "proved":
+            keep(solver.solve(game))
+    kinds = {kind.__name__: kind for kind in (values, winners, longest)}
+    return 0 if refill("results.md", kinds, args.check) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
