@@ -19,6 +19,7 @@ use crate::store::{encode, read_record, write_record};
 /// Raise this whenever the engine or a kernel changes what saved state means.
 const STATE_VERSION: u32 = 2;
 const MANIFEST: &str = "checkpoint";
+const MOST_MANIFEST_BYTES: u64 = 1 << 28;
 const STATE_PREFIX: &str = "state-";
 
 /// A record's tag is one of these, or else the step of a timer.
@@ -127,12 +128,12 @@ fn remove_states_but(scratch: &Path, serial: Option<u64>) {
     }
 }
 
-/// Loads the last checkpoint and gives its step. After `None`, the solver must be thrown away.
-pub fn restore(solver: &Solver, cluster: &dyn Cluster) -> Result<Option<Step>> {
+/// Loads the last checkpoint and gives its step. After `None`, the solver is empty.
+pub fn restore(solver: &mut Solver, cluster: &dyn Cluster) -> Result<Option<Step>> {
     let job = solver.job;
     let path = job.scratch.join(MANIFEST);
     let found = from_leader(cluster, &path.exists())?;
-    let manifest = read_record::<Manifest>(job.scratch, MANIFEST, 0);
+    let manifest = read_record::<Manifest>(job.scratch, MANIFEST, 0, MOST_MANIFEST_BYTES);
     let mut fault = match &manifest {
         None => Some("is damaged, or from another release"),
         Some(manifest) if manifest.fingerprint != fingerprint(job) => {
@@ -148,6 +149,10 @@ pub fn restore(solver: &Solver, cluster: &dyn Cluster) -> Result<Option<Step>> {
         }
     }
     let fault = gather(cluster, &fault.map(String::from))?.into_iter().flatten().next();
+    if manifest.is_some() && fault.is_some() {
+        // Some sections may have been loaded.
+        *solver = Solver::new(job, cluster)?;
+    }
     let manifest = manifest.filter(|_| fault.is_none());
     if cluster.rank() == 0 {
         if let Some(fault) = fault.filter(|_| found) {

@@ -81,13 +81,7 @@ pub struct Solver<'a> {
 /// Solves the tier and writes its table, going on from a checkpoint if there is one.
 pub fn solve(job: &Job, cluster: &dyn Cluster) -> Result<Effort> {
     let mut solver = Solver::new(job, cluster)?;
-    let step = match checkpoint::restore(&solver, cluster)? {
-        Some(step) => step,
-        None => {
-            solver = Solver::new(job, cluster)?;
-            0
-        }
-    };
+    let step = checkpoint::restore(&mut solver, cluster)?.unwrap_or(0);
     let step = solver.run_steps(cluster, step)?;
     match assemble::write_table(&solver, cluster) {
         Err(Error::Interrupted) => {
@@ -112,7 +106,8 @@ pub fn solve(job: &Job, cluster: &dyn Cluster) -> Result<Effort> {
 }
 
 impl<'a> Solver<'a> {
-    fn new(job: &'a Job<'a>, cluster: &dyn Cluster) -> Result<Self> {
+    /// A solver with no state yet.
+    pub fn new(job: &'a Job<'a>, cluster: &dyn Cluster) -> Result<Self> {
         let count = job.graph.shards().len();
         let depot = Depot::new(job.scratch, job.budget.state, job.budget.resident_limit)?;
         let exchange = Exchange::new(depot, count, cluster.rank(), cluster.ranks());

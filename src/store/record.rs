@@ -5,7 +5,6 @@ use std::path::Path;
 use bincode::{Decode, Encode};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::bytes::RECORD_LIMIT;
 use super::{AtomicFile, decode, encode};
 use crate::game::Result;
 
@@ -17,11 +16,29 @@ pub fn write_record(folder: &Path, name: &str, seed: u64, record: &impl Encode) 
     file.commit()
 }
 
-/// The record, if the file is there and was written whole with this seed.
-pub fn read_record<T: Decode<()>>(folder: &Path, name: &str, seed: u64) -> Option<T> {
+/// The record, if the file is there, was written whole with this seed and is within `most_bytes`.
+pub fn read_record<T: Decode<()>>(
+    folder: &Path,
+    name: &str,
+    seed: u64,
+    most_bytes: u64,
+) -> Option<T> {
     let path = folder.join(name);
-    path.metadata().ok().filter(|found| found.is_file() && found.len() <= RECORD_LIMIT as u64)?;
+    path.metadata().ok().filter(|found| found.is_file() && found.len() <= most_bytes)?;
     let bytes = std::fs::read(path).ok()?;
     let (checksum, record) = bytes.split_first_chunk()?;
     (*checksum == xxh3_64_with_seed(record, seed).to_le_bytes()).then(|| decode(record))?
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sound_file_past_the_limit_is_not_read() {
+        let (folder, record) = (tempfile::tempdir().unwrap(), vec![7u8; 91]);
+        write_record(folder.path(), "record", 1, &record).unwrap();
+        assert_eq!(read_record(folder.path(), "record", 1, 100), Some(record));
+        assert_eq!(read_record::<Vec<u8>>(folder.path(), "record", 1, 99), None);
+    }
 }

@@ -12,6 +12,8 @@ use crate::store::{Summary, encode, read_record, write_record};
 use crate::tablebase::Tablebase;
 
 const VERSION: u32 = 1;
+/// Room for every code in each of three planes.
+const MOST_BYTES: u64 = 1 << 22;
 
 fn file_name(tier: KnightTier) -> String {
     format!("{}.counts", tier.name())
@@ -27,7 +29,7 @@ fn seed(tablebase: &Tablebase, tier: KnightTier) -> Result<u64> {
 
 /// The counts, if sound ones have been kept for exactly these tables.
 pub fn read(tablebase: &Tablebase, tier: KnightTier) -> Result<Option<Summary>> {
-    Ok(read_record(tablebase.folder(), &file_name(tier), seed(tablebase, tier)?))
+    Ok(read_record(tablebase.folder(), &file_name(tier), seed(tablebase, tier)?, MOST_BYTES))
 }
 
 /// Keeps the counts.
