@@ -4,12 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
-
 use crate::game::{Error, Result};
-use crate::store::AtomicFile;
-
-const PREAMBLE_BYTES: usize = 24;
+use crate::store::{AtomicFile, Preamble};
 
 /// One kind of file.
 pub struct Seal {
@@ -27,10 +23,7 @@ impl Seal {
     /// Writes the file whole, or not at all.
     pub fn write(&self, path: &Path, body: &[u8]) -> Result<()> {
         let mut file = AtomicFile::create(path, folder_of(path))?;
-        file.append(self.magic)?;
-        file.append(&self.version.to_le_bytes())?;
-        file.append(&(body.len() as u32).to_le_bytes())?;
-        file.append(&xxh3_64_with_seed(body, self.version.into()).to_le_bytes())?;
+        file.append(&Preamble::of(self.version, body).to_bytes(self.magic))?;
         file.append(body)?;
         file.commit()
     }
@@ -48,16 +41,15 @@ impl Seal {
             let mut bytes = Vec::new();
             (&file).take(most as u64).read_to_end(&mut bytes).map_err(unreadable).map(|_| bytes)
         };
-        let preamble = read(PREAMBLE_BYTES)?;
-        if !preamble.starts_with(self.magic) {
+        let start = read(Preamble::BYTES)?;
+        if !start.starts_with(self.magic) {
             let cause = format!("{shown} is not a {noun} that `knightbreak solve` wrote");
             return Err(Error::input(cause + "; check the path"));
         }
-        if preamble.len() < PREAMBLE_BYTES {
+        let Some(preamble) = start.first_chunk().map(Preamble::read) else {
             return Err(self.damaged(path, "it is cut short"));
-        }
-        let number = |at: usize| u32::from_le_bytes(std::array::from_fn(|i| preamble[at + i]));
-        let (version, length) = (number(8), number(12) as usize);
+        };
+        let Preamble { version, length, .. } = preamble;
         if length > self.most_bytes {
             let most = self.most_bytes;
             return Err(
@@ -69,7 +61,7 @@ impl Seal {
             let fault = if body.len() < length { "it is cut short" } else { "it is too long" };
             return Err(self.damaged(path, fault));
         }
-        if preamble[16..] != xxh3_64_with_seed(&body, version.into()).to_le_bytes() {
+        if !preamble.fits(&body) {
             return Err(self.damaged(path, "it fails its checksum"));
         }
         if version != self.version {

@@ -1,4 +1,4 @@
-//! The only use of `bincode`: records as bytes, in its standard little-endian varint form.
+//! Numbers and records as bytes. This is the only use of `bincode`, in its standard varint form.
 
 use bincode::{Decode, Encode, config};
 
@@ -15,6 +15,11 @@ pub fn decode<T: Decode<()>>(bytes: &[u8]) -> Option<T> {
     let config = config::standard().with_limit::<RECORD_LIMIT>();
     let (record, used) = bincode::decode_from_slice(bytes, config).ok()?;
     (used == bytes.len()).then_some(record)
+}
+
+/// The little-endian number at this offset, which the caller knows to be within the bytes.
+pub fn u32_at(bytes: &[u8], offset: usize) -> u32 {
+    u32::from_le_bytes(std::array::from_fn(|i| bytes[offset + i]))
 }
 
 #[cfg(test)]

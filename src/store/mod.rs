@@ -3,6 +3,7 @@
 mod block;
 mod bytes;
 mod header;
+mod preamble;
 mod reader;
 mod record;
 mod summary;
@@ -14,6 +15,7 @@ use std::path::{Path, PathBuf};
 pub use block::{Block, Packer, Unpacker};
 pub use bytes::{decode, encode};
 pub use header::{BLOCK_SLOTS, Header, ShardRecord};
+pub use preamble::Preamble;
 pub use reader::Reader;
 pub use record::{read_record, write_record};
 pub use summary::{Summary, Tally};

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use memmap2::Mmap;
 
 use super::block::{self, NARROW, WIDE};
-use super::header::{PREAMBLE_BYTES, Refusal, u32_at};
-use super::{BLOCK_SLOTS, Block, Header, Summary, Unpacker};
+use super::bytes::u32_at;
+use super::header::Refusal;
+use super::{BLOCK_SLOTS, Block, Header, Preamble, Summary, Unpacker};
 use crate::game::{Error, Result, Slot};
 
 /// A block's end and its checksum.
@@ -263,19 +264,20 @@ fn read_header(path: &Path, file: &File, length: u64) -> Result<(Header, u64, u6
         Refusal::NewerVersion(version) => newer(path, &format!("format version {version}, one")),
     };
     let cut_short = || Error::damaged(path, "it ends inside its header");
-    let mut preamble = [0; PREAMBLE_BYTES];
-    if length < PREAMBLE_BYTES as u64 {
+    let mut start = [0; Preamble::BYTES];
+    if length < Preamble::BYTES as u64 {
         return Err(cut_short());
     }
-    file.read_exact_at(&mut preamble, 0).map_err(Error::io(path))?;
-    let header_bytes = PREAMBLE_BYTES + Header::record_length(&preamble).map_err(refused)?;
+    file.read_exact_at(&mut start, 0).map_err(Error::io(path))?;
+    let preamble = Header::preamble(&start).map_err(refused)?;
+    let header_bytes = Preamble::BYTES + preamble.length;
     if length < header_bytes as u64 {
         return Err(cut_short());
     }
-    let mut record = vec![0; header_bytes - PREAMBLE_BYTES];
-    file.read_exact_at(&mut record, PREAMBLE_BYTES as u64).map_err(Error::io(path))?;
-    let (header, identity) = Header::read(&preamble, &record).map_err(refused)?;
-    Ok((header, identity, header_bytes as u64))
+    let mut record = vec![0; preamble.length];
+    file.read_exact_at(&mut record, Preamble::BYTES as u64).map_err(Error::io(path))?;
+    let header = Header::read(preamble, &record).map_err(refused)?;
+    Ok((header, preamble.checksum, header_bytes as u64))
 }
 
 /// Not called damage, since `build` would then replace a sound file.
