@@ -10,7 +10,8 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
-from pages import Binary, options, refill, table
+from binary import Binary
+from pages import options, refill, table
 from plain_rules import Position, read
 
 

@@ -10,34 +10,16 @@ row differs or none was checked.
 
 import argparse
 import csv
-import json
-import subprocess
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import cache
 from math import comb
 from pathlib import Path
-from typing import Any
+
+from binary import Binary, Json
 
 Row = dict[str, str]
-Json = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Binary:
-    path: str
-    options: tuple[str, ...]
-
-    def ask(self, *args: str, text: str = "") -> list[Json]:
-        command = [self.path, "--json", *self.options, *args]
-        done = subprocess.run(
-            command, input=text, stdout=subprocess.PIPE, text=True, check=False
-        )
-        if done.returncode != 0:
-            sys.exit(f"`{' '.join(command)}` failed with exit code {done.returncode}")
-        return [json.loads(line) for line in done.stdout.splitlines()]
 
 
 @cache
@@ -181,7 +163,7 @@ def main() -> int:
     )
     parser.add_argument("--tables", help="the folder of the tables")
     args = parser.parse_args()
-    binary = Binary(args.binary, ("--tables", args.tables) if args.tables else ())
+    binary = Binary(args.binary, args.tables)
     names = [f"{game}_{kind}.tsv" for game in ("knights", "cube") for kind in KINDS]
     paths = [
         path for path in sorted(args.expected.glob(args.files)) if path.name in names

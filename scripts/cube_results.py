@@ -9,7 +9,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 
-from pages import Binary, Json, options, refill, table
+from binary import Binary, Json
+from pages import options, refill, table
 
 LONGEST_SHOWN = 6
 

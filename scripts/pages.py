@@ -5,39 +5,15 @@ comment's last word names the kind of part, and the others are its subjects.
 """
 
 import argparse
-import json
 import re
-import subprocess
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any
 
-Json = dict[str, Any]
 Kinds = Mapping[str, Callable[[list[str]], str]]
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 PART = re.compile(r"(<!-- ([^\n]+) (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
-
-
-@dataclass(frozen=True)
-class Binary:
-    path: str
-    tables: str
-
-    def lines(self, *args: str) -> Iterator[str]:
-        """The lines of JSON that a command prints. A failure ends the script."""
-        command = [self.path, "--tables", self.tables, "--json", *args]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as running:
-            yield from running.stdout or ()
-        if running.returncode != 0:
-            sys.exit(
-                f"`{' '.join(command)}` failed with exit code {running.returncode}"
-            )
-
-    def ask(self, *args: str) -> list[Json]:
-        return [json.loads(line) for line in self.lines(*args)]
 
 
 def options(usage: str | None, *, binary: bool = True) -> argparse.ArgumentParser:

@@ -13,7 +13,8 @@ import sys
 from collections import Counter
 from dataclasses import dataclass, field
 
-from pages import DOCS, Binary, Json, options, refill, table
+from binary import Binary, Json
+from pages import DOCS, options, refill, table
 
 RECORDS = DOCS / "results.jsonl"
 WIDTHS = range(3, 9)
@@ -130,7 +131,9 @@ def longest(groups: list[str]) -> str:
 
 
 def main() -> int:
-    parser = options(__doc__)
+    parser = options(__doc__, binary=False)
+    parser.add_argument("binary", nargs="?", help="without it, no game is solved")
+    parser.add_argument("--tables", default="tables", help="the folder of tables")
     parser.add_argument(
         "--again", action="store_true", help="redo the proved games too"
     )
@@ -144,7 +147,7 @@ def main() -> int:
     in_order = sorted(
         games(*GROUPS), key=lambda game: game.partition("r")[2], reverse=True
     )
-    for game in () if args.check else in_order:
+    for game in in_order if args.binary and not args.check else ():
         if args.again or records.get(game, {}).get("check") != "proved":
             keep(solver.solve(game))
     kinds = {kind.__name__: kind for kind in (values, winners, longest)}
