@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::{AnyGame, Game, TableId, with_position};
 use crate::cube::{self, Geometry};
 use crate::game::{self, Error, Result, Rules, Side, Value, quoted};
-use crate::knights;
+use crate::knights::{self, Variant};
 
 /// The longest text that is read as a position. Real ones have under 200 bytes.
 const LONGEST_TEXT: usize = 1024;
@@ -74,9 +74,9 @@ impl Position {
         let Some(game) = game.filter(|game| !game.trim().is_empty()) else {
             return Self::read(text, None);
         };
-        let geometry = geometry_of(game)?;
+        let (geometry, variant) = rules_of(game)?;
         let position = Self::read(text, geometry)?;
-        position.expect_of(game, geometry).map(|()| position)
+        position.expect_of(game, geometry, variant).map(|()| position)
     }
 
     fn read(text: &str, geometry: Option<Geometry>) -> Result<Self> {
@@ -102,11 +102,13 @@ impl Position {
     }
 
     /// A position of another game would be judged by other rules than those that were named.
-    fn expect_of(&self, game: &str, geometry: Option<Geometry>) -> Result<()> {
-        let tier = match game.parse() {
-            Ok(Game(AnyGame::Knights(variant))) => variant.tiers().next(),
-            _ => None,
-        };
+    fn expect_of(
+        &self,
+        game: &str,
+        geometry: Option<Geometry>,
+        variant: Option<Variant>,
+    ) -> Result<()> {
+        let tier = variant.and_then(|variant| variant.tiers().next());
         let mend = match (self.0, tier) {
             (AnyPosition::Cube(position), _) if geometry == Some(position.geometry()) => {
                 return Ok(());
@@ -203,14 +205,14 @@ pub(crate) fn without_move_number(word: &str) -> &str {
     if rest.starts_with(['.', '…']) { rest.trim_start_matches(['.', '…']) } else { word }
 }
 
-/// The geometry that a game's name gives, with or without an ending. Knight Break has none.
-fn geometry_of(game: &str) -> Result<Option<Geometry>> {
+/// What a game's name gives: a geometry, with or without an ending, or a variant of Knight Break.
+fn rules_of(game: &str) -> Result<(Option<Geometry>, Option<Variant>)> {
     if let Some(geometry) = Geometry::from_name(game) {
-        return Ok(Some(geometry));
+        return Ok((Some(geometry), None));
     }
     Ok(match game.parse::<Game>()?.0 {
-        AnyGame::Knights(_) => None,
-        AnyGame::Cube(chosen) => Some(chosen.geometry()),
+        AnyGame::Knights(variant) => (None, Some(variant)),
+        AnyGame::Cube(chosen) => (Some(chosen.geometry()), None),
     })
 }
 

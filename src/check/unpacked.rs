@@ -72,14 +72,19 @@ impl<T: Tier> Unpacked<T> {
     /// Tells that a slot will be read soon.
     #[inline(always)]
     pub fn prefetch(&self, slot: Slot) {
-        prefetch(&self.bytes, (slot.plane as u64 * self.slots + slot.index) as usize);
+        prefetch(&self.bytes, self.place(slot));
     }
 
     /// The value in a slot, if it is in memory.
     #[inline(always)]
     pub fn get(&self, slot: Slot) -> Option<Code> {
-        let byte = self.bytes.get((slot.plane as u64 * self.slots + slot.index) as usize)?;
+        let byte = self.bytes.get(self.place(slot))?;
         self.palette.get(usize::from(*byte)).copied()
+    }
+
+    #[inline(always)]
+    fn place(&self, slot: Slot) -> usize {
+        (slot.plane as u64 * self.slots + slot.index) as usize
     }
 }
 

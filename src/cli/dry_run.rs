@@ -23,8 +23,11 @@ pub fn print(context: &Context, game: &Game, options: &Options, ranks: usize) ->
     let total = |count: fn(&PlannedTable) -> Option<u128>| {
         plan.tables.iter().map(count).sum::<Option<u128>>()
     };
-    let totals =
-        [total(|one| one.size.legal), total(|one| one.size.calm), total(|one| Some(entries(one)))];
+    let totals = [
+        total(|one| one.size.legal),
+        total(|one| one.size.calm),
+        total(|one| Some(one.size.entries())),
+    ];
     let json = json!({
         "game": game.to_string(), "threads": threads, "ranks": ranks,
         "positions": totals[0].map(exact), "calm": totals[1].map(exact), "entries": totals[2].map(exact),
@@ -60,10 +63,6 @@ pub fn print(context: &Context, game: &Game, options: &Options, ranks: usize) ->
     })
 }
 
-fn entries(planned: &PlannedTable) -> u128 {
-    planned.size.slots * planned.table.planes() as u128
-}
-
 /// As a string, since JSON readers lose numbers past 2⁵³.
 fn exact(count: u128) -> String {
     count.to_string()
@@ -77,14 +76,14 @@ fn table_json(planned: &PlannedTable) -> Json {
     json!({
         "name": planned.table.name(), "built": planned.built,
         "positions": planned.size.legal.map(exact), "calm": planned.size.calm.map(exact),
-        "entries": exact(entries(planned)), "memory": rough(planned.memory),
+        "entries": exact(planned.size.entries()), "memory": rough(planned.memory),
         "least_memory": rough(planned.least_memory), "disk": rough(planned.disk),
     })
 }
 
 fn table_row(planned: &PlannedTable) -> [String; 6] {
     let [legal, calm, entries] =
-        [planned.size.legal, planned.size.calm, Some(entries(planned))].map(grouped);
+        [planned.size.legal, planned.size.calm, Some(planned.size.entries())].map(grouped);
     let size = |bytes| if planned.built { "built".into() } else { Bytes(bytes).to_string() };
     [planned.table.name(), legal, calm, entries, size(planned.memory), size(planned.disk)]
 }

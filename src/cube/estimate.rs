@@ -6,7 +6,7 @@
 
 use super::kernel::EndingKernel;
 use super::{Ending, EndingIndex, Geometry, Piece};
-use crate::game::{Index, Side, TierSize};
+use crate::game::{Index, Side, Tier, TierSize};
 
 pub fn size(ending: Ending) -> TierSize {
     let index = EndingIndex::new(ending);
@@ -21,6 +21,7 @@ pub fn size(ending: Ending) -> TierSize {
         legal: None,
         calm: None,
         slots: index.slots().into(),
+        planes: ending.planes(),
         index_bytes: size_of::<EndingIndex>() as f64,
         kernel_bytes: EndingKernel::bytes(&index),
         nodes_per_slot: 1.0,

@@ -89,6 +89,8 @@ pub struct TierSize {
     pub calm: Option<u128>,
     /// Slots in each plane.
     pub slots: u128,
+    /// See [`Tier::planes`].
+    pub planes: usize,
     /// Bytes that the index takes in memory.
     pub index_bytes: f64,
     /// Bytes that the kernel takes in memory, its own index included.
@@ -101,6 +103,13 @@ pub struct TierSize {
     pub disk_per_slot: f64,
     /// Core-nanoseconds for each slot.
     pub nanos_per_slot: f64,
+}
+
+impl TierSize {
+    /// Slots in all planes.
+    pub fn entries(&self) -> u128 {
+        self.slots * self.planes as u128
+    }
 }
 
 /// How many nodes a kernel should aim to put in each shard of a tier with this many.

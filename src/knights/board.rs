@@ -103,10 +103,8 @@ impl Board {
     /// The far squares that my knights attack at least once, twice and three times.
     #[inline(always)]
     pub fn far_attacks(self, me: u64) -> [u64; 3] {
-        let (a, b) =
-            ((me >> 1 & 0x7f7f_7f7f_7f7f_7f7f) << 16, (me << 1 & 0xfefe_fefe_fefe_fefe) << 16);
-        let (c, d) =
-            ((me >> 2 & 0x3f3f_3f3f_3f3f_3f3f) << 8, (me << 2 & 0xfcfc_fcfc_fcfc_fcfc) << 8);
+        let ([left, right], [far_left, far_right]) = (aside::<1>(me), aside::<2>(me));
+        let (a, b, c, d) = (left << 16, right << 16, far_left << 8, far_right << 8);
         let (twice, thrice) =
             (a & b | c & d | (a | b) & (c | d), a & b & (c | d) | c & d & (a | b));
         [(a | b | c | d) & self.far(), twice & self.far(), thrice & self.far()]
@@ -125,14 +123,23 @@ impl Board {
     }
 }
 
+/// The set moved so many files to the left, and as many to the right.
+#[inline(always)]
+const fn aside<const FILES: u32>(set: u64) -> [u64; 2] {
+    let (left, right) = const { ([0xff >> FILES; 8], [0xff << FILES; 8]) };
+    [set >> FILES & u64::from_le_bytes(left), set << FILES & u64::from_le_bytes(right)]
+}
+
 #[inline(always)]
 const fn one_aside(set: u64) -> u64 {
-    set >> 1 & 0x7f7f_7f7f_7f7f_7f7f | set << 1 & 0xfefe_fefe_fefe_fefe
+    let [left, right] = aside::<1>(set);
+    left | right
 }
 
 #[inline(always)]
 const fn two_aside(set: u64) -> u64 {
-    set >> 2 & 0x3f3f_3f3f_3f3f_3f3f | set << 2 & 0xfcfc_fcfc_fcfc_fcfc
+    let [left, right] = aside::<2>(set);
+    left | right
 }
 
 /// The squares of an 8×8 board that are a knight's move from the set.
@@ -145,9 +152,7 @@ pub const fn leaps(set: u64) -> u64 {
 /// The squares of an 8×8 board that are a knight's move from at least two squares of the set.
 #[inline(always)]
 pub fn leaps_twice(set: u64) -> u64 {
-    let (left, right) = (set >> 1 & 0x7f7f_7f7f_7f7f_7f7f, set << 1 & 0xfefe_fefe_fefe_fefe);
-    let (far_left, far_right) =
-        (set >> 2 & 0x3f3f_3f3f_3f3f_3f3f, set << 2 & 0xfcfc_fcfc_fcfc_fcfc);
+    let ([left, right], [far_left, far_right]) = (aside::<1>(set), aside::<2>(set));
     let (one, both_one) = (left | right, left & right);
     let (two, both_two) = (far_left | far_right, far_left & far_right);
     let same_rank = both_one << 16 | both_one >> 16 | both_two << 8 | both_two >> 8;

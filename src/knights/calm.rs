@@ -43,7 +43,13 @@ impl Row {
     /// matters most to the value: equal values then lie together, and compress better.
     #[inline(always)]
     pub fn offset(&self, bits: impl Bits, ranker: &Ranker, me: u64) -> u64 {
-        ranker.rank(bits.extract(me.swap_bytes(), self.free.swap_bytes()))
+        Self::offset_among(bits, ranker, self.free, me)
+    }
+
+    /// [`Row::offset`] in the row with these free squares.
+    #[inline(always)]
+    pub fn offset_among(bits: impl Bits, ranker: &Ranker, free: u64, me: u64) -> u64 {
+        ranker.rank(bits.extract(me.swap_bytes(), free.swap_bytes()))
     }
 
     /// My set, from the combination that has its offset for a rank.
@@ -193,9 +199,7 @@ impl CalmIndex {
                 let tier = (top.knights - yours[at].count_ones()) as usize;
                 let row = Self::row_number(bits, ranker, board, yours[at]);
                 prefetch(&tiers[tier].starts, row);
-                let offset =
-                    Row { free: free[at], ..Row::default() }.offset(bits, ranker, mine[at]);
-                places[at] = (tier, row, offset);
+                places[at] = (tier, row, Row::offset_among(bits, ranker, free[at], mine[at]));
             }
             for (at, &(tier, row, offset)) in (first..).zip(&places[..len]) {
                 found(at, tier, Slot { plane, index: tiers[tier].starts[row] + offset });

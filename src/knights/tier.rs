@@ -65,6 +65,7 @@ impl Tier for KnightTier {
             legal: Some(LegalIndex::new(self.board, self.knights).count()),
             calm: Some(calm),
             slots: (calm + counts::calm_with_symmetric_side(self.board, self.knights)) / 2,
+            planes: self.planes(),
             index_bytes: 8.0 * rows,
             kernel_bytes: KnightKernel::bytes(*self),
             nodes_per_slot: 3.0,

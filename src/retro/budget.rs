@@ -54,7 +54,7 @@ pub struct Budget {
 impl Needs {
     /// `sizes` has the table and those that it rests on.
     pub fn of(table: TableId, sizes: &HashMap<TableId, TierSize>, ranks: usize) -> Self {
-        let entries_of = |table: TableId| sizes[&table].slots as f64 * table.planes() as f64;
+        let entries_of = |table: TableId| sizes[&table].entries() as f64;
         let (size, entries, below) = (&sizes[&table], entries_of(table), table.below());
         let nodes = entries * size.nodes_per_slot;
         let shard_nodes = (shard_target(nodes as u128) as f64).min(nodes);

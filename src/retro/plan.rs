@@ -46,7 +46,7 @@ impl Plan {
         let plan = |table: TableId| {
             let (size, name) = (sizes[&table].clone(), table.name());
             let needs = Needs::of(table, &sizes, ranks);
-            let entries = size.slots as f64 * table.planes() as f64;
+            let entries = size.entries() as f64;
             let opened = Table::open(&table_path(folder, &name), &name, Access::Read);
             PlannedTable {
                 table,
@@ -91,8 +91,7 @@ impl Plan {
 
     /// Refuses a build that cannot work. `capped` tells whether the user chose the memory.
     pub fn check(&self, folder: &Path, memory: u64, capped: bool, ranks: usize) -> Result<()> {
-        let slots: u128 =
-            self.pending().map(|one| one.size.slots * one.table.planes() as u128).sum();
+        let slots: u128 = self.pending().map(|one| one.size.entries()).sum();
         let (tables, least) = (self.total(|table| table.disk), self.least_memory());
         let too_big = |lack: String| {
             Error::Resources(format!(

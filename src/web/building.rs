@@ -40,7 +40,7 @@ impl Estimates {
             return bytes;
         }
         let size = table.size();
-        let bytes = size.slots as f64 * table.planes() as f64 * size.disk_per_slot;
+        let bytes = size.entries() as f64 * size.disk_per_slot;
         known().insert(table, bytes);
         bytes
     }

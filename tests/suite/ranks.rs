@@ -30,6 +30,14 @@ fn messages(done: &Output) -> String {
     String::from_utf8_lossy(&done.stderr).into_owned()
 }
 
+/// So many ranks must finish the game from its checkpoint, with the right bytes.
+fn assert_resumes(folder: &Path, ranks: u32, game: &str) {
+    let done = mpirun(folder, ranks).arg(game).output().unwrap();
+    let said = messages(&done);
+    assert!(done.status.success() && said.contains("from its checkpoint"), "{said}");
+    assert_same_bytes(folder, &[game]);
+}
+
 #[test]
 fn one_to_four_ranks_give_the_same_bytes() {
     for (ranks, options) in
@@ -53,13 +61,7 @@ fn ranks_go_on_from_the_checkpoint_of_one_process() {
     let folder = tempdir().unwrap();
     assert!(build_some(folder.path(), "3x6j3-k3", u32::MAX, 1).0);
     assert!(!build_some(folder.path(), "3x6j3-k4", 40, 1).0);
-    let done = mpirun(folder.path(), 3).arg("3x6k4j3").output().unwrap();
-    assert!(
-        done.status.success() && messages(&done).contains("from its checkpoint"),
-        "{}",
-        messages(&done)
-    );
-    assert_same_bytes(folder.path(), &["3x6k4j3"]);
+    assert_resumes(folder.path(), 3, "3x6k4j3");
 }
 
 #[test]
@@ -81,13 +83,7 @@ fn a_lost_rank_fails_the_job_and_other_ranks_finish_it() {
         messages(&failed)
     );
 
-    let done = mpirun(folder.path(), 2).arg("4x5k6").output().unwrap();
-    assert!(
-        done.status.success() && messages(&done).contains("from its checkpoint"),
-        "{}",
-        messages(&done)
-    );
-    assert_same_bytes(folder.path(), &["4x5k6"]);
+    assert_resumes(folder.path(), 2, "4x5k6");
 }
 
 #[test]

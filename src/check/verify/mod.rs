@@ -72,7 +72,7 @@ pub fn plan(tablebase: &Tablebase, game: &Game, extent: Extent) -> Result<Vec<(T
             return Err(missing);
         }
     }
-    let sizes: Vec<u128> = tables.iter().map(|it| it.size().slots * it.planes() as u128).collect();
+    let sizes: Vec<u128> = tables.iter().map(|it| it.size().entries()).collect();
     let (total, mut before) = (sizes.iter().sum::<u128>(), 0);
     let part = |(table, size): (TableId, u128)| match extent {
         Extent::Sample { entries, .. } if u128::from(entries) >= total => (table, Extent::Proof),

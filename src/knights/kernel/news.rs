@@ -189,9 +189,9 @@ impl<P: Post> Announce<'_, P> {
         }
         for (at, &letter) in letters[..len].iter().enumerate() {
             let start = kernel.layout.address(self.row_number(bits, letter));
-            let row = Row { free: free[at], ..Row::default() };
             for origin in squares(origins[at]) {
-                let offset = row.offset(bits, kernel.ranker, rests[at] | origin) as u32;
+                let offset =
+                    Row::offset_among(bits, kernel.ranker, free[at], rests[at] | origin) as u32;
                 self.post.hit(start.shard as usize, start.node + offset, self.outcome.opposite());
             }
         }
