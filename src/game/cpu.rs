@@ -66,6 +66,7 @@ enum Level {
     Portable,
     Avx2,
     Avx2Bmi2,
+    Avx512,
 }
 
 impl CpuPath {
@@ -98,6 +99,7 @@ impl CpuPath {
             Level::Portable => "portable",
             Level::Avx2 => "avx2",
             Level::Avx2Bmi2 => "avx2+bmi2",
+            Level::Avx512 => "avx512",
         }
     }
 
@@ -110,6 +112,9 @@ impl CpuPath {
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
             Level::Avx2Bmi2 => unsafe { x86::run_avx2_bmi2(task) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => unsafe { x86::run_avx512(task) },
             _ => task.run(Portable),
         }
     }
@@ -148,6 +153,11 @@ mod x86 {
         if !pext_is_slow() {
             levels.push(Level::Avx2Bmi2);
         }
+        // Asking for VPOPCNTDQ also leaves out the first processors with AVX-512, which it slows.
+        let wide = has!("avx512f") && has!("avx512vl") && has!("avx512bw") && has!("avx512dq");
+        if wide && has!("avx512cd") && has!("avx512vpopcntdq") {
+            levels.push(Level::Avx512);
+        }
     }
 
     /// AMD before Zen 3 (family 0x19) and Hygon run `pext` and `pdep` in microcode.
@@ -165,6 +175,12 @@ mod x86 {
 
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,lzcnt")]
     pub fn run_avx2_bmi2(task: impl Task) {
+        task.run(Bmi2)
+    }
+
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,lzcnt")]
+    #[target_feature(enable = "avx512f,avx512vl,avx512bw,avx512dq,avx512cd,avx512vpopcntdq")]
+    pub fn run_avx512(task: impl Task) {
         task.run(Bmi2)
     }
 }

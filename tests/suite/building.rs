@@ -75,8 +75,9 @@ fn it_prints_the_value_of_the_start_and_skips_what_is_done() {
 
 #[test]
 fn threads_and_instructions_do_not_change_the_bytes() {
-    let paths = CpuPath::available().into_iter().cycle();
-    for (threads, path) in ["1", "2", "7"].into_iter().zip(paths) {
+    let (counts, paths) = (["1", "2", "7"], CpuPath::available());
+    for nth in 0..counts.len().max(paths.len()) {
+        let (threads, path) = (counts[nth % counts.len()], paths[nth % paths.len()]);
         let folder = tempdir().unwrap();
         let mut build = knightbreak(folder.path());
         build.env("KNIGHTBREAK_CPU", path.name()).args(["build", "--threads", threads]).args(GAMES);
