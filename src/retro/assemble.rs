@@ -109,6 +109,7 @@ fn pack_shards(
         let packed = pack_shard(&job.name, size.first, job.planes, &codes, &mut packer)
             .map_err(Error::io(&path))?;
         let checksum = xxh3_64(&packed.bytes);
+        depot.audit();
         let (file, part) = &mut *lock(output);
         file.write_all(&packed.bytes).map_err(Error::io(&path))?;
         part.pieces.push(Piece {
