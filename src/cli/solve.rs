@@ -14,7 +14,7 @@ use super::{Context, Exit, Meter};
 use crate::catalog::AnyPosition;
 use crate::game::{Error, Progress, Result, Side, Value};
 use crate::knights::Position;
-use crate::search::{MOST_TURNS, Options, Solution, Solver, folder_of};
+use crate::search::{MOST_TURNS, Options, Proof, Solution, Solver, folder_of};
 
 /// Search a Knight Break position for a forced win, where tables do not reach
 ///
@@ -88,7 +88,9 @@ impl Args {
         let answer = Answer::new(&position, &solution, started.elapsed());
         // The proof is worth having even if nobody reads the answer.
         let printed = meter.aside(|| context.print(&answer, || &answer));
-        meter.go_on()?;
+        if meter.interrupted() {
+            return Ok(context.conclude(Exit::Interrupted, printed));
+        }
         if let Some(path) = &self.proof {
             match solver.prove(&solution)? {
                 Some(proof) => {
@@ -169,6 +171,12 @@ fn expect_writable(path: &Path) -> Result<()> {
     if path.exists() && !path.is_file() {
         return Err(Error::input(format!(
             "{} is not a file; name one for --proof",
+            path.display()
+        )));
+    }
+    if path.exists() && !Proof::may_replace(path) {
+        return Err(Error::input(format!(
+            "{} is not a proof, and would be lost; name another file for --proof",
             path.display()
         )));
     }

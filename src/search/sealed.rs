@@ -28,6 +28,14 @@ impl Seal {
         file.commit()
     }
 
+    /// Whether a file can be read, and is empty or starts as this kind does.
+    pub fn is_empty_or_own(&self, path: &Path) -> bool {
+        let mut start = Vec::new();
+        let most = self.magic.len() as u64;
+        let read = File::open(path).and_then(|file| file.take(most).read_to_end(&mut start));
+        read.is_ok() && (start.is_empty() || start == self.magic)
+    }
+
     /// Reads the body of a file that passes its checksum.
     pub fn read(&self, path: &Path) -> Result<Vec<u8>> {
         let (shown, noun) = (path.display(), self.noun);

@@ -131,6 +131,41 @@ fn bad_requests_are_refused_with_the_mend() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn an_interrupted_search_prints_one_object() {
+    use std::process::{Command, Stdio};
+    let none = tempfile::tempdir().unwrap();
+    let mut command = Command::new(crate::support::BINARY);
+    command.args(["solve", "8x8r4j3", "--json", "--tables"]).arg(none.path());
+    let search = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    // Threads start only once the signal is caught.
+    let threads = || std::fs::read_dir(format!("/proc/{}/task", search.id())).unwrap().count();
+    while threads() < 2 {
+        std::thread::yield_now();
+    }
+    assert!(Command::new("kill").arg(search.id().to_string()).status().unwrap().success());
+    let done = search.wait_with_output().unwrap();
+    let answer: serde_json::Value = serde_json::from_slice(&done.stdout).unwrap();
+    assert_eq!((done.status.code(), &answer["stopped"]), (Some(130), &true.into()));
+}
+
+#[test]
+fn a_proof_replaces_only_a_proof() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("notes");
+    let args = ["solve", "4x4", "--proof", path.to_str().unwrap()];
+    std::fs::write(&path, "my notes").unwrap();
+    assert!(json_failure(folder.path(), &args, 2).to_string().contains("would be lost"));
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "my notes");
+
+    std::fs::write(&path, "").unwrap();
+    for _ in 0..2 {
+        json_lines(folder.path(), &args);
+        assert!(std::fs::read(&path).unwrap().starts_with(b"KNIGHTBP"));
+    }
+}
+
+#[test]
 fn a_damaged_table_gives_an_error_and_no_value() {
     let (truth, folder) = (shared_tables(&["4x4"]), tempfile::tempdir().unwrap());
     for name in ["4x4-k1.kbt", "4x4-k2.kbt", "4x4-k3.kbt"] {

@@ -86,6 +86,11 @@ impl Proof {
         SEAL.write(path, &self.to_bytes().map_err(Error::io(path))?)
     }
 
+    /// Whether this file is empty or a proof, so that a new proof may take its place.
+    pub fn may_replace(path: &Path) -> bool {
+        SEAL.is_empty_or_own(path)
+    }
+
     /// Reads a file, and refuses one that is damaged or past a limit.
     pub fn read(path: &Path) -> Result<Self> {
         let body = SEAL.read(path)?;
