@@ -104,7 +104,7 @@ fn conclusion(report: &Report) -> String {
 pub fn json(audit: &Audit, report: &Report) -> Json {
     let table = |(table, answers): &(TableId, Answers)| {
         let Answers { right, wrong, unknown } = answers;
-        json!({ "table": table.name(), "right": right, "wrong": wrong, "unknown": unknown })
+        json!({ "name": table.name(), "right": right, "wrong": wrong, "unknown": unknown })
     };
     let failure = |failure: &Failure| {
         let mut fields = truth_json(&failure.position, failure.value);
