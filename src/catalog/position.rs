@@ -113,7 +113,7 @@ impl Position {
             (AnyPosition::Cube(position), _) if geometry == Some(position.geometry()) => {
                 return Ok(());
             }
-            (AnyPosition::Cube(_), _) | (_, None) => "name one game".into(),
+            (AnyPosition::Cube(_), _) | (_, None) => "name one game, or leave out `--game`".into(),
             (AnyPosition::Knights(position), Some(tier)) if tier.board != position.board => {
                 "its board has another size".into()
             }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::Exit;
-use crate::game::{Error, Result};
+use crate::game::{Error, Result, default_folder};
 use crate::tablebase::Tablebase;
 
 /// The common options.
@@ -20,10 +20,7 @@ pub struct Context {
 
 impl Context {
     pub(super) fn new(folder: Option<PathBuf>, json: bool) -> Self {
-        let from_environment =
-            std::env::var_os("KNIGHTBREAK_TABLES").filter(|name| !name.is_empty());
-        let folder = folder.or(from_environment.map(PathBuf::from)).unwrap_or("tables".into());
-        Self { folder, json }
+        Self { folder: folder.unwrap_or_else(default_folder), json }
     }
 
     /// Opens the folder of tables.
@@ -50,7 +47,7 @@ impl Context {
 
     /// Tells of an error, and gives its exit code. A reader that has gone is no error.
     pub fn report(&self, error: &Error) -> Exit {
-        if matches!(error, Error::Io { source, .. } if source.kind() == io::ErrorKind::BrokenPipe) {
+        if reader_has_gone(error) {
             return Exit::Done;
         }
         if self.json {
@@ -59,6 +56,11 @@ impl Context {
         writeln!(io::stderr(), "error: {error}").ok();
         error.into()
     }
+}
+
+/// Whether the output's pipe was closed.
+pub fn reader_has_gone(error: &Error) -> bool {
+    matches!(error, Error::Io { source, .. } if source.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// For `map_err` on writes to standard output.

@@ -3,6 +3,8 @@
 use std::io::Write;
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ContextValue};
+
 use crate::game::Error;
 
 /// How a command ends.
@@ -44,7 +46,8 @@ impl From<Exit> for ExitCode {
 }
 
 /// Prints help, the version or a fault in the arguments, which is JSON if that was asked for.
-pub fn after_usage(usage: &clap::Error) -> ExitCode {
+pub fn after_usage(usage: clap::Error) -> ExitCode {
+    let usage = &with_quoting_tip(usage);
     let wants_json = std::env::args_os().take_while(|arg| arg != "--").any(|arg| arg == "--json");
     if wants_json && usage.use_stderr() {
         let text = usage.to_string();
@@ -53,4 +56,14 @@ pub fn after_usage(usage: &clap::Error) -> ExitCode {
     }
     usage.print().ok();
     if usage.use_stderr() { Exit::BadInput } else { Exit::Done }.into()
+}
+
+/// A stray `w` or `b` is the side to move of a position that the shell has split.
+fn with_quoting_tip(mut usage: clap::Error) -> clap::Error {
+    let stray = usage.get(ContextKind::InvalidArg).map(ToString::to_string);
+    if matches!(stray.as_deref(), Some("w" | "b")) {
+        let tip = "put the position in quotes, or write `_` for each space";
+        usage.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    usage
 }

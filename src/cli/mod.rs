@@ -95,7 +95,7 @@ impl Command {
 pub fn main() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
-        Err(usage) => return exit::after_usage(&usage),
+        Err(usage) => return exit::after_usage(usage),
     };
     let context = Context::new(cli.tables, cli.json);
     cli.command.run(&context).unwrap_or_else(|error| context.report(&error)).into()

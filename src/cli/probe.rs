@@ -1,7 +1,6 @@
 //! `probe`: the value of a position and of each move.
 
 use std::io::{self, BufRead, Read};
-use std::path::Path;
 
 use super::setup::{OnDemand, Setup, portrait};
 use super::{Context, Exit};
@@ -46,7 +45,8 @@ impl Args {
 
     fn answer_each_line(&self, context: &Context, tablebase: &Tablebase) -> Result<Exit> {
         let (mut input, mut line, mut exit) = (io::stdin().lock(), Vec::new(), Exit::Done);
-        while read_line(&mut input, &mut line).map_err(Error::io(Path::new("standard input")))? {
+        let unreadable = |error| Error::input(format!("cannot read standard input: {error}"));
+        while read_line(&mut input, &mut line).map_err(unreadable)? {
             let text = String::from_utf8_lossy(&line);
             let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']);
             if text.trim().is_empty() {

@@ -56,7 +56,7 @@ impl OnDemand {
         ask: impl Fn(&Position) -> Result<R>,
     ) -> Result<R> {
         match ask(position) {
-            Err(Error::MissingTable { .. }) if self.build => {
+            Err(Error::MissingTable { .. } | Error::Damaged { .. }) if self.build => {
                 build_for(context, position).and_then(|()| ask(position))
             }
             answer => answer,

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::build_command;
+
 /// The result of anything that can fail in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -14,7 +16,11 @@ pub enum Error {
     #[error("{0}")]
     Input(String),
     /// A table that the answer rests on has not been built.
-    #[error("the table {} is missing; build it with `knightbreak build {game}`", path.display())]
+    #[error(
+        "the table {} is missing; build it with `{}`",
+        path.display(),
+        build_command(game, path.parent().unwrap_or(path))
+    )]
     #[non_exhaustive]
     MissingTable {
         /// Where the table was looked for.

@@ -1,5 +1,6 @@
 //! The vocabulary that all games share, and the traits through which a game plugs in.
 
+mod advice;
 mod cpu;
 mod error;
 mod kernel;
@@ -9,6 +10,7 @@ mod rules;
 mod tier;
 mod value;
 
+pub(crate) use advice::{build_command, build_command_naming, default_folder};
 pub use cpu::{Bits, CpuPath, Portable, Task, prefetch};
 pub use error::{Error, Result, quoted};
 pub use kernel::{Hits, Kernel, Lookup, Post, Seeds, Shard};

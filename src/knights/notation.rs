@@ -66,7 +66,7 @@ fn read_board(text: &str) -> Result<(Board, u64, u64), String> {
                 _ => {
                     return Err(format!(
                         "rank {} holds {}, but Knight Break has only N, n, digits and dots; \
-                         a cube or chess position needs its game named, as in `--game km1`",
+                         a chess position needs its game named: add `--game chess`",
                         rank + 1,
                         quoted(&letter.to_string())
                     ));

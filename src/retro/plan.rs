@@ -89,14 +89,26 @@ impl Plan {
         self.peak(|table| ((table.memory - memory as f64) * ranks as f64).clamp(0.0, table.state))
     }
 
+    /// The table that all others serve, if there is one.
+    fn only_goal(&self) -> Option<TableId> {
+        let last = self.tables.last()?.table;
+        (TableId::with_all_below([last]).len() == self.tables.len()).then_some(last)
+    }
+
     /// Refuses a build that cannot work. `capped` tells whether the user chose the memory.
     pub fn check(&self, folder: &Path, memory: u64, capped: bool, ranks: usize) -> Result<()> {
         let slots: u128 = self.pending().map(|one| one.size.entries()).sum();
         let (tables, least) = (self.total(|table| table.disk), self.least_memory());
         let too_big = |lack: String| {
+            let goal = self.only_goal();
+            let game = goal.map_or("this build".into(), |table| table.game());
+            let search = match goal {
+                Some(TableId::Knights(_)) => ", or search one position with `solve`",
+                _ => "",
+            };
             Error::Resources(format!(
-                "this build is too big for this machine: its tables have {:.1e} entries and take \
-                 about {}; {lack}; choose a smaller game, and see `build --dry-run` for its plan",
+                "{game} is too big for this machine: the tables have {:.1e} entries and take about \
+                 {}; {lack}; choose a smaller game with the help of `build --dry-run`{search}",
                 slots as f64,
                 Bytes(tables),
             ))

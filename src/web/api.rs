@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
-use serde::Deserialize;
 
 use super::building::Estimates;
 use super::lane::Lane;
@@ -15,7 +14,7 @@ use super::reply::{Reply, json};
 use super::searching::Search;
 use crate::catalog::{Game, Position};
 use crate::check::Stats;
-use crate::game::{Error, Result};
+use crate::game::{Error, Result, quoted};
 use crate::tablebase::Tablebase;
 
 const LINE_CACHE_BYTES: usize = 2 << 20;
@@ -49,20 +48,36 @@ impl Api {
 }
 
 /// The parameters of any route.
-#[derive(Deserialize)]
-pub struct Parameters {
+#[derive(Default)]
+struct Parameters {
     position: Option<String>,
     game: Option<String>,
     seconds: Option<String>,
 }
 
-type Asked = Result<Query<Parameters>, QueryRejection>;
+type Asked = Result<Query<Vec<(String, String)>>, QueryRejection>;
 
 impl Parameters {
     fn read(asked: Asked) -> Result<Self> {
-        // Every field is optional text, so nothing else can go wrong.
-        let twice = |_| Error::input("the query names a parameter twice; give each once");
-        Ok(asked.map_err(twice)?.0)
+        let mut parameters = Self::default();
+        for (name, value) in asked.map_err(|rejection| Error::input(rejection.body_text()))?.0 {
+            let field = match name.as_str() {
+                "position" => &mut parameters.position,
+                "game" => &mut parameters.game,
+                "seconds" => &mut parameters.seconds,
+                // To pass over `moves=` would answer for another position than was meant.
+                _ => {
+                    return Err(Error::input(format!(
+                        "{} is not a parameter; there are only `position`, `game` and `seconds`",
+                        quoted(&name)
+                    )));
+                }
+            };
+            if field.replace(value).is_some() {
+                return Err(Error::input(format!("the query names `{name}` twice; give it once")));
+            }
+        }
+        Ok(parameters)
     }
 
     fn position(&self) -> Result<Position> {

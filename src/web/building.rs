@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use serde::Serialize;
 
 use crate::catalog::TableId;
-use crate::game::lock;
+use crate::game::{build_command_naming, lock};
 use crate::store::table_path;
 
 /// A command for the user to run, and about how much disk its tables take.
@@ -29,9 +29,7 @@ impl Estimates {
         let bytes = missing.map(|id| self.bytes(id)).reduce(|sum, bytes| sum + bytes)?.ceil();
         // The command must work from any folder, and whatever `$KNIGHTBREAK_TABLES` is there.
         let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
-        let folder = shell_word(&folder.to_string_lossy());
-        let command = format!("knightbreak build {} --tables {folder}", table.game());
-        Some(Build { command, bytes })
+        Some(Build { command: build_command_naming(&table.game(), &folder), bytes })
     }
 
     fn bytes(&self, table: TableId) -> f64 {
@@ -43,19 +41,5 @@ impl Estimates {
         let bytes = size.entries() as f64 * size.disk_per_slot;
         known().insert(table, bytes);
         bytes
-    }
-}
-
-fn shell_word(text: &str) -> String {
-    let plain = text.chars().all(|letter| letter.is_alphanumeric() || "/._-".contains(letter));
-    if plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_folder_stays_one_word_of_the_command() {
-        assert_eq!(super::shell_word("/srv/таблицы-1"), "/srv/таблицы-1");
-        assert_eq!(super::shell_word("/Ann's $HOME"), r"'/Ann'\''s $HOME'");
     }
 }

@@ -201,3 +201,14 @@ fn a_pipe_gets_each_verdict_before_the_next_row_is_written() {
     drop(input);
     assert_eq!(child.wait().unwrap().code(), Some(1));
 }
+
+#[test]
+fn a_check_that_a_closed_pipe_cuts_short_does_not_pass() {
+    let ((input, mut claims), (_, output)) = (std::io::pipe().unwrap(), std::io::pipe().unwrap());
+    claims.write_all(b"position,value\n4x4,loss\n").unwrap();
+    drop(claims);
+    let mut command = Command::new(BINARY);
+    command.args(["check", "-", "--json", "--tables"]).arg(shared_tables(&["4x4"]));
+    let done = command.stdin(input).stdout(output).output().unwrap();
+    assert_eq!((done.status.code(), &done.stderr[..]), (Some(130), &b""[..]));
+}

@@ -74,7 +74,8 @@ fn bad_input_names_its_cause_and_exits_2() {
         (&["probe", &long], "longer than"),
         (&["probe", "4x4k3"], "no start position"),
         (&["probe", "4x4", "--moves", "a1c2 a1b3"], "move 2"),
-        (&["probe", "7K/6Q1/8/8/8/3k4/8/8 w"], "--game"),
+        (&["probe", "7K/6Q1/8/8/8/3k4/8/8 w"], "--game chess"),
+        (&["probe", "nnnn/4/4/NNNN", "w"], "in quotes"),
         (&["stats", "9x9"], "3 to 8 files"),
         (&["stats", "4x4k3", "--reachable"], "no start position"),
         (&["verify", "4x4", "--sample", "0"], "--sample"),
@@ -104,7 +105,23 @@ fn build_makes_what_is_missing_and_refuses_what_is_too_big() {
     assert_eq!(json_lines(folder.path(), &mate)[0]["distance"], 19);
     let error =
         json_failure(folder.path(), &["probe", "8x8r4j3", "--build"], 3)["error"].to_string();
-    assert!(error.contains("iB"), "{error}");
+    assert!(["8x8r4j3 is too big", "iB", "`solve`"].iter().all(|it| error.contains(it)), "{error}");
+
+    std::fs::write(folder.path().join("4x4-k4.kbt"), "").unwrap();
+    assert_eq!(json_lines(folder.path(), &["probe", "4x4", "--build"])[0]["distance"], 10);
+}
+
+#[test]
+fn advice_to_build_keeps_the_folder_that_was_named() {
+    let other = tempfile::tempdir().unwrap();
+    let folder = other.path().to_str().unwrap();
+    for command in [["probe", "4x4"], ["check", "-"]] {
+        let mut asked = knightbreak(tables());
+        asked.args(command).args(["--tables", folder]).write_stdin("position,value\n4x4,loss\n");
+        let done = asked.assert().code(3).get_output().clone();
+        let said = String::from_utf8([done.stdout, done.stderr].concat()).unwrap();
+        assert!(said.contains(&format!("knightbreak build 4x4 --tables {folder}")), "{said}");
+    }
 }
 
 #[test]

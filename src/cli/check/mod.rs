@@ -6,7 +6,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
 
-use super::context::output_error;
+use super::context::{output_error, reader_has_gone};
 use super::judging::ConventionArgs;
 use super::threads::Threads;
 use super::{Context, Exit, Meter};
@@ -62,13 +62,18 @@ impl Args {
                 text.and_then(|text| meter.write_out(&text)).map_err(output_error)
             })
         });
+        if judged.as_ref().is_err_and(reader_has_gone) {
+            // The rest of the file is unjudged, so code 0 would claim too much.
+            return Ok(exit_of(&tally).and(Exit::Interrupted));
+        }
         if tally.claims() == 0 {
             judged?;
             return Err(Error::input(format!("{name} holds no claims: no row follows its header")));
         }
 
         let (ignored, title_lines) = (sheet.ignored_columns(), sheet.title_lines());
-        let summary = Summary { tally: &tally, convention, ignored, title_lines };
+        let summary =
+            Summary { tally: &tally, convention, ignored, title_lines, folder: &context.folder };
         let printed = judged.and_then(|()| match reporter {
             None => context.print(&summary.json(), || summary.text()),
             Some(reporter) if format == Some(Format::Text) => {

@@ -1,13 +1,14 @@
 //! The report of `check`: for people, as JSON Lines or as CSV.
 
 use std::io;
+use std::path::Path;
 
 use indicatif::HumanCount;
 use serde_json::{Value as Json, json};
 
 use crate::check::{Convention, Judged, Refuted, Tally, Verdict};
 use crate::cli::judging::{Hint, card, counted, notes, truth_json};
-use crate::game::quoted;
+use crate::game::{build_command, quoted};
 
 /// So many false claims get a board. More would bury the rest of the report.
 const BOARDS: usize = 20;
@@ -161,6 +162,8 @@ pub struct Summary<'a> {
     pub ignored: &'a [String],
     /// The lines that were passed over at the top.
     pub title_lines: u64,
+    /// Where the tables were looked for.
+    pub folder: &'a Path,
 }
 
 impl Summary<'_> {
@@ -182,10 +185,8 @@ impl Summary<'_> {
         }
         let games = self.tally.games_to_build();
         if !games.is_empty() {
-            lines.push(format!(
-                "To settle the unknown claims: knightbreak build {}",
-                games.join(" ")
-            ));
+            let command = build_command(&games.join(" "), self.folder);
+            lines.push(format!("To settle the unknown claims: {command}"));
         }
         lines.extend(
             Hint::find(&self.tally.misses, self.convention).map(|it| it.text("false claim")),

@@ -54,7 +54,8 @@ fn refusals_are_those_of_the_commands() {
     let server = Server::start(empty.path());
     for (position, status) in [("nnnn/4/4/NNN1_w", 400), ("<b>", 400), ("5x5", 404)] {
         let response = server.get(&format!("/api/probe?position={}", escaped(position)));
-        let refusal = printed(knightbreak(empty.path()).args(["probe", position]));
+        let mut probe = knightbreak("elsewhere".as_ref());
+        let refusal = printed(probe.args(["probe", position, "--tables"]).arg(empty.path()));
         assert_eq!((response.status, response.body), (status, refusal));
     }
 }

@@ -13,6 +13,7 @@ fn bad_requests_get_their_cause() {
         ("/api/probe", 400, "no position is given"),
         ("/api/stats", 400, "no game is given"),
         ("/api/probe?position=4x4&position=5x5", 400, "twice"),
+        ("/api/probe?position=4x4&moves=a1c2", 400, "`moves` is not a parameter"),
         ("/api/probe?position=%FF%00", 400, "is not a game"),
         ("/api/probe?position=km1", 400, "men"),
         ("/api/stats?game=../4x4-k4", 400, "is not a game"),
