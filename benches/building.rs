@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use divan::counter::{BytesCount, ItemsCount};
 use divan::{Bencher, black_box};
+use knightbreak::unstable::base::*;
+use knightbreak::unstable::engine::{Options, build};
 use knightbreak::unstable::game::*;
-use knightbreak::unstable::knights::{KnightKernel, KnightTier, LegalIndex, Position};
-use knightbreak::unstable::retro::{Options, build};
+use knightbreak::unstable::games::knights::{KnightKernel, KnightTier, LegalIndex, Position};
 use knightbreak::unstable::store::{Access, Packer, Reader, pack_shard};
 use knightbreak::unstable::tablebase::OpenTable;
 

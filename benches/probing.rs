@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 
 use divan::Bencher;
 use knightbreak::unstable::game::{Numbering, Slot, Tier};
-use knightbreak::unstable::knights::{self, KnightTier, Variant};
+use knightbreak::unstable::games::knights::{self, KnightTier, Variant};
 use knightbreak::unstable::store::{Access, Block, Unpacker};
 use knightbreak::unstable::tablebase::{OpenTable, Prober};
 use knightbreak::{Position, Tablebase};

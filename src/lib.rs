@@ -17,52 +17,56 @@
 //! # Ok::<(), knightbreak::Error>(())
 //! ```
 
+mod audit;
+mod base;
 mod catalog;
-mod check;
+mod claims;
 mod cli;
-mod cube;
+mod engine;
+mod export;
 mod game;
-mod knights;
-mod retro;
-mod search;
+mod games;
+mod stats;
 mod store;
 mod tablebase;
+mod verify;
 mod web;
 
-pub use catalog::{Game, Move, Position};
-pub use game::{Error, Result, Side, Value};
-pub use tablebase::{Analysis, Line, LineEnd, RatedMove, Tablebase};
+pub use base::{Error, Result, Value};
+pub use catalog::{Analysis, Game, Line, LineEnd, Move, Position, RatedMove};
+pub use game::Side;
+pub use tablebase::Tablebase;
 
 /// The insides, for this crate's own binary, tests and benchmarks. Any release may change them.
 #[doc(hidden)]
 pub mod unstable {
     pub use crate::cli::main;
 
+    pub mod base {
+        pub use crate::base::*;
+    }
     pub mod catalog {
         pub use crate::catalog::*;
     }
-    pub mod check {
-        pub use crate::check::*;
-    }
-    pub mod cube {
-        pub use crate::cube::*;
+    pub mod engine {
+        pub use crate::engine::*;
     }
     pub mod game {
         pub use crate::game::*;
     }
-    pub mod knights {
-        pub use crate::knights::*;
+    pub mod games {
+        pub use crate::games::*;
     }
-    pub mod search {
-        pub use crate::search::*;
-    }
-    pub mod retro {
-        pub use crate::retro::*;
+    pub mod stats {
+        pub use crate::stats::*;
     }
     pub mod store {
         pub use crate::store::*;
     }
     pub mod tablebase {
         pub use crate::tablebase::*;
+    }
+    pub mod verify {
+        pub use crate::verify::*;
     }
 }

@@ -4,9 +4,10 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Position, with_tier};
-use crate::cube::{Ending, Selection};
-use crate::game::{Error, Result, Tier, TierSize};
-use crate::knights::{KnightTier, Variant};
+use crate::base::{Error, Result};
+use crate::game::{Tier, TierSize};
+use crate::games::cube::{Ending, Selection};
+use crate::games::knights::{KnightTier, Variant};
 
 /// Something to build: a Knight Break game such as `5x5r2`, an ending such as `km1:KQvKR`, or all
 /// endings of up to so many men, such as `km2:4`.

@@ -1,9 +1,15 @@
 //! The games on offer, behind types that are the same for all of them.
 
+mod analysis;
 mod game;
+mod perft;
+pub(crate) mod pipeline;
+pub(crate) mod population;
 mod position;
 
+pub use analysis::{Analysis, Line, LineEnd, RatedMove, Verdict};
 pub use game::{AnyGame, Game, TableId};
+pub use perft::perft;
 pub(crate) use position::without_move_number;
 pub use position::{AnyPosition, Move, Position};
 

@@ -4,9 +4,10 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{AnyGame, Game, TableId, with_position};
-use crate::cube::{self, Geometry};
-use crate::game::{self, Error, Result, Rules, Side, Value, quoted};
-use crate::knights::{self, Variant};
+use crate::base::{Error, Result, Value, quoted};
+use crate::game::{self, Rules, Side};
+use crate::games::cube::{self, Geometry};
+use crate::games::knights::{self, Variant};
 
 /// The longest text that is read as a position. Real ones have under 200 bytes.
 const LONGEST_TEXT: usize = 1024;

@@ -9,9 +9,9 @@ use super::setup::verdict;
 use super::size::{parse_seconds, parse_size};
 use super::threads::Threads;
 use super::{Context, Exit, Meter, dry_run, launcher};
+use crate::base::{Error, Progress, Result};
 use crate::catalog::{Game, Position, TableId};
-use crate::game::{Error, Progress, Result};
-use crate::retro::{self, Alone, Built, Bytes, Cluster, Options};
+use crate::engine::{self, Alone, Built, Bytes, Cluster, Options};
 use crate::store::{Access, Table, table_path};
 
 /// Build tables and all that they rest on, skipping and resuming what it can
@@ -62,7 +62,7 @@ impl Args {
 /// Builds whatever a probe of this position needs.
 pub fn build_for(context: &Context, position: &Position) -> Result<()> {
     let wanted = Vec::from_iter(position.table());
-    retro::build(&context.folder, &wanted, &Options::default(), &Meter::new()).map(drop)
+    engine::build(&context.folder, &wanted, &Options::default(), &Meter::new()).map(drop)
 }
 
 /// Shows nothing, since rank 0 speaks for all, but still hears Ctrl-C.
@@ -87,10 +87,10 @@ fn build(
     let meter = Meter::catching_interrupts();
     if cluster.rank() > 0 {
         let progress = Follower(meter);
-        return retro::build_together(&context.folder, &wanted, options, &progress, cluster)
+        return engine::build_together(&context.folder, &wanted, options, &progress, cluster)
             .map(drop);
     }
-    let built = retro::build_together(&context.folder, &wanted, options, &meter, cluster);
+    let built = engine::build_together(&context.folder, &wanted, options, &meter, cluster);
     if matches!(built, Err(Error::Interrupted)) {
         meter.notice("The work is saved. Run the same command to go on.");
     }

@@ -6,9 +6,10 @@ use indicatif::HumanCount;
 use serde_json::json;
 
 use super::{Context, Exit, Meter};
-use crate::game::{Result, Tier};
-use crate::knights::KnightTier;
-use crate::search::{Checked, Fault, Proof, check_proof};
+use crate::base::Result;
+use crate::game::Tier;
+use crate::games::knights::KnightTier;
+use crate::games::knights::search::{Checked, Fault, Proof, check_proof};
 
 /// Check a proof that `solve` wrote, by playing it against every defence
 #[derive(clap::Args)]

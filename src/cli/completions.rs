@@ -4,7 +4,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::{Cli, Context, Exit};
-use crate::game::Result;
+use crate::base::Result;
 
 /// Print a script that lets your shell complete commands and options
 #[derive(clap::Args)]

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::Exit;
-use crate::game::{Error, Result, default_folder};
+use crate::base::{Error, Result, default_folder};
 use crate::tablebase::Tablebase;
 
 /// The common options.

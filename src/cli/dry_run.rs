@@ -4,9 +4,9 @@ use serde_json::{Value as Json, json};
 
 use super::Context;
 use super::columns::columns;
+use crate::base::Result;
 use crate::catalog::Game;
-use crate::game::Result;
-use crate::retro::{Bytes, Options, Plan, PlannedTable};
+use crate::engine::{Bytes, Options, Plan, PlannedTable};
 
 const TIME_BASIS: &str = "the time for each entry that this kind of table took on one core of an \
     AMD EPYC (Zen 3), shared evenly among all threads, with nothing spilled and no wait for a network";

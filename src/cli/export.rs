@@ -7,8 +7,9 @@ use super::context::output_error;
 use super::judging::counted;
 use super::threads::Threads;
 use super::{Context, Exit, Meter};
-use crate::check::{Export, Exported, Filter, Wdl};
-use crate::game::{Error, Progress, Result};
+use crate::base::{Error, Progress, Result};
+use crate::claims::Wdl;
+use crate::export::{Export, Exported, Filter};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Format {

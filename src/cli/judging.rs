@@ -3,10 +3,11 @@
 use indicatif::HumanCount;
 use serde_json::{Value as Json, json};
 
+use crate::base::Value;
 use crate::catalog::Position;
-use crate::check::{Convention, Misses, Perspective, Refuted, Unit};
-use crate::game::{Side, Value};
-use crate::tablebase::{LineEnd, Verdict};
+use crate::catalog::{LineEnd, Verdict};
+use crate::claims::{Convention, Misses, Perspective, Refuted, Unit};
+use crate::game::Side;
 
 const WIDTH: usize = 88;
 const LABEL_WIDTH: usize = 11;

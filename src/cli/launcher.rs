@@ -1,13 +1,13 @@
 //! Running as one rank of an MPI job.
 
 use super::{Context, Exit};
-use crate::game::{Error, Result};
-use crate::retro::Cluster;
+use crate::base::{Error, Result};
+use crate::engine::Cluster;
 
 /// Does the work as one rank. A failure ends every rank, since the others would wait for ever.
 #[cfg(feature = "mpi")]
 pub fn run(context: &Context, work: impl FnOnce(&dyn Cluster) -> Result<()>) -> Result<Exit> {
-    let cluster = crate::retro::Mpi::start()?;
+    let cluster = crate::engine::Mpi::start()?;
     let print_panic = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         print_panic(panic);

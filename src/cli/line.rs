@@ -2,8 +2,8 @@
 
 use super::setup::{OnDemand, Setup, portrait, verdict};
 use super::{Context, Exit};
-use crate::game::Result;
-use crate::tablebase::Line;
+use crate::base::Result;
+use crate::catalog::Line;
 
 /// Show best play to the end of the game, or to the first repetition
 #[derive(clap::Args)]

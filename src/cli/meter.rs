@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
 use super::Exit;
-use crate::game::{Progress, lock};
+use crate::base::{Progress, lock};
 
 const LOG_INTERVAL: Duration = Duration::from_secs(30);
 const BAR: &str = "{prefix} [{bar:24}] {percent:>3}% {msg} ({rest} left)";

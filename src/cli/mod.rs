@@ -30,7 +30,7 @@ use std::sync::LazyLock;
 
 use clap::{Parser, Subcommand};
 
-use crate::game::{CpuPath, Result};
+use crate::base::{CpuPath, Result};
 use context::Context;
 use exit::Exit;
 use meter::Meter;

@@ -3,8 +3,8 @@
 use super::setup::Setup;
 use super::threads::Threads;
 use super::{Context, Exit, Meter};
-use crate::check::perft;
-use crate::game::Result;
+use crate::base::Result;
+use crate::catalog::perft;
 
 const DEEPEST: i64 = 32;
 

@@ -4,9 +4,10 @@ use std::io::{self, BufRead, Read};
 
 use super::setup::{OnDemand, Setup, portrait};
 use super::{Context, Exit};
+use crate::base::{Error, Result};
 use crate::catalog::Position;
-use crate::game::{Error, Result};
-use crate::tablebase::{Analysis, Tablebase, Verdict};
+use crate::catalog::{Analysis, Verdict};
+use crate::tablebase::Tablebase;
 
 /// Of a longer line, the rest is passed over. What is kept is still too long to be a position.
 const LONGEST_LINE: u64 = 4096;

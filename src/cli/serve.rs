@@ -1,7 +1,7 @@
 //! `serve`: the web explorer and the HTTP API.
 
 use super::{Context, Exit};
-use crate::game::Result;
+use crate::base::Result;
 use crate::web::Server;
 
 /// Serve the web explorer and the HTTP API

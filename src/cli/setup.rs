@@ -2,9 +2,9 @@
 
 use super::Context;
 use super::build::build_for;
+use crate::base::{Error, Result, Value};
 use crate::catalog::{Position, without_move_number};
-use crate::check::Convention;
-use crate::game::{Error, Result, Value};
+use crate::claims::Convention;
 
 /// A position, and moves to play from it.
 #[derive(clap::Args)]

@@ -11,10 +11,11 @@ use super::setup::Setup;
 use super::size::{parse_seconds, parse_size};
 use super::threads::Threads;
 use super::{Context, Exit, Meter};
+use crate::base::{Error, Progress, Result, Value};
 use crate::catalog::AnyPosition;
-use crate::game::{Error, Progress, Result, Side, Value};
-use crate::knights::Position;
-use crate::search::{MOST_TURNS, Options, Proof, Solution, Solver, folder_of};
+use crate::game::Side;
+use crate::games::knights::Position;
+use crate::games::knights::search::{MOST_TURNS, Options, Proof, Solution, Solver, folder_of};
 
 /// Search a Knight Break position for a forced win, where tables do not reach
 ///

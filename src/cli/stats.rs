@@ -7,9 +7,9 @@ use indicatif::{HumanBytes, HumanCount};
 use super::columns::columns;
 use super::threads::Threads;
 use super::{Context, Exit, Meter};
+use crate::base::Result;
 use crate::catalog::Game;
-use crate::check::{Label, Row, Scope, Stats};
-use crate::game::Result;
+use crate::stats::{Label, Row, Scope, Stats};
 
 const LONGEST_BAR: f64 = 40.0;
 

@@ -1,6 +1,6 @@
 //! The option `--threads`, for commands that work on a pool of threads.
 
-use crate::game::{Error, Result};
+use crate::base::{Error, Result};
 
 const MOST_THREADS: i64 = 1024;
 

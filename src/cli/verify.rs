@@ -6,10 +6,10 @@ use serde::Serialize;
 use super::size::parse_size;
 use super::threads::Threads;
 use super::{Context, Exit, Meter};
+use crate::base::{Progress, Result};
 use crate::catalog::Game;
-use crate::check::verify::{Extent, TableReport, plan, verify};
-use crate::game::{Progress, Result};
-use crate::retro::default_memory;
+use crate::engine::default_memory;
+use crate::verify::{Extent, TableReport, plan, verify};
 
 /// Prove that every stored value follows from its children's
 #[derive(clap::Args)]

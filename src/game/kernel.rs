@@ -9,7 +9,8 @@
 //! Each move that was counted when the node was seeded must cause exactly one hit, if it is decided.
 //! A kernel may send those hits itself, or leave them to the shard that gets the child's entry.
 
-use super::{Code, Outcome, Score, Slot};
+use super::Slot;
+use crate::base::{Code, Outcome, Score};
 
 /// A range of a tier's index, and the nodes that are worked on with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,8 @@
 use std::fmt::{self, Debug, Display};
 use std::hash::Hash;
 
-use super::{Code, Result, Tier, Value};
+use super::Tier;
+use crate::base::{Code, Result, Value};
 
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

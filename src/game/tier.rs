@@ -4,7 +4,8 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use super::{CpuPath, Kernel, Result, Rules};
+use super::{Kernel, Rules};
+use crate::base::{CpuPath, Result};
 
 /// Where a table holds a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -6,7 +6,8 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use zstd::bulk::{Compressor, Decompressor};
 use zstd::zstd_safe::{CParameter, Strategy};
 
-use crate::game::{Code, Slot};
+use crate::base::Code;
+use crate::game::Slot;
 
 /// A zstd frame of one byte for each slot.
 pub const NARROW: u8 = 1;

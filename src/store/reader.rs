@@ -1,7 +1,8 @@
 //! One thread's means of reading values, with a cache of fixed size.
 
 use super::{BLOCK_SLOTS, Block, Place, Table, Unpacker};
-use crate::game::{Code, Result, Slot};
+use crate::base::{Code, Result};
+use crate::game::Slot;
 
 #[derive(Default)]
 struct Line {

@@ -6,7 +6,7 @@ use bincode::{Decode, Encode};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{AtomicFile, decode, encode};
-use crate::game::Result;
+use crate::base::Result;
 
 /// Writes the file whole, or not at all, as `name` in a folder.
 pub fn write_record(folder: &Path, name: &str, seed: u64, record: &impl Encode) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use bincode::{Decode, Encode};
 
-use crate::game::Code;
+use crate::base::Code;
 
 /// How often one value occurs in a plane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]

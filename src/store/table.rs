@@ -10,7 +10,8 @@ use super::block::{self, NARROW, WIDE};
 use super::bytes::u32_at;
 use super::header::Refusal;
 use super::{BLOCK_SLOTS, Block, Header, Preamble, Summary, Unpacker};
-use crate::game::{Error, Result, Slot};
+use crate::base::{Error, Result};
+use crate::game::Slot;
 
 /// A block's end and its checksum.
 pub const DIRECTORY_ENTRY_BYTES: usize = 8;
@@ -77,7 +78,7 @@ impl Table {
         let length = file.metadata().map_err(&failed)?.len();
         let (header, identity, header_bytes) = read_header(path, &file, length)?;
         if header.name != name {
-            let cause = format!("it holds the table {}", crate::game::quoted(&header.name));
+            let cause = format!("it holds the table {}", crate::base::quoted(&header.name));
             return Err(Error::damaged(path, cause));
         }
         if header.shards.iter().any(|shard| ![NARROW, WIDE].contains(&shard.coding)) {

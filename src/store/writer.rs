@@ -9,7 +9,8 @@ use tempfile::NamedTempFile;
 use super::block::{self, NARROW, WIDE};
 use super::table::DIRECTORY_ENTRY_BYTES;
 use super::{BLOCK_SLOTS, Packer, ShardRecord};
-use crate::game::{Code, Error, Result, Slot};
+use crate::base::{Code, Error, Result};
+use crate::game::Slot;
 
 /// A shard as it stands in the file, and its line in the header.
 pub struct PackedShard {

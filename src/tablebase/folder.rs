@@ -7,9 +7,11 @@ use std::sync::{Arc, Mutex};
 
 use crossbeam::queue::ArrayQueue;
 
-use super::{Analysis, Line, Prober};
+use super::Prober;
+use crate::base::{Error, Result, Value, lock};
 use crate::catalog::Position;
-use crate::game::{Error, Index, Result, Tier, Value, lock};
+use crate::catalog::{Analysis, Line};
+use crate::game::{Index, Tier};
 use crate::store::{Access, Table, table_path};
 
 /// The cache of each prober that [`Tablebase`] lends to its callers.

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::folder::Shelf;
 use super::{OpenTable, Tablebase};
+use crate::base::{Code, Result, Value};
 use crate::catalog::{Position, with_position};
-use crate::game::{Code, Index, Result, Rules, Tier, Value};
+use crate::game::{Index, Rules, Tier};
 use crate::store::Reader;
 
 /// Answers probes for one thread.

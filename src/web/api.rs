@@ -12,9 +12,9 @@ use super::listing::Listing;
 use super::moves::LegalMoves;
 use super::reply::{Reply, json};
 use super::searching::Search;
+use crate::base::{Error, Result, quoted};
 use crate::catalog::{Game, Position};
-use crate::check::Stats;
-use crate::game::{Error, Result, quoted};
+use crate::stats::Stats;
 use crate::tablebase::Tablebase;
 
 const LINE_CACHE_BYTES: usize = 2 << 20;

@@ -6,8 +6,8 @@ use std::sync::Mutex;
 
 use serde::Serialize;
 
+use crate::base::{build_command_naming, lock};
 use crate::catalog::TableId;
-use crate::game::{build_command_naming, lock};
 use crate::store::table_path;
 
 /// A command for the user to run, and about how much disk its tables take.

@@ -9,7 +9,7 @@ use tokio::time::timeout;
 
 use super::limits::Budget;
 use super::reply::Refusal;
-use crate::game::{Progress, Result};
+use crate::base::{Progress, Result};
 
 /// A queue with its own threads.
 pub struct Lane {

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use crate::base::{Error, Progress, Result};
 use crate::catalog::TableId;
-use crate::game::{Error, Progress, Result};
 use crate::store::{Access, EXTENSION, Table};
 
 /// The JSON of `/api/tables`.

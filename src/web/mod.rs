@@ -18,7 +18,7 @@ use std::path::Path;
 
 use tokio::signal::unix::{SignalKind, signal};
 
-use crate::game::{Error, Result, quoted};
+use crate::base::{Error, Result, quoted};
 use crate::store::Access;
 use crate::tablebase::Tablebase;
 use api::Api;

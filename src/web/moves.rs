@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::building::Build;
+use crate::base::Value;
 use crate::catalog::{Move, Position};
-use crate::game::Value;
 
 /// The JSON of `/api/moves`.
 #[derive(Serialize)]

@@ -5,7 +5,7 @@ use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 
-use crate::game::Error;
+use crate::base::Error;
 
 /// What a route gives.
 pub type Reply = Result<Response, Refusal>;

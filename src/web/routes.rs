@@ -14,7 +14,7 @@ use super::api::{self, Api};
 use super::limits::QUERY_BYTES;
 use super::page;
 use super::reply::Refusal;
-use crate::game::quoted;
+use crate::base::quoted;
 
 /// The page may use its own files and nothing else, and may not turn any string into markup.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \

@@ -6,10 +6,11 @@ use serde::Serialize;
 
 use super::limits::{SEARCH_BYTES, SEARCH_SECONDS, USUAL_SEARCH};
 use super::moves::Ply;
+use crate::base::{Error, Progress, Result, Value, quoted};
 use crate::catalog::{AnyPosition, Position};
-use crate::game::{Error, Progress, Result, Rules, Value, quoted};
-use crate::knights;
-use crate::search::{Options, solve};
+use crate::game::Rules;
+use crate::games::knights;
+use crate::games::knights::search::{Options, solve};
 
 /// A search that is within the limits.
 pub struct Search {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use knightbreak::unstable::game::CpuPath;
+use knightbreak::unstable::base::CpuPath;
 use tempfile::tempdir;
 
 use crate::support::{json_lines, knightbreak, shared_tables};

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use knightbreak::unstable::cube::{self, Ending, Geometry};
 use knightbreak::unstable::game::{Index, Rules, Slot, Tier, perft};
+use knightbreak::unstable::games::cube::{self, Ending, Geometry};
 use knightbreak::{Position, Tablebase, Value};
 use serde_json::json;
 use xxhash_rust::xxh3::xxh3_64;

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use knightbreak::Side;
-use knightbreak::unstable::cube::{self, Geometry, Piece};
 use knightbreak::unstable::game::Rules;
+use knightbreak::unstable::games::cube::{self, Geometry, Piece};
 
 const CENTRE: u8 = 62;
 const VARIANTS: [Geometry; 2] = [Geometry::Km1, Geometry::Km2];

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use knightbreak::unstable::game::{Code, Slot};
+use knightbreak::unstable::base::Code;
+use knightbreak::unstable::game::Slot;
 use knightbreak::unstable::store::{
     Access, Header, Packer, Reader, Summary, Table, pack_shard, table_path,
 };

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use knightbreak::unstable::game::{Numbering, Tier};
-use knightbreak::unstable::knights::{Board, KnightTier};
+use knightbreak::unstable::games::knights::{Board, KnightTier};
 use knightbreak::{LineEnd, Position, Tablebase, Value};
 
 use crate::support::{every_position, json_lines, shared_tables};

@@ -3,8 +3,9 @@
 use std::process::Command;
 use std::sync::Barrier;
 
-use knightbreak::unstable::game::{Index, MAX_DISTANCE, Tier};
-use knightbreak::unstable::knights;
+use knightbreak::unstable::base::MAX_DISTANCE;
+use knightbreak::unstable::game::{Index, Tier};
+use knightbreak::unstable::games::knights;
 use knightbreak::unstable::store::table_path;
 use knightbreak::unstable::tablebase::Prober;
 use knightbreak::{Error, Position, Tablebase, Value};

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use knightbreak::Side;
-use knightbreak::unstable::game::{Rules, Silent};
-use knightbreak::unstable::knights::Position;
-use knightbreak::unstable::search::{Answer, Options, Proof, check_proof, solve};
+use knightbreak::unstable::base::Silent;
+use knightbreak::unstable::game::Rules;
+use knightbreak::unstable::games::knights::Position;
+use knightbreak::unstable::games::knights::search::{Answer, Options, Proof, check_proof, solve};
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 

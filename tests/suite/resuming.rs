@@ -8,9 +8,9 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
 use knightbreak::Error;
+use knightbreak::unstable::base::Progress;
 use knightbreak::unstable::catalog::TableId;
-use knightbreak::unstable::game::Progress;
-use knightbreak::unstable::retro::{Options, build};
+use knightbreak::unstable::engine::{Options, build};
 use tempfile::tempdir;
 
 use crate::building::{assert_same_bytes, in_checkout};

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use knightbreak::unstable::base::*;
 use knightbreak::unstable::catalog::TableId;
-use knightbreak::unstable::cube::{self, Ending};
 use knightbreak::unstable::game::*;
-use knightbreak::unstable::knights::{self, KnightTier};
+use knightbreak::unstable::games::cube::{self, Ending};
+use knightbreak::unstable::games::knights::{self, KnightTier};
 use knightbreak::{Position, Tablebase};
 
 use crate::support::shared_tables;

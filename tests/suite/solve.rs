@@ -4,9 +4,9 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use knightbreak::Value;
-use knightbreak::unstable::game::{CpuPath, Progress, Silent};
-use knightbreak::unstable::knights::Variant;
-use knightbreak::unstable::search::{Options, solve};
+use knightbreak::unstable::base::{CpuPath, Progress, Silent};
+use knightbreak::unstable::games::knights::Variant;
+use knightbreak::unstable::games::knights::search::{Options, solve};
 use serde_json::json;
 
 use crate::support::{json_failure, json_lines, knightbreak, shared_tables, text};

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use knightbreak::unstable::game::{Index, Numbering, Rules, Silent, Slot, Tier};
-use knightbreak::unstable::knights::{Position, Variant};
-use knightbreak::unstable::search::{Options, Solver, check_proof, solve};
+use knightbreak::unstable::base::Silent;
+use knightbreak::unstable::game::{Index, Numbering, Rules, Slot, Tier};
+use knightbreak::unstable::games::knights::search::{Options, Solver, check_proof, solve};
+use knightbreak::unstable::games::knights::{Position, Variant};
 use knightbreak::{Tablebase, Value};
 
 use crate::support::{rows, shared_tables};

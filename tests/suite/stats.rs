@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use knightbreak::unstable::check::{Scope, Stats};
-use knightbreak::unstable::game::{Silent, Slot};
+use knightbreak::unstable::base::Silent;
+use knightbreak::unstable::game::Slot;
+use knightbreak::unstable::stats::{Scope, Stats};
 use knightbreak::{Position, Side, Tablebase, Value};
 
 use crate::forgery::{Forgery, copy_of};

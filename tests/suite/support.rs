@@ -7,7 +7,7 @@ use assert_cmd::Command;
 use knightbreak::Position;
 use knightbreak::unstable::catalog::TableId;
 use knightbreak::unstable::game::{Numbering, Rules, Tier};
-use knightbreak::unstable::knights::Variant;
+use knightbreak::unstable::games::knights::Variant;
 use serde_json::Value;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_knightbreak");

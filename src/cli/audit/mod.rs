@@ -9,8 +9,8 @@ use clap::value_parser;
 
 use super::judging::ConventionArgs;
 use super::{Context, Exit, Meter};
-use crate::check::Audit;
-use crate::game::Result;
+use crate::audit::Audit;
+use crate::base::Result;
 
 const LARGEST_SAMPLE: i64 = 1_000_000;
 const MOST_SHOWN: i64 = 10_000;

@@ -3,10 +3,10 @@
 use indicatif::HumanCount;
 use serde_json::{Value as Json, json};
 
+use crate::audit::{Answers, Audit, Failure, Incident, Report};
+use crate::base::quoted;
 use crate::catalog::TableId;
-use crate::check::{Answers, Audit, Failure, Incident, Report};
 use crate::cli::judging::{Hint, card, counted, notes, truth_json, wrap};
-use crate::game::quoted;
 
 const LOG_LINES: usize = 12;
 

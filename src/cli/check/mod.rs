@@ -10,8 +10,8 @@ use super::context::{output_error, reader_has_gone};
 use super::judging::ConventionArgs;
 use super::threads::Threads;
 use super::{Context, Exit, Meter};
-use crate::check::{Judge, Sheet, Tally};
-use crate::game::{Error, Progress, Result, quoted};
+use crate::base::{Error, Progress, Result, quoted};
+use crate::claims::{Judge, Sheet, Tally};
 use report::{Format, Reporter, Summary};
 
 /// Judge a file of claims about values, distances, moves and games, and refute the false ones

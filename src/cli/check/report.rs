@@ -6,9 +6,9 @@ use std::path::Path;
 use indicatif::HumanCount;
 use serde_json::{Value as Json, json};
 
-use crate::check::{Convention, Judged, Refuted, Tally, Verdict};
+use crate::base::{build_command, quoted};
+use crate::claims::{Convention, Judged, Refuted, Tally, Verdict};
 use crate::cli::judging::{Hint, card, counted, notes, truth_json};
-use crate::game::{build_command, quoted};
 
 /// So many false claims get a board. More would bury the rest of the report.
 const BOARDS: usize = 20;

@@ -1,0 +1,19 @@
+//! What everything else stands on: values, errors, progress and the choice of vector instructions.
+//!
+//! Nothing here knows of any game.
+
+mod advice;
+mod cpu;
+mod error;
+mod lock;
+mod progress;
+mod value;
+mod workers;
+
+pub(crate) use advice::{build_command, build_command_naming, default_folder};
+pub use cpu::{Bits, CpuPath, Portable, Task, prefetch};
+pub use error::{Error, Result, quoted};
+pub(crate) use lock::lock;
+pub use progress::{Progress, Silent};
+pub use value::{Code, MAX_DISTANCE, Outcome, Score, Value};
+pub(crate) use workers::share;

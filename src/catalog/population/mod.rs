@@ -1,0 +1,99 @@
+//! The positions that `export` lists and `audit` draws from, numbered through all of a game's tables.
+
+mod shuffle;
+
+use std::ops::Range;
+
+use crate::base::{Progress, Result};
+use crate::catalog::{Game, Position, TableId, with_position, with_tier};
+use crate::game::{Numbering, Rules, Tier};
+use crate::games::knights::Reachable;
+use crate::tablebase::Tablebase;
+pub use shuffle::Shuffle;
+
+/// The legal positions of some tables with either side to move, or those that play can reach.
+pub struct Population {
+    parts: Vec<Part>,
+    reachable: Option<Reachable>,
+}
+
+/// One table's positions: plane by plane, and then again with the colours swapped if need be.
+pub struct Part {
+    /// The table.
+    pub table: TableId,
+    /// Its numbers within the whole. Some may be unused.
+    pub numbers: Range<u128>,
+    /// Whether the other side is to move only in positions with the colours swapped.
+    pub swaps_colours: bool,
+    per_plane: u128,
+    position: Box<dyn Fn(usize, u128) -> Option<Position> + Send + Sync>,
+}
+
+impl Part {
+    fn new<T: Tier<Position: Into<Position>> + Into<TableId>>(tier: T, first: u128) -> Self {
+        let (numbering, table) = (tier.numbering(), tier.into());
+        let per_plane = numbering.numbers();
+        // An ending has a plane for each side to move.
+        let swaps_colours = matches!(table, TableId::Knights(_));
+        let len = per_plane * tier.planes() as u128 * if swaps_colours { 2 } else { 1 };
+        let position = Box::new(move |plane, n| numbering.position(plane, n).map(Into::into));
+        Self { table, numbers: first..first + len, swaps_colours, per_plane, position }
+    }
+}
+
+impl Population {
+    /// The positions of these tables of a game. It fails at once if a table that it needs is missing.
+    pub fn new(
+        tablebase: &Tablebase,
+        game: &Game,
+        tables: Vec<TableId>,
+        only_reachable: bool,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        // The largest first, so that the command which a failure suggests builds them all.
+        for table in TableId::with_all_below(tables.clone()).into_iter().rev() {
+            with_tier!(table, tier => tablebase.table(tier).map(drop))?;
+        }
+        let reachable = only_reachable.then(|| Reachable::find(game, progress)).transpose()?;
+        let mut population = Self { parts: Vec::new(), reachable };
+        for table in tables {
+            population.parts.push(with_tier!(table, tier => Part::new(tier, population.numbers())));
+        }
+        Ok(population)
+    }
+
+    /// The tables, the smallest first.
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
+    }
+
+    /// How many numbers there are. Some may be unused.
+    pub fn numbers(&self) -> u128 {
+        self.parts.last().map_or(0, |part| part.numbers.end)
+    }
+
+    /// Which part a number belongs to.
+    pub fn part_of(&self, number: u128) -> usize {
+        self.parts.partition_point(|part| part.numbers.end <= number)
+    }
+
+    /// The position that has this number, unless the number is unused.
+    pub fn position(&self, number: u128) -> Option<Position> {
+        let part = &self.parts[self.part_of(number)];
+        let within = number - part.numbers.start;
+        let (layer, planes) = ((within / part.per_plane) as usize, part.table.planes());
+        let position = (part.position)(layer % planes, within % part.per_plane)?;
+        let position = if layer < planes { position } else { colours_swapped(position) };
+        self.admits(&position).then_some(position)
+    }
+
+    /// Whether a legal position of one of the tables belongs here.
+    pub fn admits(&self, position: &Position) -> bool {
+        self.reachable.as_ref().is_none_or(|reachable| reachable.contains(position))
+    }
+}
+
+/// See [`Rules::colours_swapped`].
+pub fn colours_swapped(position: Position) -> Position {
+    with_position!(position, position => position.colours_swapped().into())
+}

@@ -1,0 +1,200 @@
+//! Why a claim is false, in a form that a person can play through.
+
+use serde_json::json;
+
+use super::{Convention, Fault, Finding, Wdl};
+use crate::base::{Result, Value};
+use crate::catalog::{LineEnd, RatedMove};
+use crate::catalog::{Move, Position};
+use crate::game::Side;
+use crate::tablebase::Prober;
+
+/// The most moves that a reason names in one list.
+const MOVES_NAMED: usize = 5;
+
+/// A false claim, with the truth and the proof.
+#[derive(Clone, Debug)]
+pub struct Refuted {
+    /// The position of the claim.
+    pub position: Position,
+    /// Its true value.
+    pub value: Value,
+    /// The claim in words.
+    pub claimed: String,
+    /// The proof.
+    pub refutation: Refutation,
+}
+
+/// A reason, and a line of play that bears it out.
+#[derive(Clone, Debug)]
+pub struct Refutation {
+    /// The part of the claim that is false.
+    pub fault: Fault,
+    /// The point of the line, in a sentence or two.
+    pub reason: String,
+    /// Moves from the claim's position. They are best play from the start, or after the mistake.
+    pub moves: Vec<Move>,
+    /// Why they stop.
+    pub end: LineEnd,
+    /// The claimed move that is at fault, if one is.
+    pub mistake: Option<Mistake>,
+}
+
+/// A move that was claimed to be good and is not.
+#[derive(Clone, Debug)]
+pub struct Mistake {
+    /// How many of the refutation's moves precede it.
+    pub index: usize,
+    /// The position in which it is played.
+    pub position: Position,
+    /// The move.
+    pub played: RatedMove,
+    /// A best move in its place.
+    pub better: RatedMove,
+}
+
+impl Refuted {
+    /// Refutes a claim that has this fault under this convention.
+    pub fn new(
+        prober: &mut Prober,
+        finding: &Finding,
+        fault: Fault,
+        convention: Convention,
+    ) -> Result<Self> {
+        let Finding { claim, value, .. } = finding;
+        let (position, value) = (claim.position, *value);
+        // The moves that the claim itself makes, up to the one at fault.
+        let mut moves = match (fault, finding.before_blunder) {
+            (Fault::Score, Some(earlier)) => claim.score[..=earlier].to_vec(),
+            (Fault::Move | Fault::NotBest, _) => claim.played.iter().cloned().collect(),
+            _ => Vec::new(),
+        };
+        let mistake = Mistake::last_of(prober, position, &moves)?;
+        let reason = match &mistake {
+            Some(mistake) => mistake.reason(fault, convention),
+            None => reason_from_best_play(prober, finding, convention)?,
+        };
+        let best_play = prober.line(&moves.last().map_or(position, Move::after))?;
+        moves.extend(best_play.moves.into_iter().map(|rated| rated.played));
+        let refutation = Refutation { fault, reason, moves, end: best_play.end, mistake };
+        Ok(Self { position, value, claimed: finding.claim_in_words(convention), refutation })
+    }
+
+    /// Who wins when the refutation has been played to its end.
+    pub fn winner_of_line(&self) -> Option<Side> {
+        let last = self.refutation.moves.last().map_or(self.position, Move::after);
+        last.side().winner(last.ending()?)
+    }
+}
+
+impl Refutation {
+    /// The JSON that `check` and `audit` print.
+    pub fn to_json(&self) -> serde_json::Value {
+        let moves: Vec<_> = self.moves.iter().map(Move::as_str).collect();
+        let mistake = self.mistake.as_ref().map(|mistake| {
+            json!({
+                "number": mistake.index + 1, "position": mistake.position.to_string(),
+                "played": mistake.played, "better": mistake.better,
+            })
+        });
+        json!({
+            "fault": self.fault, "reason": self.reason, "moves": moves, "end": self.end,
+            "mistake": mistake,
+        })
+    }
+}
+
+impl Mistake {
+    /// The last of these moves from `start`, if there are any, beside a best move.
+    fn last_of(prober: &mut Prober, start: Position, moves: &[Move]) -> Result<Option<Self>> {
+        let Some((played, earlier)) = moves.split_last() else { return Ok(None) };
+        let position = earlier.last().map_or(start, Move::after);
+        let played = prober.rate(&position, played.clone())?;
+        let better = prober.analyse(&position)?.moves.into_iter().next();
+        Ok(better.map(|better| Self { index: earlier.len(), position, played, better }))
+    }
+
+    fn reason(&self, fault: Fault, convention: Convention) -> String {
+        let Self { position, played, better, .. } = self;
+        let mover = position.side();
+        let culprit = match fault {
+            Fault::Score => format!("Move {}, {mover}'s {},", self.index + 1, played.played),
+            _ => played.played.to_string(),
+        };
+        let harm = match (fault, better.value) {
+            (Fault::NotBest, Value::Win(_)) => "is not the quickest way",
+            (Fault::NotBest, _) => "is not the longest defence",
+            (_, Value::Win(_)) => "throws the win away",
+            _ => "throws the draw away",
+        };
+        let [played, better] = [played, better].map(|rated| effect(position, rated, convention));
+        format!("{culprit} {harm}: it {played}, while {} {better}.", self.better.played)
+    }
+}
+
+/// What a move does for its player, such as `loses in 4 jumps`.
+fn effect(position: &Position, rated: &RatedMove, convention: Convention) -> String {
+    let verb = if rated.value > Value::Draw { "wins" } else { "loses" };
+    match convention.distance(position, rated.value) {
+        Some(distance) => format!("{verb} in {}", convention.span(position, distance)),
+        None => "draws".into(),
+    }
+}
+
+/// The reason why a value or a distance is false.
+fn reason_from_best_play(
+    prober: &mut Prober,
+    finding: &Finding,
+    convention: Convention,
+) -> Result<String> {
+    let Finding { claim, value, .. } = finding;
+    let (position, mover) = (&claim.position, claim.position.side());
+    let moves = prober.analyse(position)?.moves;
+    let Some(best) = moves.first() else { return Ok("The game is over already.".into()) };
+    let first = &best.played;
+    let truth = Wdl::from(*value);
+    let claimed = finding.claimed(convention).unwrap_or(truth);
+    let too_soon = claim.distance < convention.distance(position, *value);
+    let does = effect(position, best, convention);
+
+    let mut reason = match truth {
+        Wdl::Win if claimed == truth && too_soon => {
+            format!("No move wins so soon by force: the quickest, {first}, {does}.")
+        }
+        Wdl::Win if claimed == truth => format!("There is a quicker way: {first} {does}."),
+        Wdl::Win if *value >= Value::Win(position.turn().0) => format!("{first} {does}."),
+        Wdl::Win => format!("{first} {does}, whatever {} does.", mover.opponent()),
+        Wdl::Loss if claimed == truth && too_soon => {
+            format!("{mover} can hold out longer: {first} {does}.")
+        }
+        Wdl::Loss => {
+            let list = named(&moves, |rated| {
+                let distance = convention.distance(position, rated.value).unwrap_or(0);
+                format!("{} in {distance}", rated.played)
+            });
+            let sooner = if claimed == truth { " sooner" } else { "" };
+            format!("Every move loses{sooner}: {list}.")
+        }
+        Wdl::Draw if claimed == Wdl::Loss => format!("{first} holds the draw."),
+        Wdl::Draw => {
+            let drawing = moves.iter().take_while(|rated| rated.value == Value::Draw).count();
+            let list = named(&moves[..drawing], |rated| rated.played.to_string());
+            let rest = if drawing < moves.len() { ", and the rest lose" } else { "" };
+            format!("No move wins: {} holds after {list}{rest}.", mover.opponent())
+        }
+    };
+    let proposed = moves.iter().find(|rated| Some(&rated.played) == claim.played.as_ref());
+    if let Some(proposed) = proposed.filter(|&rated| rated != best) {
+        let does = effect(position, proposed, convention);
+        reason += &format!(" The claimed {} {does}.", proposed.played);
+    }
+    Ok(reason)
+}
+
+fn named(moves: &[RatedMove], name: impl Fn(&RatedMove) -> String) -> String {
+    let names = moves.iter().take(MOVES_NAMED).map(name).collect::<Vec<_>>().join(", ");
+    match moves.len().saturating_sub(MOVES_NAMED) {
+        0 => names,
+        more => format!("{names} and {more} more"),
+    }
+}

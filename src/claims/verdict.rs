@@ -1,0 +1,156 @@
+//! Judging every row of a file, and adding up the verdicts.
+
+use std::io::Read;
+
+use super::{Claim, Convention, Finding, Misses, Refuted};
+use crate::base::{Error, Result, Value};
+use crate::catalog::pipeline::in_order;
+use crate::catalog::{Position, TableId};
+use crate::claims::sheet::{Row, Sheet};
+use crate::tablebase::{Prober, Tablebase};
+
+/// What became of one row.
+#[derive(Debug)]
+pub enum Verdict {
+    /// The claim is true of this position, which has this value.
+    True(Position, Value),
+    /// The claim is false. The refutation is there if it was asked for.
+    False(Option<Box<Refuted>>),
+    /// A table that the claim rests on is missing or damaged.
+    Unknown(Position, Error),
+    /// The row cannot be read.
+    Invalid {
+        /// Its position as it was written, if it has one.
+        position: String,
+        /// The cause.
+        error: Error,
+    },
+}
+
+impl Verdict {
+    /// `true`, `false`, `unknown` or `invalid`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::True(..) => "true",
+            Self::False(_) => "false",
+            Self::Unknown(..) => "unknown",
+            Self::Invalid { .. } => "invalid",
+        }
+    }
+}
+
+/// A row and its verdict.
+#[derive(Debug)]
+pub struct Judged {
+    /// The line of the file on which the row starts, from 1.
+    pub row: u64,
+    /// The verdict.
+    pub verdict: Verdict,
+    misses: Misses,
+}
+
+/// How to judge a file.
+#[derive(Clone, Copy)]
+pub struct Judge<'a> {
+    /// The tables.
+    pub tablebase: &'a Tablebase,
+    /// How to read values and distances.
+    pub convention: Convention,
+    /// The game of rows that name none.
+    pub game: Option<&'a str>,
+    /// Whether false claims get refutations, which cost far more than verdicts.
+    pub refutes: bool,
+}
+
+impl Judge<'_> {
+    /// Hands `take` the verdicts of all rows, in order, a batch at a time.
+    pub fn file(
+        &self,
+        sheet: &mut Sheet<impl Read + Send>,
+        mut take: impl FnMut(&[Judged]) -> Result<()>,
+    ) -> Result<()> {
+        let batches = std::iter::from_fn(|| sheet.batch().transpose());
+        let judge = |prober: &mut Prober, rows: Result<Vec<Row>>| -> Result<Vec<Judged>> {
+            Ok(rows?.into_iter().map(|row| self.row(prober, row)).collect())
+        };
+        in_order(self.tablebase, batches, judge, |batches| {
+            for judged in batches {
+                take(&judged?)?;
+            }
+            Ok(())
+        })
+    }
+
+    fn row(&self, prober: &mut Prober, row: Row) -> Judged {
+        let claim = row.cells.map_err(|error| (String::new(), error)).and_then(|cells| {
+            Claim::read(&cells, self.game).map_err(|error| (cells.position, error))
+        });
+        let (verdict, misses) = match claim {
+            Err((position, error)) => (Verdict::Invalid { position, error }, Misses::default()),
+            Ok(claim) => {
+                let position = claim.position;
+                (self.claim(prober, claim))
+                    .unwrap_or_else(|error| (Verdict::Unknown(position, error), Misses::default()))
+            }
+        };
+        Judged { row: row.line, verdict, misses }
+    }
+
+    fn claim(&self, prober: &mut Prober, claim: Claim) -> Result<(Verdict, Misses)> {
+        let finding = Finding::new(prober, claim)?;
+        let verdict = match finding.fault(self.convention) {
+            None => Verdict::True(finding.claim.position, finding.value),
+            Some(_) if !self.refutes => Verdict::False(None),
+            Some(fault) => {
+                let refuted = Refuted::new(prober, &finding, fault, self.convention)?;
+                Verdict::False(Some(Box::new(refuted)))
+            }
+        };
+        Ok((verdict, finding.misses()))
+    }
+}
+
+/// The verdicts of a file, added up.
+#[derive(Debug, Default)]
+pub struct Tally {
+    /// The true claims.
+    pub right: u64,
+    /// The false claims.
+    pub wrong: u64,
+    /// The claims that lack a table.
+    pub unknown: u64,
+    /// The rows that cannot be read.
+    pub invalid: u64,
+    /// The false claims under each convention.
+    pub misses: Misses,
+    /// The tables of the unknown claims that a build would settle.
+    wanted: Vec<TableId>,
+}
+
+impl Tally {
+    /// Counts one row.
+    pub fn add(&mut self, judged: &Judged) {
+        self.misses.add(judged.misses);
+        *match judged.verdict {
+            Verdict::True(..) => &mut self.right,
+            Verdict::False(_) => &mut self.wrong,
+            Verdict::Unknown(..) => &mut self.unknown,
+            Verdict::Invalid { .. } => &mut self.invalid,
+        } += 1;
+        if let Verdict::Unknown(position, Error::MissingTable { .. }) = &judged.verdict {
+            let table = position.table().filter(|table| !self.wanted.contains(table));
+            self.wanted.extend(table);
+        }
+    }
+
+    /// All rows.
+    pub fn claims(&self) -> u64 {
+        self.right + self.wrong + self.unknown + self.invalid
+    }
+
+    /// The fewest games whose tables would settle the claims that miss one.
+    pub fn games_to_build(&self) -> Vec<String> {
+        let implied = TableId::with_all_below(self.wanted.iter().flat_map(|table| table.below()));
+        self.wanted.iter().filter(|table| !implied.contains(table)).map(|t| t.game()).collect()
+    }
+}

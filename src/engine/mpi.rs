@@ -1,0 +1,156 @@
+//! The only use of MPI.
+
+use std::time::Duration;
+
+use crossbeam::channel::{Receiver, TryRecvError};
+use mpi::Threading;
+use mpi::datatype::PartitionMut;
+use mpi::environment::Universe;
+use mpi::topology::SimpleCommunicator;
+use mpi::traits::{Communicator, CommunicatorCollectives, Destination, Source};
+
+use super::cluster::{Cluster, Parcel};
+use crate::base::{Error, Result};
+
+/// Parcels for one rank travel together, once they have this many bytes.
+const MESSAGE_BYTES: usize = 128 << 10;
+/// MPI's counts have 32 bits, so one gathering moves at most this much from all ranks together.
+const GATHER_BYTES: usize = 1 << 30;
+/// MPI waits by spinning, which would take a core from the threads. So this thread polls and naps.
+const NAP: Duration = Duration::from_micros(500);
+/// Where launchers tell how many processes they started.
+const LAUNCHER_SIZES: [&str; 3] = ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"];
+
+/// The ranks of an MPI job. Dropping it waits for all of them.
+pub struct Mpi {
+    world: SimpleCommunicator,
+    _universe: Universe,
+}
+
+impl Mpi {
+    /// Joins the job. Only the calling thread may use the result.
+    pub fn start() -> Result<Self> {
+        let (universe, _) = mpi::initialize_with_threading(Threading::Funneled)
+            .filter(|(_, threading)| *threading >= Threading::Funneled)
+            .ok_or_else(|| Error::input("this MPI does not allow threads; use one that does"))?;
+        let world = universe.world();
+        let launched =
+            LAUNCHER_SIZES.iter().find_map(|name| std::env::var(name).ok()?.parse::<i32>().ok());
+        if let Some(launched) = launched.filter(|&launched| launched > 1 && world.size() == 1) {
+            return Err(Error::input(format!(
+                "the launcher started {launched} processes, but MPI sees this one alone; use the \
+                 `mpirun` of the MPI that this binary was built with, or `srun --mpi=pmix`"
+            )));
+        }
+        Ok(Self { world, _universe: universe })
+    }
+
+    /// Ends every rank at once.
+    pub fn abort(&self, code: i32) -> ! {
+        self.world.abort(code)
+    }
+}
+
+impl Cluster for Mpi {
+    fn rank(&self) -> usize {
+        self.world.rank() as usize
+    }
+
+    fn ranks(&self) -> usize {
+        self.world.size() as usize
+    }
+
+    fn all_gather(&self, mine: &[u8]) -> Vec<Vec<u8>> {
+        let mut lengths = vec![0u64; self.ranks()];
+        self.world.all_gather_into(&(mine.len() as u64), &mut lengths[..]);
+        let (mut all, piece) = (vec![Vec::new(); self.ranks()], GATHER_BYTES / self.ranks());
+        for done in (0..lengths.iter().copied().max().unwrap_or(0) as usize).step_by(piece) {
+            let count = |length: u64| (length as usize).saturating_sub(done).min(piece) as i32;
+            let counts: Vec<i32> = lengths.iter().map(|&length| count(length)).collect();
+            let starts: Vec<i32> = counts
+                .iter()
+                .scan(0, |end, count| Some(std::mem::replace(end, *end + count)))
+                .collect();
+            let mut bytes = vec![0u8; counts.iter().sum::<i32>() as usize];
+            let sent = &mine[done.min(mine.len())..][..counts[self.rank()] as usize];
+            let mut received = PartitionMut::new(&mut bytes[..], &counts[..], &starts[..]);
+            self.world.all_gather_varcount_into(sent, &mut received);
+            for ((one, &start), &count) in all.iter_mut().zip(&starts).zip(&counts) {
+                one.extend_from_slice(&bytes[start as usize..][..count as usize]);
+            }
+        }
+        all
+    }
+
+    /// A message is parcels, each after its length. An empty one says that its sender is done.
+    fn exchange(
+        &self,
+        outgoing: Receiver<Parcel>,
+        deliver: &mut dyn FnMut(&[u8]),
+        abandoned: &dyn Fn() -> bool,
+    ) {
+        let mut round = Round { world: &self.world, deliver, peers_done: 0 };
+        let mut messages = vec![Vec::new(); self.ranks()];
+        loop {
+            match outgoing.try_recv() {
+                Ok(Parcel { rank, bytes }) => {
+                    messages[rank].extend((bytes.len() as u32).to_le_bytes());
+                    messages[rank].extend(bytes);
+                    if messages[rank].len() >= MESSAGE_BYTES {
+                        round.send(rank, &messages[rank]);
+                        messages[rank].clear();
+                    }
+                }
+                Err(TryRecvError::Empty) => round.receive_or_nap(),
+                Err(TryRecvError::Disconnected) => break,
+            }
+        }
+        if abandoned() {
+            return;
+        }
+        // Each rank starts with its neighbour, so that they do not all queue for rank 0.
+        for rank in (self.rank() + 1..self.ranks()).chain(0..self.rank()) {
+            if !messages[rank].is_empty() {
+                round.send(rank, &messages[rank]);
+            }
+            round.send(rank, &[]);
+        }
+        while round.peers_done + 1 < self.ranks() && !abandoned() {
+            round.receive_or_nap();
+        }
+    }
+}
+
+struct Round<'a> {
+    world: &'a SimpleCommunicator,
+    deliver: &'a mut dyn FnMut(&[u8]),
+    peers_done: usize,
+}
+
+impl Round<'_> {
+    /// It receives while it waits, or two ranks that send to each other would wait for ever.
+    fn send(&mut self, rank: usize, message: &[u8]) {
+        mpi::request::scope(|scope| {
+            let mut request =
+                self.world.process_at_rank(rank as i32).immediate_send(scope, message);
+            while let Err(pending) = request.test() {
+                request = pending;
+                self.receive_or_nap();
+            }
+        });
+    }
+
+    fn receive_or_nap(&mut self) {
+        // A probe that finds nothing may still fetch a message, which the next one then finds.
+        let probe = || self.world.any_process().immediate_matched_probe();
+        let Some(found) = probe().or_else(probe) else { return std::thread::sleep(NAP) };
+        let (message, _) = mpi::point_to_point::MatchedReceiveVec::matched_receive_vec::<u8>(found);
+        self.peers_done += usize::from(message.is_empty());
+        let mut rest = &message[..];
+        while let Some((length, after)) = rest.split_first_chunk() {
+            let parcel;
+            (parcel, rest) = after.split_at(u32::from_le_bytes(*length) as usize);
+            (self.deliver)(parcel);
+        }
+    }
+}

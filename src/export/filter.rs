@@ -1,0 +1,81 @@
+//! What makes a position worth exporting.
+
+use std::ops::RangeInclusive;
+
+use crate::base::{Error, Result, Value};
+use crate::catalog::{Game, Move, Position, TableId};
+use crate::claims::Wdl;
+use crate::tablebase::Prober;
+
+/// Conditions that must all hold. The default lets everything through.
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    /// The values for the side to move. None means any.
+    pub values: Vec<Wdl>,
+    /// The distances. A draw has none.
+    pub distances: Option<RangeInclusive<u32>>,
+    /// The knights of each side.
+    pub knights: Option<RangeInclusive<u32>>,
+    /// Exactly one move wins.
+    pub only_move: bool,
+    /// Exactly one move wins, and it is a capture.
+    pub only_capture: bool,
+    /// The side to move would get a better result if it could pass.
+    pub zugzwang: bool,
+}
+
+impl Filter {
+    /// The game's tables that can hold such positions.
+    pub fn tables(&self, game: &Game) -> Result<Vec<TableId>> {
+        let mut tables = game.tables();
+        let Some(wanted) = &self.knights else { return Ok(tables) };
+        let Some(&TableId::Knights(top)) = tables.last() else {
+            return Err(Error::input(format!(
+                "--knights is for Knight Break; in place of {game}, name the ending that you want"
+            )));
+        };
+        tables
+            .retain(|table| matches!(table, TableId::Knights(it) if wanted.contains(&it.knights)));
+        if tables.is_empty() {
+            let most = top.knights;
+            return Err(Error::input(format!(
+                "{game} has 1 to {most} knights a side; change --knights"
+            )));
+        }
+        Ok(tables)
+    }
+
+    /// Whether a position of one of those tables, which has this value, passes.
+    pub fn admits(&self, prober: &mut Prober, position: &Position, value: Value) -> Result<bool> {
+        let in_range =
+            |range: &RangeInclusive<u32>| value.distance().is_some_and(|d| range.contains(&d));
+        if !(self.values.is_empty() || self.values.contains(&value.into()))
+            || !self.distances.as_ref().is_none_or(in_range)
+            || self.zugzwang && !is_zugzwang(prober, position, value)?
+        {
+            return Ok(false);
+        }
+        if !(self.only_move || self.only_capture) {
+            return Ok(true);
+        }
+        let only = if value > Value::Draw { only_winning_move(prober, position)? } else { None };
+        Ok(only.is_some_and(|only| only.is_capture() || !self.only_capture))
+    }
+}
+
+fn only_winning_move(prober: &mut Prober, position: &Position) -> Result<Option<Move>> {
+    let mut found = None;
+    for played in position.moves() {
+        let rated = prober.rate(position, played)?;
+        if rated.value > Value::Draw && found.replace(rated.played).is_some() {
+            return Ok(None);
+        }
+    }
+    Ok(found)
+}
+
+/// Whether handing over the turn would turn a loss into a draw or a win, or a draw into a win.
+pub fn is_zugzwang(prober: &mut Prober, position: &Position, value: Value) -> Result<bool> {
+    let Some(passed) = position.passed().filter(|_| value <= Value::Draw) else { return Ok(false) };
+    Ok(Wdl::from(prober.probe(&passed)?).opposite() > value.into())
+}

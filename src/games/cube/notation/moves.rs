@@ -1,0 +1,136 @@
+//! Moves as text.
+
+use std::fmt;
+
+use super::latin;
+use crate::base::{Error, Result, quoted};
+use crate::game::Rules;
+use crate::games::cube::cells::has;
+use crate::games::cube::{Cell, Geometry, Move, Piece, Position};
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&(self.geometry.cell_name(self.from) + &self.geometry.cell_name(self.to)))
+    }
+}
+
+/// Reads `1a21a3`, `1a2-1a3`, `Q1d1x3d3`, `Кр1b1:2b2` and the like, and says why if it is not legal.
+pub fn read_move(position: &Position, text: &str) -> Result<Move> {
+    read_text(position.geometry(), text)
+        .and_then(|(piece, chosen)| check(position, piece, chosen))
+        .map_err(|why| Error::input(format!("{} cannot be played: {why}", quoted(text))))
+}
+
+/// The move, and the kind of man if the text names one.
+fn read_text(geometry: Geometry, text: &str) -> Result<(Option<Piece>, Move), String> {
+    let (example, cell_length) = if geometry.levels() > 1 { ("1a21a3", 3) } else { ("e1e2", 2) };
+    let malformed = || format!("write the from-cell and the to-cell, as in `{example}`");
+    // The second `х` is the Cyrillic letter.
+    let bare = text.to_lowercase().replace(['-', '–', '—', 'x', 'х', '×', ':', ' '], "");
+    let letters: Vec<_> = bare.trim().trim_end_matches(['+', '#', '!', '?']).chars().collect();
+    let cells_start = letters.len().checked_sub(2 * cell_length).ok_or_else(malformed)?;
+    let (name, cells) = letters.split_at(cells_start);
+    let piece = match latin(&String::from_iter(name)).chars().collect::<Vec<_>>()[..] {
+        [] => None,
+        // Russian letters, typed with the Latin ones that look like them.
+        ['k' | 'n', 'p' | 'р'] => Some(Piece::King),
+        ['c'] => Some(Piece::Bishop),
+        [letter] => Some(Piece::from_letter(letter).ok_or_else(malformed)?),
+        _ => return Err(malformed()),
+    };
+    let cell = |name: &[char]| -> Result<Cell, String> {
+        let coordinates = read_coordinates(name).ok_or_else(malformed)?;
+        geometry.cell(coordinates).ok_or(format!("{} is off the board", String::from_iter(name)))
+    };
+    let (from, to) = cells.split_at(cell_length);
+    Ok((piece, Move { geometry, from: cell(from)?, to: cell(to)? }))
+}
+
+fn read_coordinates(name: &[char]) -> Option<[u8; 3]> {
+    let (level, file, rank) = match *name {
+        [level, file, rank] => (level, file, rank),
+        [file, rank] => ('1', file, rank),
+        _ => return None,
+    };
+    let file = match file {
+        'a'..='z' => file as u8 - b'a',
+        // The Cyrillic letters that look like a, c and e.
+        'а' => 0,
+        'с' => 2,
+        'е' => 4,
+        _ => return None,
+    };
+    let number = |digit: char| digit.to_digit(10).map(|number| (number as u8).wrapping_sub(1));
+    Some([file, number(rank)?, number(level)?])
+}
+
+fn check(position: &Position, named: Option<Piece>, chosen: Move) -> Result<Move, String> {
+    if position.ending().is_some() {
+        return Err("the game is over".into());
+    }
+    let [from, to] = [chosen.from, chosen.to].map(|cell| chosen.geometry.cell_name(cell));
+    let side = position.side();
+    let own = |cell| position.man_at(cell).filter(|man| man.side == side).map(|man| man.piece);
+    let piece = own(chosen.from).ok_or(format!("{side} is to move and has no man on {from}"))?;
+    if let Some(named) = named.filter(|&named| named != piece) {
+        Err(format!("the man on {from} is a {}, not a {}", piece.name(), named.name()))
+    } else if let Some(other) = own(chosen.to) {
+        Err(format!("{side}'s own {} stands on {to}", other.name()))
+    } else if !has(position.targets(chosen.from), chosen.to) {
+        Err(format!("the {} on {from} cannot reach {to}", piece.name()))
+    } else if !position.play(chosen).is_legal() {
+        Err(format!("it leaves {side}'s king in check"))
+    } else {
+        Ok(chosen)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cube() -> Position {
+        let text = "5/5/5/5/KQRBN|5/5/5/5/5|5/5/P4/5/5|5/5/5/5/5|4k/5/5/5/5 w";
+        Position::read(Geometry::Km1, text).unwrap()
+    }
+
+    #[test]
+    fn moves_are_read_with_english_or_russian_letters() {
+        for (chosen, spellings) in [
+            ("1a12a1", &["1a12a1", "1A1-2A1", "K1a1 2a1", "Кр1a1–2a1", "Kp1а1:2а1!"][..]),
+            ("1b11b2", &["Q1b1x1b2+", "Ф1b1-1b2"]),
+            ("1c11c2", &["r1c11c2", "Л1с1-1с2"]),
+            ("1d11e2", &["B1d11e2", "С1d1-1e2", "C1d1-1e2"]),
+            ("1e12d2", &["N1e12d2", "К1e1-2d2"]),
+            ("3a33a2", &["P3a33a2", "п3a3-3a2"]),
+        ] {
+            for typed in spellings {
+                assert_eq!(cube().read_move(typed).unwrap().to_string(), chosen);
+            }
+        }
+        let chess = Position::read(Geometry::Chess, "k7/8/8/8/8/8/8/KB6 w").unwrap();
+        for typed in ["b1c2", "Bb1-c2", "Сb1с2"] {
+            assert_eq!(chess.read_move(typed).unwrap().to_string(), "b1c2");
+        }
+    }
+
+    #[test]
+    fn illegal_moves_give_their_cause() {
+        let chess = |fen| Position::read(Geometry::Chess, fen).unwrap();
+        for (position, typed, cause) in [
+            (cube(), "a1a2", "as in `1a21a3`"),
+            (cube(), "Z1a12a1", "from-cell"),
+            (cube(), "1a16a1", "6a1 is off the board"),
+            (cube(), "1a01a1", "1a0 is off the board"),
+            (cube(), "5e55e4", "no man on 5e5"),
+            (cube(), "К1a12a1", "is a king, not a knight"),
+            (cube(), "1a11b1", "own queen"),
+            (cube(), "3a33b4", "the pawn on 3a3 cannot reach 3b4"),
+            (chess("r6k/8/8/8/8/8/R7/K7 w"), "a2b2", "leaves White's king in check"),
+            (chess("k7/1Q6/1K6/8/8/8/8/8 b"), "a8b8", "the game is over"),
+        ] {
+            let message = position.read_move(typed).unwrap_err().to_string();
+            assert!(message.contains(cause), "{typed}: {message}");
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! The proof of an ending's table, against the referee's rules.
+
+mod grid;
+mod proof;
+mod rows;
+
+pub use proof::{prove, sample};

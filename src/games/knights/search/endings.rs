@@ -1,0 +1,78 @@
+//! The tables at which a search stops.
+
+use std::path::Path;
+
+use super::arena::{Arena, Node};
+use crate::base::{Error, Result, Value};
+use crate::game::{Index, Rules, Side, Tier};
+use crate::games::knights::{Jump, KnightTier, Position};
+use crate::store::{Access, Reader, table_path};
+use crate::tablebase::OpenTable;
+
+/// The tables from one knight a side upward, as far as they are all present.
+#[derive(Default)]
+pub struct Endings(Vec<OpenTable<KnightTier>>);
+
+impl Endings {
+    /// The tiers that the folder holds and that play from this position can reach.
+    pub fn present(folder: &Path, position: &Position) -> Vec<KnightTier> {
+        let top = position.tier();
+        let tiers = (1..=top.knights).map(|knights| KnightTier { knights, ..top });
+        tiers.take_while(|tier| table_path(folder, &tier.name()).exists()).collect()
+    }
+
+    /// Opens them for reading, since mapped pages would count against the memory cap.
+    pub fn open(folder: &Path, tiers: &[KnightTier]) -> Result<Self> {
+        let tables = tiers.iter().map(|&tier| OpenTable::open(folder, tier, Access::Read));
+        Ok(Self(tables.collect::<Result<_, Error>>()?))
+    }
+
+    /// Each table's digest.
+    pub fn digests(&self) -> Vec<u64> {
+        self.0.iter().map(|open| open.table.summary().digest).collect()
+    }
+
+    /// Whether the tables hold a node that is not bare.
+    #[inline(always)]
+    pub fn hold(&self, node: Node) -> bool {
+        !self.0.is_empty() && node.me.count_ones() as usize <= self.0.len()
+    }
+
+    /// Whether one more capture would leave a side with these knights in the tables.
+    #[inline(always)]
+    pub fn are_near(&self, knights: u64) -> bool {
+        !self.0.is_empty() && knights.count_ones() as usize <= self.0.len() + 1
+    }
+
+    /// The value of a position that they hold, for the side to move.
+    pub fn value(&self, position: &Position, reader: &mut Reader) -> Result<Value> {
+        position.value(&mut |tier, calm| {
+            let open = &self.0[tier.knights as usize - 1];
+            reader.get(&open.table, open.index.slot(calm))
+        })
+    }
+
+    /// The best jumps for the rest of the turn, in a position that they hold.
+    pub fn best_turn(&self, position: &Position, reader: &mut Reader) -> Result<Vec<Jump>> {
+        let (mut turn, mut now) = (Vec::new(), *position);
+        while now.side == position.side {
+            let rate = |jump| {
+                let next = now.play(jump);
+                Ok((self.value(&next, reader)?.before_move(next.side != now.side), jump))
+            };
+            let rated = now.moves().into_iter().map(rate).collect::<Result<Vec<_>>>()?;
+            let Some(&(_, best)) = rated.iter().max_by_key(|(value, _)| value) else { break };
+            turn.push(best);
+            now = now.play(best);
+        }
+        Ok(turn)
+    }
+
+    /// The distance of the attacker's win in a node that they hold, if the attacker wins.
+    pub fn distance(&self, arena: &Arena, node: Node, reader: &mut Reader) -> Result<Option<u32>> {
+        Ok(match (self.value(&arena.position(node, Side::White), reader)?, node.attacking) {
+            (Value::Win(distance), true) | (Value::Loss(distance), false) => Some(distance),
+            _ => None,
+        })
+    }
+}

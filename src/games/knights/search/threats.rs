@@ -1,0 +1,180 @@
+//! Exact tests for a win within one turn, without a move list.
+//!
+//! A win in at most three jumps has one of these shapes, since a capture costs the knight that
+//! makes it, and so only clears a square for a second knight:
+//!
+//! | Jumps | Shape |
+//! | --- | --- |
+//! | 1 to 3 | One knight runs over free squares to a hole in the far rank |
+//! | 2 | Two knights attack one far square: one takes its guard, the other lands |
+//! | 3 | The same, but the second knight is still a jump away from attacking it |
+//! | 3 | Two knights attack a square next to a hole: one clears it, the other runs through |
+
+use super::arena::{Arena, Node, Step, around, lowest};
+use crate::games::knights::{leaps, leaps_twice, squares};
+
+impl Arena {
+    /// Whether you, given 1 to 3 jumps in a row, land on my home rank.
+    #[inline(always)]
+    pub fn i_fall(&self, me: u64, you: u64, jumps: u32) -> bool {
+        let doors = self.doors(self.home & !me);
+        if jumps == 1 {
+            return you & doors != 0;
+        }
+        let (open, attacked, twice) = (self.all & !me, leaps(you), leaps_twice(you));
+        let near = you | attacked & open;
+        if jumps == 2 {
+            return near & doors | twice & self.home != 0;
+        }
+        let further = leaps(near);
+        let supported = attacked & self.board.besieged(attacked & open);
+        (near | further & open | twice) & doors | (twice | supported) & self.home != 0
+    }
+
+    /// Whether I, given 1 to 3 jumps in a row, land on your home rank.
+    #[inline(always)]
+    pub fn you_fall(&self, me: u64, you: u64, jumps: u32) -> bool {
+        self.i_fall(self.board.flip(you), self.board.flip(me), jumps)
+    }
+
+    /// The squares that attack these squares of my home rank.
+    #[inline(always)]
+    pub fn doors(&self, holes: u64) -> u64 {
+        let one = (holes >> 1 | holes << 1) & self.home;
+        let two = (holes >> 2 | holes << 2) & self.home;
+        one << 16 | two << 8
+    }
+
+    /// The knights and free squares of one win of yours that needs none of `spent`, or else 0.
+    ///
+    /// The win stands unless I land on one of these. By leaving a square I can only help it.
+    #[inline(always)]
+    pub fn threat(&self, me: u64, you: u64, jumps: u32, spent: u64) -> u64 {
+        let (you, open) = (you & !spent, self.all & !me & !spent);
+        let holes = self.home & open;
+        let doors = self.doors(holes);
+        let next_to = |square: u64, set: u64| lowest(around(square) & set);
+        let pair_next_to = |square: u64| {
+            let first = next_to(square, you);
+            first | next_to(square, you ^ first)
+        };
+        let twice = if jumps > 1 { leaps_twice(you) } else { 0 };
+        if twice & self.home != 0 {
+            return pair_next_to(lowest(twice & self.home));
+        }
+        if you & doors != 0 {
+            let knight = lowest(you & doors);
+            return knight | next_to(knight, holes);
+        }
+        if jumps == 1 {
+            return 0;
+        }
+        let attacked = leaps(you);
+        let near = attacked & open;
+        if near & doors != 0 {
+            let door = lowest(near & doors);
+            return next_to(door, you) | door | next_to(door, holes);
+        }
+        if jumps == 2 {
+            return 0;
+        }
+        let further = leaps(near);
+        if attacked & further & self.home != 0 {
+            let goal = lowest(attacked & further & self.home);
+            let door = next_to(goal, near);
+            return next_to(goal, you) | door | next_to(door, you);
+        }
+        if twice & doors != 0 {
+            let door = lowest(twice & doors);
+            return pair_next_to(door) | next_to(door, holes);
+        }
+        if further & open & doors != 0 {
+            let door = lowest(further & open & doors);
+            let stop = next_to(door, near);
+            return next_to(stop, you) | stop | door | next_to(door, holes);
+        }
+        0
+    }
+
+    /// Up to `most` threats of yours that share no square: their number, and all their squares.
+    #[inline(always)]
+    pub fn threats(&self, me: u64, you: u64, jumps: u32, most: u32) -> (u32, u64) {
+        let mut spent = 0;
+        for count in 0..most {
+            match self.threat(me, you, jumps, spent) {
+                0 => return (count, spent),
+                threat => spent |= threat,
+            }
+        }
+        (most, spent)
+    }
+
+    /// The mover's quickest win within this turn, if there is one.
+    pub fn win_at_once(&self, node: Node) -> Option<Step> {
+        let needed = (1..=node.left).find(|&jumps| self.you_fall(node.me, node.you, jumps))?;
+        (1..=needed).rev().try_fold(Step::none(node), |step, left| {
+            let from = |from| {
+                squares(around(from) & self.all & !step.me).map(move |to| step.then(left, from, to))
+            };
+            squares(step.me).flat_map(from).find(|next| match left {
+                1 => next.me & self.board.far() != 0,
+                _ => self.you_fall(next.me, next.you, left - 1),
+            })
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Rules, Side};
+    use crate::games::knights::Position;
+    use crate::games::knights::search::samples::{crowded, scattered};
+
+    fn white_lands(position: Position, jumps: u32) -> bool {
+        let position = Position { side: Side::White, ..position };
+        position.white & position.board.far() != 0
+            || jumps > 0
+                && position.moves().into_iter().any(|m| white_lands(position.play(m), jumps - 1))
+    }
+
+    #[test]
+    fn bitboards_find_just_the_wins_that_trying_every_jump_finds() {
+        let mut first_at = [0; 5];
+        for position in scattered(1, 12)
+            .take(6000)
+            .chain(scattered(1, 4).take(6000))
+            .chain(crowded(1).take(200))
+        {
+            let (arena, node) = (Arena::of(&position), Node::of(&position, Side::White));
+            let (theirs, mine) = (arena.board.flip(node.you), arena.board.flip(node.me));
+            let needed = (1..=3).find(|&jumps| white_lands(position, jumps)).unwrap_or(4);
+            first_at[needed as usize] += 1;
+            for jumps in 1..=3 {
+                assert_eq!(arena.you_fall(node.me, node.you, jumps), jumps >= needed, "{position}");
+                assert_eq!(
+                    arena.threat(theirs, mine, jumps, 0) != 0,
+                    jumps >= needed,
+                    "{position}"
+                );
+            }
+            let found = arena.win_at_once(node).map(|step| step.turn.jumps().count() as u32);
+            assert_eq!(found, (needed <= node.left).then_some(needed), "{position}");
+        }
+        assert!(first_at[1..].iter().all(|&count| count > 200), "{first_at:?}");
+    }
+
+    #[test]
+    fn a_threat_needs_only_its_own_squares() {
+        for position in scattered(2, 32).take(6000).chain(crowded(2).take(500)) {
+            let (arena, Node { me, you, .. }) =
+                (Arena::of(&position), Node::of(&position, Side::White));
+            let mut spent = 0;
+            while let threat @ 1.. = arena.threat(me, you, arena.jumps, spent) {
+                assert_eq!(threat & (spent | me), 0, "{position}");
+                assert!(arena.i_fall(arena.all & !threat, you & threat, arena.jumps), "{position}");
+                spent |= threat;
+            }
+        }
+    }
+}

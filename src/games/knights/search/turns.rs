@@ -1,0 +1,201 @@
+//! Every turn that does not lose at once, with most orders of the same jumps left out.
+
+use std::ops::ControlFlow::{self, Continue};
+
+use super::arena::{Arena, Node, Step, Turn, around, lowest};
+use super::fan::{Fan, Settled};
+use crate::games::knights::leaps;
+
+impl Arena {
+    /// Visits each position that a turn can reach and in which you cannot win with `replies` jumps.
+    /// A few come more than once. The mover must have no win within this turn.
+    pub fn safe_turns<B>(
+        &self,
+        node: Node,
+        replies: u32,
+        visit: &mut impl FnMut(Step) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        self.fans(node, replies, |fan| fan.safe(self, replies, &mut *visit))
+    }
+
+    /// The same turns and some unsafe ones, in groups that differ only in their last jump.
+    #[inline(always)]
+    pub fn fans<B>(
+        &self,
+        node: Node,
+        replies: u32,
+        mut visit: impl FnMut(&mut Fan) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let (start, nothing) = (Step::none(node), Settled::default());
+        for (step, [earlier, _]) in EarlyJumps::new(self, node, start, 3, replies, nothing) {
+            for (step, tried) in EarlyJumps::new(self, node, step, 2, replies, earlier) {
+                let threat = self.threat(step.me, step.you, replies, 0);
+                let targets = if threat == 0 { self.all & !step.me } else { threat };
+                let mut fan = Fan::new(step, threat != 0, targets);
+                tried.into_iter().for_each(|tried| fan.strike(tried));
+                visit(&mut fan)?;
+            }
+        }
+        Continue(())
+    }
+
+    /// A turn from elsewhere on this board, if it is legal and safe here.
+    #[inline(always)]
+    pub fn safe_replay(&self, node: Node, turn: Turn, replies: u32) -> Option<Step> {
+        let step = Step::replay(node, turn)?;
+        (!self.i_fall(step.me, step.you, replies)).then_some(step)
+    }
+
+    /// The safe turns as a list, with each position once, and of two mirror images only one.
+    pub fn safe_turn_list(&self, node: Node) -> Vec<Step> {
+        let mut steps = Vec::with_capacity(32);
+        let _ = self.safe_turns::<()>(node, self.jumps, &mut |step| {
+            steps.push(step);
+            Continue(())
+        });
+        let mirror = |(me, you)| (self.board.mirror(me), self.board.mirror(you));
+        if mirror((node.me, node.you)) == (node.me, node.you) {
+            steps.retain(|step| (step.me, step.you) <= mirror((step.me, step.you)));
+        }
+        if node.left > 1 {
+            steps.sort_unstable_by_key(|step| (step.you, step.me));
+            steps.dedup_by_key(|step| (step.me, step.you));
+        }
+        steps
+    }
+
+    /// Where my next jump may land, if I am to meet all your threats with `left` jumps: first the
+    /// squares that meet one, then the rest. Each threat needs a jump of its own.
+    #[inline(always)]
+    pub fn landings(&self, step: &Step, left: u32, replies: u32) -> [u64; 2] {
+        let (threats, parries) = self.threats(step.me, step.you, replies, left + 1);
+        let targets = leaps(step.me) & self.all & !step.me;
+        let others = match left.checked_sub(threats) {
+            None => return [0, 0],
+            Some(0) => 0,
+            // The next jump must be a parry. Unless this knight makes it, it can come first.
+            Some(1) if threats > 0 => leaps(parries),
+            Some(_) => !0,
+        };
+        [targets & parries, targets & others & !parries]
+    }
+}
+
+/// The choices for one jump before the last, each with the jumps that need no trying after it.
+///
+/// Two jumps on four different squares can be made in either order. So a jump that has been tried
+/// is not tried again after a later one, unless that one touches its squares.
+struct EarlyJumps {
+    step: Step,
+    left: u32,
+    /// Whether the turn has no such jump, so that the one choice is to make none.
+    absent: bool,
+    landings: [u64; 2],
+    to: u64,
+    origins: u64,
+    /// The squares whose jumps have all been tried here.
+    tried: u64,
+    /// What was tried before the previous jump.
+    earlier: Settled,
+}
+
+impl EarlyJumps {
+    #[inline(always)]
+    fn new(
+        arena: &Arena,
+        node: Node,
+        step: Step,
+        left: u32,
+        replies: u32,
+        earlier: Settled,
+    ) -> Self {
+        let absent = node.left < left || step.me == 0;
+        let landings = if absent { [0; 2] } else { arena.landings(&step, left, replies) };
+        Self { step, left, absent, landings, to: 0, origins: 0, tried: 0, earlier }
+    }
+}
+
+impl Iterator for EarlyJumps {
+    type Item = (Step, [Settled; 2]);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.origins == 0 {
+            self.tried |= self.to;
+            let [parries, others] = self.landings.map(|squares| squares & !self.tried);
+            self.to = lowest(if parries != 0 { parries } else { others });
+            if self.to == 0 {
+                return std::mem::take(&mut self.absent).then(|| (self.step, Default::default()));
+            }
+            let new = if self.earlier.targets & self.to == 0 { !0 } else { self.earlier.except };
+            self.origins = around(self.to) & self.step.me & new;
+        }
+        let from = lowest(self.origins);
+        self.origins ^= from;
+        let touched = from | self.to;
+        let still =
+            |targets, except| Settled { targets: targets & !touched, except: except | touched };
+        let tried = [still(self.tried, 0), still(self.earlier.targets, self.earlier.except)];
+        Some((self.step.then(self.left, from, self.to), tried))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::game::{Rules, Side};
+    use crate::games::knights::search::samples::{crowded, scattered};
+    use crate::games::knights::{Position, Variant};
+
+    fn plain_turns(position: Position, ends: &mut HashSet<(u64, u64)>) {
+        for jump in position.moves() {
+            match position.play(jump) {
+                next if next.side == position.side && next.white != 0 => plain_turns(next, ends),
+                next => drop(ends.insert((next.white, next.black))),
+            }
+        }
+    }
+
+    fn visited(position: &Position, replies: u32) -> HashSet<(u64, u64)> {
+        let (arena, mut ends) = (Arena::of(position), HashSet::new());
+        let _ = arena.safe_turns::<()>(Node::of(position, Side::White), replies, &mut |step| {
+            let end =
+                arena.jumps_of(step.turn, Side::White).into_iter().fold(*position, |at, m| {
+                    assert!(at.moves().contains(&m));
+                    at.play(m)
+                });
+            assert_eq!((end.white, end.black), (step.me, step.you));
+            ends.insert((step.me, step.you));
+            Continue(())
+        });
+        ends
+    }
+
+    #[test]
+    fn no_safe_turn_is_left_out() {
+        let cannot_win = |position: &Position| {
+            !Arena::of(position).you_fall(position.white, position.black, position.jumps_left)
+        };
+        for position in scattered(3, 10)
+            .filter(cannot_win)
+            .take(1000)
+            .chain(crowded(3).filter(cannot_win).take(60))
+        {
+            let (arena, mut ends) = (Arena::of(&position), HashSet::new());
+            plain_turns(position, &mut ends);
+            for replies in 1..=position.jumps {
+                ends.retain(|&(me, you)| !arena.i_fall(me, you, replies));
+                assert!(visited(&position, replies) == ends, "{position}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_full_game_has_the_known_number_of_safe_first_turns() {
+        let start = "8x8r4j3".parse::<Variant>().unwrap().start().unwrap();
+        let folded = Arena::of(&start).safe_turn_list(Node::of(&start, Side::White)).len();
+        assert_eq!((visited(&start, 3).len(), folded), (12_962, 6481));
+    }
+}

@@ -1,0 +1,7 @@
+//! The proof of a tier's table, against the referee's rules.
+
+mod proof;
+pub mod search;
+mod sweep;
+
+pub use proof::{prove, sample};

@@ -1,0 +1,39 @@
+//! A tier's counts of legal positions, kept beside its table as `NAME.counts`.
+//!
+//! The file is a checksum of 8 bytes, then the record of a [`Summary`] whose examples are numbers
+//! of legal positions. The checksum is seeded by the names and digests of all tables that the
+//! counts rest on, so a file that is damaged, stale or of another version is simply made again.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::base::Result;
+use crate::game::Tier;
+use crate::games::knights::KnightTier;
+use crate::store::{Summary, encode, read_record, write_record};
+use crate::tablebase::Tablebase;
+
+const VERSION: u32 = 1;
+/// Room for every code in each of three planes.
+const MOST_BYTES: u64 = 1 << 22;
+
+fn file_name(tier: KnightTier) -> String {
+    format!("{}.counts", tier.name())
+}
+
+fn seed(tablebase: &Tablebase, tier: KnightTier) -> Result<u64> {
+    let mut grounds = Vec::new();
+    for tier in std::iter::once(tier).chain(tier.below()) {
+        grounds.push((tier.name(), tablebase.table(tier)?.table.summary().digest));
+    }
+    Ok(xxh3_64(&encode(&(VERSION, grounds))))
+}
+
+/// The counts, if sound ones have been kept for exactly these tables.
+pub fn read(tablebase: &Tablebase, tier: KnightTier) -> Result<Option<Summary>> {
+    Ok(read_record(tablebase.folder(), &file_name(tier), seed(tablebase, tier)?, MOST_BYTES))
+}
+
+/// Keeps the counts.
+pub fn write(tablebase: &Tablebase, tier: KnightTier, counts: &Summary) -> Result<()> {
+    write_record(tablebase.folder(), &file_name(tier), seed(tablebase, tier)?, counts)
+}
