@@ -6,6 +6,7 @@ mod perft;
 pub(crate) mod pipeline;
 pub(crate) mod population;
 mod position;
+pub(crate) mod search;
 
 pub use analysis::{Analysis, Line, LineEnd, RatedMove, Verdict};
 pub use game::{AnyGame, Game, TableId};

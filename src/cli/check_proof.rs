@@ -7,9 +7,7 @@ use serde_json::json;
 
 use super::{Context, Exit, Meter};
 use crate::base::Result;
-use crate::game::Tier;
-use crate::games::knights::KnightTier;
-use crate::games::knights::search::{Checked, Fault, Proof, check_proof};
+use crate::catalog::search::{Checked, Fault, Proof, check_proof, lowest_tables};
 
 /// Check a proof that `solve` wrote, by playing it against every defence
 #[derive(clap::Args)]
@@ -31,8 +29,7 @@ impl Args {
 
 fn accept(context: &Context, proof: &Proof, Checked { value, defences }: Checked) -> Result<()> {
     let Proof { position, winner, .. } = proof;
-    let name = |knights| KnightTier { knights, ..position.tier() }.name();
-    let tables: Vec<_> = (1..=proof.tables.len() as u32).map(name).collect();
+    let tables = lowest_tables(position, proof.tables.len());
     let (answers, distance) = (proof.answers.len() as u64, value.distance().unwrap_or(0));
     let json = json!({
         "position": position.to_string(), "valid": true, "value": value.name(),

@@ -12,10 +12,10 @@ use super::size::{parse_seconds, parse_size};
 use super::threads::Threads;
 use super::{Context, Exit, Meter};
 use crate::base::{Error, Progress, Result, Value};
-use crate::catalog::AnyPosition;
+use crate::catalog::search::{
+    MOST_TURNS, Options, Proof, Searchable, Solution, Solver, folder_of, searchable,
+};
 use crate::game::Side;
-use crate::games::knights::Position;
-use crate::games::knights::search::{MOST_TURNS, Options, Proof, Solution, Solver, folder_of};
 
 /// Search a Knight Break position for a forced win, where tables do not reach
 ///
@@ -63,11 +63,7 @@ struct Answer {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
-        let AnyPosition::Knights(position) = self.setup.position()?.0 else {
-            return Err(Error::input(
-                "solve searches Knight Break alone; use `probe` for this game",
-            ));
-        };
+        let position = searchable(self.setup.position()?, "`probe`")?;
         if let Some(path) = &self.proof {
             expect_writable(path)?;
         }
@@ -113,7 +109,7 @@ impl Args {
 }
 
 impl Answer {
-    fn new(position: &Position, solution: &Solution, took: Duration) -> Self {
+    fn new(position: &Searchable, solution: &Solution, took: Duration) -> Self {
         let &Solution { value, distance_exact, turns_searched, stopped, positions, .. } = solution;
         let keeps_value = matches!(value, Some(Value::Win(_) | Value::Draw)) || distance_exact;
         Self {

@@ -7,14 +7,13 @@ use serde::Serialize;
 use super::limits::{SEARCH_BYTES, SEARCH_SECONDS, USUAL_SEARCH};
 use super::moves::Ply;
 use crate::base::{Error, Progress, Result, Value, quoted};
-use crate::catalog::{AnyPosition, Position};
+use crate::catalog::Position;
+use crate::catalog::search::{Options, Searchable, searchable, solve};
 use crate::game::Rules;
-use crate::games::knights;
-use crate::games::knights::search::{Options, solve};
 
 /// A search that is within the limits.
 pub struct Search {
-    position: knights::Position,
+    position: Searchable,
     time: Duration,
 }
 
@@ -32,9 +31,7 @@ pub struct Found {
 
 impl Search {
     pub fn new(position: Position, seconds: Option<&str>) -> Result<Self> {
-        let AnyPosition::Knights(position) = position.0 else {
-            return Err(Error::input("the search is for Knight Break alone; use /api/probe here"));
-        };
+        let position = searchable(position, "/api/probe")?;
         Ok(Self { position, time: seconds.map_or(Ok(USUAL_SEARCH), read_seconds)? })
     }
 
