@@ -10,7 +10,7 @@ use divan::Bencher;
 use knightbreak::unstable::game::{Numbering, Slot, Tier};
 use knightbreak::unstable::games::knights::{self, KnightTier, Variant};
 use knightbreak::unstable::store::{Access, Block, Unpacker};
-use knightbreak::unstable::tablebase::{OpenTable, Prober};
+use knightbreak::unstable::tablebase::{OpenTable, Shelf};
 use knightbreak::{Position, Tablebase};
 
 const SAMPLES: u32 = 20_000;
@@ -59,7 +59,10 @@ fn is_threatened(position: &knights::Position) -> bool {
 }
 
 fn time_without_cache(bencher: Bencher, tablebase: &Tablebase, positions: Vec<Position>) {
-    let (mut prober, mut positions) = (Prober::new(tablebase, 0), positions.iter().cycle());
+    let (mut prober, mut positions) = (
+        Shelf::open(tablebase.folder(), Access::Mapped).unwrap().prober(0),
+        positions.iter().cycle(),
+    );
     bencher.bench_local(|| prober.probe(positions.next().unwrap()).unwrap());
 }
 

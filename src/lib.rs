@@ -33,9 +33,8 @@ mod verify;
 mod web;
 
 pub use base::{Error, Result, Value};
-pub use catalog::{Analysis, Game, Line, LineEnd, Move, Position, RatedMove};
+pub use catalog::{Analysis, Game, Line, LineEnd, Move, Position, RatedMove, Tablebase};
 pub use game::Side;
-pub use tablebase::Tablebase;
 
 /// The insides, for this crate's own binary, tests and benchmarks. Any release may change them.
 #[doc(hidden)]

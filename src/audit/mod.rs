@@ -12,9 +12,9 @@ use std::time::Duration;
 
 use crate::base::{Progress, Result, Value};
 use crate::catalog::population::Population;
-use crate::catalog::{Game, Position};
+use crate::catalog::{Game, Position, Tablebase};
 use crate::claims::{Cells, Claim, Convention, Finding, Misses, Refuted, Stated};
-use crate::tablebase::{Prober, Tablebase};
+use crate::tablebase::Prober;
 pub use breakdown::Breakdown;
 use patterns::Patterns;
 pub use report::{Answers, Failure, Incident, Report};

@@ -10,12 +10,12 @@ use fastrand::Rng;
 
 use crate::base::{Progress, Result, Value};
 use crate::catalog::population::{Part, Population, Shuffle, colours_swapped};
-use crate::catalog::{Move, Position, with_tier};
+use crate::catalog::{Move, Position, Tablebase, with_tier};
 use crate::claims::Wdl;
 use crate::export::is_zugzwang;
 use crate::game::{Index, Side, Slot, Tier};
 use crate::store::{Block, Unpacker};
-use crate::tablebase::{OpenTable, Prober, Tablebase};
+use crate::tablebase::{OpenTable, Prober};
 
 /// The most blocks of a table that are read, and the fewest legal positions that are drawn from it.
 const BLOCKS_READ: usize = 512;

@@ -7,12 +7,14 @@ pub(crate) mod pipeline;
 pub(crate) mod population;
 mod position;
 pub(crate) mod search;
+mod tablebase;
 
 pub use analysis::{Analysis, Line, LineEnd, RatedMove, Verdict};
 pub use game::{AnyGame, Game, TableId};
 pub use perft::perft;
 pub(crate) use position::without_move_number;
 pub use position::{AnyPosition, Move, Position};
+pub use tablebase::Tablebase;
 
 /// Runs generic code on the position of whichever family a [`Position`] holds.
 macro_rules! with_position {

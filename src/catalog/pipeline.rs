@@ -2,7 +2,8 @@
 
 use crossbeam::channel::{Sender, bounded};
 
-use crate::tablebase::{Prober, Tablebase};
+use super::Tablebase;
+use crate::tablebase::Prober;
 
 /// The block caches of all threads together, and the most that one thread gets.
 const ALL_CACHES_BYTES: usize = 320 << 20;

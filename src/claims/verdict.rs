@@ -5,9 +5,9 @@ use std::io::Read;
 use super::{Claim, Convention, Finding, Misses, Refuted};
 use crate::base::{Error, Result, Value};
 use crate::catalog::pipeline::in_order;
-use crate::catalog::{Position, TableId};
+use crate::catalog::{Position, TableId, Tablebase};
 use crate::claims::sheet::{Row, Sheet};
-use crate::tablebase::{Prober, Tablebase};
+use crate::tablebase::Prober;
 
 /// What became of one row.
 #[derive(Debug)]

@@ -19,7 +19,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let proof = Proof::read(&self.file)?;
-        let verdict = check_proof(&proof, &context.tablebase()?, &Meter::new())?;
+        let verdict = check_proof(&proof, &context.tablebase()?.shelf().clone(), &Meter::new())?;
         match verdict {
             Ok(checked) => accept(context, &proof, checked).map(|()| Exit::Done),
             Err(fault) => Ok(context.conclude(Exit::Wrong, refuse(context, &proof, fault))),

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::Exit;
 use crate::base::{Error, Result, default_folder};
-use crate::tablebase::Tablebase;
+use crate::catalog::Tablebase;
 
 /// The common options.
 pub struct Context {

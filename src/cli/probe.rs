@@ -6,8 +6,7 @@ use super::setup::{OnDemand, Setup, portrait};
 use super::{Context, Exit};
 use crate::base::{Error, Result};
 use crate::catalog::Position;
-use crate::catalog::{Analysis, Verdict};
-use crate::tablebase::Tablebase;
+use crate::catalog::{Analysis, Tablebase, Verdict};
 
 /// Of a longer line, the rest is passed over. What is kept is still too long to be a position.
 const LONGEST_LINE: u64 = 4096;

@@ -7,8 +7,8 @@ use std::ops::Range;
 use crate::base::{Progress, Result, Value};
 use crate::catalog::pipeline::in_order;
 use crate::catalog::population::{Population, Shuffle};
-use crate::catalog::{Game, Move, Position};
-use crate::tablebase::{Prober, Tablebase};
+use crate::catalog::{Game, Move, Position, Tablebase};
+use crate::tablebase::Prober;
 pub use filter::{Filter, is_zugzwang};
 
 const NUMBERS_A_BATCH: u128 = 1024;

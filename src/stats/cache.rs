@@ -7,10 +7,10 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::base::Result;
+use crate::catalog::Tablebase;
 use crate::game::Tier;
 use crate::games::knights::KnightTier;
 use crate::store::{Summary, encode, read_record, write_record};
-use crate::tablebase::Tablebase;
 
 const VERSION: u32 = 1;
 /// Room for every code in each of three planes.

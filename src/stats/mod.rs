@@ -6,13 +6,12 @@ mod row;
 use serde::Serialize;
 
 use crate::base::{Progress, Result};
-use crate::catalog::{Game, Position, TableId, with_tier};
+use crate::catalog::{Game, Position, TableId, Tablebase, with_tier};
 use crate::game::{Index, Numbering, Rules, Side, Slot, Tier};
 use crate::games::knights::KnightTier;
 use crate::games::knights::Reachable;
 use crate::games::knights::census;
 use crate::store::Summary;
-use crate::tablebase::Tablebase;
 pub use row::{Label, Row};
 
 /// Which positions the counts cover.
@@ -83,7 +82,8 @@ impl Stats {
         for tier in knight_tiers(game) {
             let kept = cache::read(tablebase, tier)?;
             let is_new = kept.is_none();
-            let summary = kept.map_or_else(|| census::legal(tablebase, tier, progress), Ok)?;
+            let summary =
+                kept.map_or_else(|| census::legal(tablebase.shelf(), tier, progress), Ok)?;
             if is_new {
                 unkept = cache::write(tablebase, tier, &summary).err().or(unkept);
             }
@@ -101,7 +101,7 @@ impl Stats {
         let stored = Self::stored(tablebase, game)?;
         let mut tables = Vec::new();
         for reached in &Reachable::find(game, progress)?.tiers {
-            let sides = census::reached(tablebase, reached, progress)?;
+            let sides = census::reached(tablebase.shelf(), reached, progress)?;
             for (side, summary) in [Side::White, Side::Black].into_iter().zip(&sides) {
                 tables.extend(numbered_rows(reached.tier, summary, Some(side)));
             }

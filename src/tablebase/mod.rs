@@ -1,7 +1,10 @@
-//! Probing: a position goes in, its value and moves come out.
+//! Probing, for any one game: a position goes through its tier's index to a slot of a table.
+//!
+//! A [`Shelf`] opens each table of a folder once, for all threads. A [`Prober`] belongs to one
+//! thread, and remembers its tables so that it takes no lock.
 
-mod folder;
 mod prober;
+mod shelf;
 
-pub use folder::{OpenTable, Tablebase};
 pub use prober::Prober;
+pub use shelf::{OpenTable, Shelf};

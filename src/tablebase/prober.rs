@@ -3,16 +3,14 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::folder::Shelf;
-use super::{OpenTable, Tablebase};
+use super::{OpenTable, Shelf};
 use crate::base::{Code, Result, Value};
-use crate::catalog::{Position, with_position};
 use crate::game::{Index, Rules, Tier};
 use crate::store::Reader;
 
 /// Answers probes for one thread.
 pub struct Prober {
-    shelf: Arc<Shelf>,
+    shelf: Shelf,
     /// Open tables of any games. Those in use drift to the front.
     tables: Vec<Arc<dyn Any + Send + Sync>>,
     reader: Reader,
@@ -20,20 +18,11 @@ pub struct Prober {
 
 impl Prober {
     /// A prober with a cache of its own, of up to this size.
-    pub fn new(tablebase: &Tablebase, cache_bytes: usize) -> Self {
-        Self {
-            shelf: tablebase.shelf.clone(),
-            tables: Vec::new(),
-            reader: Reader::new(cache_bytes),
-        }
+    pub(super) fn new(shelf: Shelf, cache_bytes: usize) -> Self {
+        Self { shelf, tables: Vec::new(), reader: Reader::new(cache_bytes) }
     }
 
     /// The exact value of a position, for the side to move.
-    pub fn probe(&mut self, position: &Position) -> Result<Value> {
-        with_position!(position, position => self.value(&position))
-    }
-
-    /// The same for a position of one family.
     pub fn value<P: Rules>(&mut self, position: &P) -> Result<Value> {
         position.value(&mut |tier, stored| self.entry(tier, stored))
     }

@@ -12,11 +12,10 @@ use serde::Serialize;
 
 use crate::base::share;
 use crate::base::{Error, Progress, Result};
-use crate::catalog::{Game, TableId, with_tier};
+use crate::catalog::{Game, TableId, Tablebase, with_tier};
 use crate::game::{Index, Slot, Tier};
 use crate::games::{cube, knights};
 use crate::store::{Reader, Summary, Table};
-use crate::tablebase::Tablebase;
 use findings::Findings;
 pub use findings::WrongEntry;
 
@@ -99,16 +98,16 @@ pub fn verify(
             Findings::default()
         }
         (Extent::Sample { entries, seed }, TableId::Knights(tier)) => {
-            knights::verify::sample(tablebase, tier, entries, seed, progress)?
+            knights::verify::sample(tablebase.shelf(), tier, entries, seed, progress)?
         }
         (Extent::Proof, TableId::Knights(tier)) => {
-            knights::verify::prove(tablebase, tier, memory, progress)?
+            knights::verify::prove(tablebase.shelf(), tier, memory, progress)?
         }
         (Extent::Sample { entries, seed }, TableId::Cube(ending)) => {
-            cube::verify::sample(tablebase, ending, entries, seed, progress)?
+            cube::verify::sample(tablebase.shelf(), ending, entries, seed, progress)?
         }
         (Extent::Proof, TableId::Cube(ending)) => {
-            cube::verify::prove(tablebase, ending, memory, progress)?
+            cube::verify::prove(tablebase.shelf(), ending, memory, progress)?
         }
     };
     let Findings { entries, wrong, examples, faults } = findings;

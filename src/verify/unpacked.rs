@@ -9,7 +9,7 @@ use crate::base::share;
 use crate::base::{Code, Error, Progress, Result, prefetch};
 use crate::game::{Slot, Tier};
 use crate::store::Reader;
-use crate::tablebase::{OpenTable, Tablebase};
+use crate::tablebase::{OpenTable, Shelf};
 
 /// Stands for any value that is too rare for the palette, and so must be read from the file.
 const RARE: u8 = u8::MAX;
@@ -27,13 +27,13 @@ pub struct Unpacked<T: Tier> {
 impl<T: Tier> Unpacked<T> {
     /// A tier's table and those of [`Tier::below`], with memory for the first ones first.
     pub fn with_below(
-        tablebase: &Tablebase,
+        shelf: &Shelf,
         tier: T,
         mut memory: u64,
         progress: &dyn Progress,
     ) -> Result<Vec<Self>> {
         let tiers = std::iter::once(tier).chain(tier.below());
-        tiers.map(|tier| Self::new(tablebase.table(tier)?, &mut memory, progress)).collect()
+        tiers.map(|tier| Self::new(shelf.table(tier)?, &mut memory, progress)).collect()
     }
 
     /// Unpacks what fits in `memory`, and takes that from it.

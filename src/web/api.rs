@@ -13,9 +13,8 @@ use super::moves::LegalMoves;
 use super::reply::{Reply, json};
 use super::searching::Search;
 use crate::base::{Error, Result, quoted};
-use crate::catalog::{Game, Position};
+use crate::catalog::{Game, Position, Tablebase};
 use crate::stats::Stats;
-use crate::tablebase::Tablebase;
 
 const LINE_CACHE_BYTES: usize = 2 << 20;
 

@@ -19,8 +19,8 @@ use std::path::Path;
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::base::{Error, Result, quoted};
+use crate::catalog::Tablebase;
 use crate::store::Access;
-use crate::tablebase::Tablebase;
 use api::Api;
 
 /// A server that holds its port, and is ready to run.

@@ -6,8 +6,8 @@ use std::sync::Barrier;
 use knightbreak::unstable::base::MAX_DISTANCE;
 use knightbreak::unstable::game::{Index, Tier};
 use knightbreak::unstable::games::knights;
-use knightbreak::unstable::store::table_path;
-use knightbreak::unstable::tablebase::Prober;
+use knightbreak::unstable::store::{Access, table_path};
+use knightbreak::unstable::tablebase::Shelf;
 use knightbreak::{Error, Position, Tablebase, Value};
 
 use crate::forgery::{Forgery, copy_of, replace};
@@ -103,8 +103,8 @@ fn probing_many_tables_keeps_no_file_open() {
 
 #[test]
 fn a_cache_of_any_size_gives_the_same_values() {
-    let tablebase = Tablebase::open(shared_tables(&["3x6r3j2"])).unwrap();
-    let mut probers = [0, 20_000, 1 << 24].map(|bytes| Prober::new(&tablebase, bytes));
+    let shelf = Shelf::open(shared_tables(&["3x6r3j2"]), Access::Mapped).unwrap();
+    let mut probers = [0, 20_000, 1 << 24].map(|bytes| shelf.prober(bytes));
     for position in rows("knights_positions.tsv").iter().filter(|row| row[0] == "3x6j2") {
         let values = probers.each_mut().map(|it| it.probe(&position[1].parse().unwrap()).unwrap());
         assert!(values[0].name() == position[2] && values == [values[0]; 3], "{position:?}");

@@ -108,7 +108,7 @@ fn a_proof_with_a_cycle_is_refused() {
         Proof { position, winner: Side::White, tables: Vec::new(), answers: Vec::new() };
     let none = knightbreak::Tablebase::open("no tables").unwrap();
     // Every position that the checker misses gets the same answer, until it meets one twice.
-    while let Err(fault) = check_proof(&proof, &none, &Silent).unwrap()
+    while let Err(fault) = check_proof(&proof, none.shelf(), &Silent).unwrap()
         && fault.cause.contains("left out")
     {
         proof.answers.push(Answer::new(&fault.position, &turn));
@@ -199,7 +199,7 @@ fn no_change_behind_a_good_checksum_crashes_the_checker_or_proves_a_wrong_value(
         std::fs::write(&path, sealed(1, &body)).unwrap();
         let Ok(proof) = Proof::read(&path) else { continue };
         checked += 1;
-        if let Ok(Ok(accepted)) = check_proof(&proof, &tables, &Silent) {
+        if let Ok(Ok(accepted)) = check_proof(&proof, tables.shelf(), &Silent) {
             let found = solve(&proof.position, &Options::default(), &Silent).unwrap().value;
             assert_eq!(Some(accepted.value.name()), found.map(|value| value.name()));
         }

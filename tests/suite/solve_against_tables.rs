@@ -130,7 +130,7 @@ fn compare(
         });
         let proof = proof.unwrap().unwrap();
         let checked =
-            check_proof(&proof, &checkers_tables, &Silent).unwrap().expect(&context).value;
+            check_proof(&proof, checkers_tables.shelf(), &Silent).unwrap().expect(&context).value;
         assert!(
             checked.name() == value.name() && checked.distance() >= Some(distance),
             "{context}"

@@ -5,10 +5,10 @@ mod shuffle;
 use std::ops::Range;
 
 use crate::base::{Progress, Result};
+use crate::catalog::Tablebase;
 use crate::catalog::{Game, Position, TableId, with_position, with_tier};
 use crate::game::{Numbering, Rules, Tier};
 use crate::games::knights::Reachable;
-use crate::tablebase::Tablebase;
 pub use shuffle::Shuffle;
 
 /// The legal positions of some tables with either side to move, or those that play can reach.

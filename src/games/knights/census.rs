@@ -9,7 +9,7 @@ use crate::games::knights::verify::search::Search;
 use crate::games::knights::{KnightReferee, KnightState};
 use crate::games::knights::{KnightTier, LegalIndex};
 use crate::store::Summary;
-use crate::tablebase::{Prober, Tablebase};
+use crate::tablebase::{Prober, Shelf};
 use crate::verify::counter::Counter;
 use crate::verify::unpacked::Unpacked;
 
@@ -22,10 +22,10 @@ const SETS_A_BATCH: usize = 16;
 ///
 /// Black's set is fixed while White's varies, which keeps the probes within a few blocks. Wins in 1,
 /// the great majority, are counted by formula, and a set stands for its mirror image too.
-pub fn legal(tablebase: &Tablebase, tier: KnightTier, progress: &dyn Progress) -> Result<Summary> {
+pub fn legal(shelf: &Shelf, tier: KnightTier, progress: &dyn Progress) -> Result<Summary> {
     let KnightTier { board, jumps, knights } = tier;
     let (referee, cpu) = (KnightReferee::new(board, jumps), CpuPath::chosen()?);
-    let tables = Unpacked::with_below(tablebase, tier, UNPACKED_BYTES, progress)?;
+    let tables = Unpacked::with_below(shelf, tier, UNPACKED_BYTES, progress)?;
     let blacks = || {
         subsets(referee.ground(Side::Black), knights).filter(move |&set| set <= board.mirror(set))
     };
@@ -80,7 +80,7 @@ impl Task for Row<'_, '_> {
 
 /// Counts the reached positions of a tier, for White to move and for Black.
 pub fn reached(
-    tablebase: &Tablebase,
+    shelf: &Shelf,
     reached: &ReachedTier,
     progress: &dyn Progress,
 ) -> Result<[Summary; 2]> {
@@ -93,7 +93,7 @@ pub fn reached(
         Ok(1)
     };
     let counter = || Counter::new(reached.tier.planes());
-    let start = || (tablebase.prober(CACHE_BYTES), [counter(), counter()]);
+    let start = || (shelf.prober(CACHE_BYTES), [counter(), counter()]);
     let threads = share(0..reached.words(), WORDS_A_BATCH, progress, start, count)?;
     let (white, black): (Vec<_>, Vec<_>) = threads.into_iter().map(|(_, [w, b])| (w, b)).unzip();
     Ok([white, black]

@@ -10,7 +10,7 @@ use crate::base::{Code, Progress, Result, Value};
 use crate::game::{Index, Rules, Side, Tier};
 use crate::games::cube::referee::{CubeReferee, Scene};
 use crate::games::cube::{Ending, Man, Piece};
-use crate::tablebase::{OpenTable, Prober, Tablebase};
+use crate::tablebase::{OpenTable, Prober, Shelf};
 use crate::verify::counter::Counter;
 use crate::verify::findings::{Findings, WrongEntry};
 use crate::verify::{check_file, draw, header_faults};
@@ -22,13 +22,13 @@ const SIDES: [Side; 2] = [Side::White, Side::Black];
 
 /// Proves every entry of an ending, its index and its header.
 pub fn prove(
-    tablebase: &Tablebase,
+    shelf: &Shelf,
     ending: Ending,
     memory: u64,
     progress: &dyn Progress,
 ) -> Result<Findings> {
-    let (referee, open) = (CubeReferee::new(ending.geometry()), tablebase.table(ending)?);
-    let start = || Prover::new(&referee, &open, tablebase);
+    let (referee, open) = (CubeReferee::new(ending.geometry()), shelf.table(ending)?);
+    let start = || Prover::new(&referee, &open, shelf);
     let threads = if ending.material().men() == 2 {
         let mut prover = start();
         prover.prove_bare_kings()?;
@@ -58,15 +58,15 @@ pub fn prove(
 
 /// Holds random entries against their children.
 pub fn sample(
-    tablebase: &Tablebase,
+    shelf: &Shelf,
     ending: Ending,
     entries: u64,
     seed: u64,
     progress: &dyn Progress,
 ) -> Result<Findings> {
-    let (referee, open) = (CubeReferee::new(ending.geometry()), tablebase.table(ending)?);
+    let (referee, open) = (CubeReferee::new(ending.geometry()), shelf.table(ending)?);
     progress.begin(&format!("sampling {}", ending.name()), Some(entries));
-    let start = || Prover::new(&referee, &open, tablebase);
+    let start = || Prover::new(&referee, &open, shelf);
     let threads = share(0..entries, 64, progress, start, |prover, nth| {
         if let Some((_, position)) = draw(ending, &open.index, seed, nth) {
             let (scene, mover) = (Scene::new(position.men()), position.side());
@@ -89,8 +89,8 @@ struct Prover<'a> {
 }
 
 impl<'a> Prover<'a> {
-    fn new(referee: &'a CubeReferee, open: &'a OpenTable<Ending>, tablebase: &Tablebase) -> Self {
-        let (prober, counter) = (tablebase.prober(CACHE_BYTES), Counter::new(SIDES.len()));
+    fn new(referee: &'a CubeReferee, open: &'a OpenTable<Ending>, shelf: &Shelf) -> Self {
+        let (prober, counter) = (shelf.prober(CACHE_BYTES), Counter::new(SIDES.len()));
         Self { referee, open, prober, findings: Findings::default(), counter }
     }
 

@@ -15,7 +15,7 @@ use crate::games::knights::verify::search::Search;
 use crate::games::knights::{CalmIndex, KnightTier};
 use crate::games::knights::{KnightReferee, KnightState};
 use crate::store::Summary;
-use crate::tablebase::Tablebase;
+use crate::tablebase::Shelf;
 use crate::verify::counter::Counter;
 use crate::verify::findings::{Findings, WrongEntry};
 use crate::verify::unpacked::Unpacked;
@@ -25,13 +25,13 @@ const SETS_A_BATCH: usize = 32;
 
 /// Proves every entry of a tier, its index and its header.
 pub fn prove(
-    tablebase: &Tablebase,
+    shelf: &Shelf,
     tier: KnightTier,
     memory: u64,
     progress: &dyn Progress,
 ) -> Result<Findings> {
     let (referee, cpu) = (KnightReferee::new(tier.board, tier.jumps), CpuPath::chosen()?);
-    let tables = Unpacked::with_below(tablebase, tier, memory, progress)?;
+    let tables = Unpacked::with_below(shelf, tier, memory, progress)?;
     let table = &tables[0].open.table;
     let slots = table.entries();
     progress.begin(&format!("proving {}", tier.name()), Some(slots));
@@ -59,14 +59,14 @@ pub fn prove(
 
 /// Holds random entries against their children.
 pub fn sample(
-    tablebase: &Tablebase,
+    shelf: &Shelf,
     tier: KnightTier,
     entries: u64,
     seed: u64,
     progress: &dyn Progress,
 ) -> Result<Findings> {
     let (referee, cpu) = (KnightReferee::new(tier.board, tier.jumps), CpuPath::chosen()?);
-    let tables = Unpacked::with_below(tablebase, tier, 0, progress)?;
+    let tables = Unpacked::with_below(shelf, tier, 0, progress)?;
     progress.begin(&format!("sampling {}", tier.name()), Some(entries));
     let start = || Prover::new(&referee, &tables, cpu);
     let threads = share(0..entries, 64, progress, start, |prover, nth| {

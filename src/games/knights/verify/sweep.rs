@@ -299,7 +299,7 @@ mod tests {
     use crate::engine::{Options, build};
     use crate::games::knights::KnightState;
     use crate::games::knights::subsets::subsets;
-    use crate::tablebase::Tablebase;
+    use crate::tablebase::Shelf;
 
     #[test]
     fn it_confirms_what_the_plain_search_derives_and_nothing_else() {
@@ -307,8 +307,8 @@ mod tests {
         for name in ["4x4-k3", "5x4-k6", "4x5-k6", "3x7-k4", "8x4-k3", "5x5-k4"] {
             let tier = KnightTier::from_name(name).unwrap();
             build(folder.path(), &[tier.into()], &Options::default(), &Silent).unwrap();
-            let tablebase = Tablebase::open(folder.path()).unwrap();
-            let tables = Unpacked::with_below(&tablebase, tier, 1 << 30, &Silent).unwrap();
+            let shelf = Shelf::open(folder.path(), crate::store::Access::Mapped).unwrap();
+            let tables = Unpacked::with_below(&shelf, tier, 1 << 30, &Silent).unwrap();
             let referee = KnightReferee::new(tier.board, 1);
             let mut search = Search::new(&referee, &tables, CpuPath::chosen().unwrap());
             let (mut sweep, mut lanes_tried) = (Sweep::new(&referee, &tables).unwrap(), 0);

@@ -7,7 +7,7 @@ use crate::base::{Error, Progress, Result, Value};
 use crate::game::{Side, Tier};
 use crate::games::knights::{Jump, KnightTier, Position};
 use crate::games::knights::{KnightReferee, KnightState};
-use crate::tablebase::{Prober, Tablebase};
+use crate::tablebase::{Prober, Shelf};
 
 /// The most answers that one line of play may use. The search looks only 100 turns ahead.
 const LONGEST_LINE: usize = 250;
@@ -55,13 +55,13 @@ enum Visit {
 /// Checks a proof. An error means that it could not be checked, and a fault that it is wrong.
 pub fn check_proof(
     proof: &Proof,
-    tablebase: &Tablebase,
+    shelf: &Shelf,
     progress: &dyn Progress,
 ) -> Result<Result<Checked, Fault>> {
     let Proof { position, winner, .. } = proof;
     for (knights, &digest) in (1..).zip(&proof.tables) {
         let tier = KnightTier { board: position.board, jumps: position.jumps, knights };
-        let open = tablebase.table(tier)?;
+        let open = shelf.table(tier)?;
         if open.table.summary().digest != digest {
             return Err(Error::Resources(format!(
                 "the proof rests on a table {} with the digest {digest:016x}, but {} has another; \
@@ -76,7 +76,7 @@ pub fn check_proof(
     let mut checker = Checker {
         proof,
         referee: &KnightReferee::new(position.board, position.jumps),
-        prober: tablebase.prober(CACHE_BYTES),
+        prober: shelf.prober(CACHE_BYTES),
         progress,
         visits: vec![[Visit::Never; 2]; proof.answers.len()],
         line: Vec::new(),

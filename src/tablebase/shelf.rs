@@ -1,0 +1,81 @@
+//! A folder of tables, opened as they are needed and shared by all threads.
+
+use std::any::Any;
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use super::Prober;
+use crate::base::{Error, Result, lock};
+use crate::game::{Index, Tier};
+use crate::store::{Access, Table, table_path};
+
+/// A table together with its index.
+pub struct OpenTable<T: Tier> {
+    /// The tier that it holds.
+    pub tier: T,
+    /// The perfect hash.
+    pub index: Arc<T::Index>,
+    /// The values.
+    pub table: Table,
+}
+
+impl<T: Tier> OpenTable<T> {
+    /// Opens a tier's table in a folder.
+    pub fn open(folder: &Path, tier: T, access: Access) -> Result<Self> {
+        let (name, path) = (tier.name(), table_path(folder, &tier.name()));
+        let table = Table::open(&path, &name, access)?
+            .ok_or_else(|| Error::MissingTable { path, game: tier.game() })?;
+        let index = Arc::new(tier.index()?);
+        table.expect_shape(tier.planes(), index.slots())?;
+        Ok(Self { tier, index, table })
+    }
+}
+
+type AnyTable = Arc<dyn Any + Send + Sync>;
+
+/// A folder, and those of its tables that have been opened so far. Clones share them.
+#[derive(Clone)]
+pub struct Shelf {
+    folder: Arc<Path>,
+    access: Access,
+    open: Arc<Mutex<HashMap<String, AnyTable>>>,
+}
+
+impl Shelf {
+    /// Opens a folder, which need not exist yet.
+    pub fn open(folder: &Path, access: Access) -> Result<Self> {
+        if folder.exists() && !folder.is_dir() {
+            let folder = folder.display();
+            return Err(Error::input(format!("{folder} is a file; name the folder of the tables")));
+        }
+        Ok(Self { folder: folder.into(), access, open: Arc::default() })
+    }
+
+    /// The folder.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// One table. A failure is not remembered, so one that is built or mended later is picked up.
+    pub fn table<T: Tier>(&self, tier: T) -> Result<Arc<OpenTable<T>>> {
+        let open = || lock(&self.open);
+        let known = open().get(&tier.name()).cloned();
+        if let Some(table) = known.and_then(|table| table.downcast().ok()) {
+            return Ok(table);
+        }
+        let table = Arc::new(OpenTable::open(&self.folder, tier, self.access)?);
+        open().insert(tier.name(), table.clone());
+        Ok(table)
+    }
+
+    /// A prober for one thread, with a cache of its own of up to this size.
+    pub fn prober(&self, cache_bytes: usize) -> Prober {
+        Prober::new(self.clone(), cache_bytes)
+    }
+
+    /// Lets go of a table, so that the next probe opens its file anew.
+    pub(super) fn forget(&self, name: &str) {
+        lock(&self.open).remove(name);
+    }
+}
