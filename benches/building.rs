@@ -7,6 +7,7 @@ use std::sync::Arc;
 use divan::counter::{BytesCount, ItemsCount};
 use divan::{Bencher, black_box};
 use knightbreak::unstable::base::*;
+use knightbreak::unstable::engine::counters::*;
 use knightbreak::unstable::engine::{Options, build};
 use knightbreak::unstable::game::*;
 use knightbreak::unstable::games::knights::{KnightKernel, KnightTier, LegalIndex, Position};
@@ -96,7 +97,7 @@ fn paths() -> Vec<&'static str> {
 fn kernel(path: &str) -> (KnightKernel, usize) {
     let cpu = CpuPath::available().into_iter().find(|cpu| cpu.name() == path).unwrap();
     let below = tier().below().iter().map(|lower| Arc::new(lower.index().unwrap())).collect();
-    let kernel = tier().kernel(below, cpu).unwrap();
+    let kernel = KnightKernel::new(tier(), below, cpu).unwrap();
     let shard = kernel.shards().len() / 2;
     (kernel, shard)
 }
@@ -124,7 +125,7 @@ fn pass_over_shard(bencher: Bencher, path: &str) {
 #[divan::bench(sample_count = 10)]
 fn compress(bencher: Bencher) {
     let folder = tempfile::tempdir().unwrap();
-    build(folder.path(), &[tier().into()], &Options::default(), &Silent).unwrap();
+    build(folder.path(), &[tier()], &Options::default(), &Silent).unwrap();
     let (open, mut reader) =
         (OpenTable::open(folder.path(), tier(), Access::Mapped).unwrap(), Reader::new(0));
     let code = |index| reader.get(&open.table, Slot { plane: 0, index }).unwrap();

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use super::{Position, with_tier};
 use crate::base::{Error, Result};
+use crate::engine::{self, AnyTier, Target};
 use crate::game::{Tier, TierSize};
 use crate::games::cube::{Ending, Selection};
 use crate::games::knights::{KnightTier, Variant};
@@ -118,14 +119,20 @@ impl TableId {
 
     /// These tables and all that they rest on, each once and after those below it.
     pub fn with_all_below(tables: impl IntoIterator<Item = Self>) -> Vec<Self> {
-        fn visit(table: TableId, order: &mut Vec<TableId>) {
-            if !order.contains(&table) {
-                table.below().into_iter().rev().for_each(|below| visit(below, order));
-                order.push(table);
-            }
-        }
-        let mut order = Vec::new();
-        tables.into_iter().for_each(|table| visit(table, &mut order));
-        order
+        engine::with_all_below(tables)
+    }
+}
+
+impl Target for TableId {
+    fn tier(self) -> Box<dyn AnyTier> {
+        with_tier!(self, tier => Box::new(tier))
+    }
+
+    fn rests_on(self) -> Vec<Self> {
+        self.below()
+    }
+
+    fn can_be_searched(self) -> bool {
+        matches!(self, Self::Knights(_))
     }
 }

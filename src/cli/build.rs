@@ -99,7 +99,7 @@ fn build(
     games.iter().try_for_each(|game| report(context, game, &built))
 }
 
-fn report(context: &Context, game: &Game, built: &[Built]) -> Result<()> {
+fn report(context: &Context, game: &Game, built: &[Built<TableId>]) -> Result<()> {
     let own = TableId::with_all_below(game.tables());
     let built: Vec<_> = built.iter().filter(|one| own.contains(&one.table)).collect();
     let (mut tables, mut bytes) = (Vec::new(), 0);

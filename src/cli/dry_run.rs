@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use super::Context;
 use super::columns::columns;
 use crate::base::Result;
-use crate::catalog::Game;
+use crate::catalog::{Game, TableId};
 use crate::engine::{Bytes, Options, Plan, PlannedTable};
 
 const TIME_BASIS: &str = "the time for each entry that this kind of table took on one core of an \
@@ -20,7 +20,7 @@ pub fn print(context: &Context, game: &Game, options: &Options, ranks: usize) ->
     let seconds = plan.total(|table| table.core_seconds) / (threads * ranks) as f64;
     let refusal = plan.check(&context.folder, cap, options.memory.is_some(), ranks).err();
 
-    let total = |count: fn(&PlannedTable) -> Option<u128>| {
+    let total = |count: fn(&PlannedTable<TableId>) -> Option<u128>| {
         plan.tables.iter().map(count).sum::<Option<u128>>()
     };
     let totals = [
@@ -72,7 +72,7 @@ fn rough(bytes: f64) -> String {
     format!("{bytes:.0}")
 }
 
-fn table_json(planned: &PlannedTable) -> Json {
+fn table_json(planned: &PlannedTable<TableId>) -> Json {
     json!({
         "name": planned.table.name(), "built": planned.built,
         "positions": planned.size.legal.map(exact), "calm": planned.size.calm.map(exact),
@@ -81,7 +81,7 @@ fn table_json(planned: &PlannedTable) -> Json {
     })
 }
 
-fn table_row(planned: &PlannedTable) -> [String; 6] {
+fn table_row(planned: &PlannedTable<TableId>) -> [String; 6] {
     let [legal, calm, entries] =
         [planned.size.legal, planned.size.calm, Some(planned.size.entries())].map(grouped);
     let size = |bytes| if planned.built { "built".into() } else { Bytes(bytes).to_string() };

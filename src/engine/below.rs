@@ -6,7 +6,8 @@ use rayon::prelude::*;
 
 use super::squeezed::{self, Squeezed, UNKNOWN};
 use crate::base::{Code, Error, Result, Score, prefetch};
-use crate::game::{Lookup, Slot};
+use crate::engine::counters::Lookup;
+use crate::game::Slot;
 use crate::store::{Block, Reader, Table, Unpacker};
 
 const RUN: usize = squeezed::MOST_BYTES;

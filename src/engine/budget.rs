@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::solvable::Target;
 use super::solver::PARCELS_WAITING;
-use crate::catalog::TableId;
-use crate::game::{TierSize, shard_target};
+use crate::engine::counters::shard_target;
+use crate::game::TierSize;
 
 const MIB: f64 = (1 << 20) as f64;
 /// The share of a cap that is planned with. The rest is for the holes that an allocator leaves.
@@ -53,10 +54,11 @@ pub struct Budget {
 
 impl Needs {
     /// `sizes` has the table and those that it rests on.
-    pub fn of(table: TableId, sizes: &HashMap<TableId, TierSize>, ranks: usize) -> Self {
-        let entries_of = |table: TableId| sizes[&table].entries() as f64;
-        let (size, entries, below) = (&sizes[&table], entries_of(table), table.below());
-        let nodes = entries * size.nodes_per_slot;
+    pub fn of<T: Target>(table: T, sizes: &HashMap<T, TierSize>, ranks: usize) -> Self {
+        let entries_of = |table: T| sizes[&table].entries() as f64;
+        let (costs, entries, below) =
+            (table.tier().costs_of_counters(), entries_of(table), table.rests_on());
+        let nodes = entries * costs.nodes_per_entry;
         let shard_nodes = (shard_target(nodes as u128) as f64).min(nodes);
         let shards = (nodes / shard_nodes.max(1.0)).ceil();
         let network = match ranks {
@@ -65,11 +67,11 @@ impl Needs {
         };
         let indexes: f64 = below.iter().map(|table| sizes[table].index_bytes).sum();
         Self {
-            fixed: PROCESS + network + size.kernel_bytes + indexes + BOOKKEEPING * shards,
+            fixed: PROCESS + network + costs.kernel_bytes + indexes + BOOKKEEPING * shards,
             per_thread: THREAD + 3.5 * shard_nodes,
             shards,
             below: below.into_iter().map(entries_of).sum(),
-            state: entries * size.state_per_slot / ranks as f64,
+            state: entries * costs.state_per_entry / ranks as f64,
         }
     }
 

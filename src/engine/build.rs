@@ -2,22 +2,18 @@
 
 use std::fs;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::cluster::{Alone, Cluster, from_leader, gather};
-use super::graph::Graph;
 use super::machine;
 use super::plan::{Plan, PlannedTable};
+use super::solvable::Target;
 use super::solver::{self, Effort, Job};
 use super::workspace::{Workspace, scratch_path};
 use crate::base::{CpuPath, Error, Progress, Result};
-use crate::catalog::{TableId, with_tier};
-use crate::game::Tier;
 use crate::store::{Access, Table, table_path};
-use crate::tablebase::OpenTable;
 
 /// How long a network file system may take to show a new file on another machine.
 const SHARING_DELAY: Duration = Duration::from_secs(5);
@@ -49,9 +45,9 @@ impl Options {
 
 /// One table that a build has made or found.
 #[derive(Clone, Debug)]
-pub struct Built {
+pub struct Built<T> {
     /// The table.
-    pub table: TableId,
+    pub table: T,
     /// What it took, unless it was there already.
     pub effort: Option<Effort>,
     /// The time spent on it.
@@ -59,23 +55,23 @@ pub struct Built {
 }
 
 /// Builds these tables and all that they rest on, skipping and resuming what it can.
-pub fn build(
+pub fn build<T: Target>(
     folder: &Path,
-    wanted: &[TableId],
+    wanted: &[T],
     options: &Options,
     progress: &dyn Progress,
-) -> Result<Vec<Built>> {
+) -> Result<Vec<Built<T>>> {
     build_together(folder, wanted, options, progress, &Alone)
 }
 
 /// The same, as one rank of many. After any error but an interruption, the caller must end all.
-pub fn build_together(
+pub fn build_together<T: Target>(
     folder: &Path,
-    wanted: &[TableId],
+    wanted: &[T],
     options: &Options,
     progress: &dyn Progress,
     cluster: &dyn Cluster,
-) -> Result<Vec<Built>> {
+) -> Result<Vec<Built<T>>> {
     let cpu = CpuPath::chosen()?;
     if folder.exists() && !folder.is_dir() {
         return Err(Error::input(format!(
@@ -87,7 +83,7 @@ pub fn build_together(
     let ranks_here = gather(cluster, &host)?.iter().filter(|&other| *other == host).count();
     let (threads, memory) = options.resolve(ranks_here);
     let plan = Plan::new(folder, wanted, threads, cluster.ranks());
-    let names: Vec<_> = plan.tables.iter().map(|one| one.table.name()).collect();
+    let names: Vec<_> = plan.tables.iter().map(|one| one.table.tier().table_name()).collect();
     if gather(cluster, &names)?.iter().any(|other| *other != names) {
         return Err(Error::input(
             "the ranks were given different games; give them all one command",
@@ -107,7 +103,7 @@ pub fn build_together(
     plan.tables.iter().map(|planned| builder.provide(planned)).collect()
 }
 
-fn units(planned: &PlannedTable) -> u64 {
+fn units<T>(planned: &PlannedTable<T>) -> u64 {
     (planned.core_seconds * 1e9) as u64
 }
 
@@ -148,8 +144,9 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     /// Sees to it that one table is there.
-    fn provide(&self, planned: &PlannedTable) -> Result<Built> {
-        let (table, name, started) = (planned.table, planned.table.name(), Instant::now());
+    fn provide<T: Target>(&self, planned: &PlannedTable<T>) -> Result<Built<T>> {
+        let (table, name, started) =
+            (planned.table, planned.table.tier().table_name(), Instant::now());
         let (mut workspace, mut needed) = (None, Some(false));
         if self.cluster.rank() == 0 && (!planned.built || scratch_path(self.folder, &name).exists())
         {
@@ -159,7 +156,7 @@ impl Builder<'_> {
             }
         }
         let effort = match from_leader(self.cluster, &needed)?.ok_or(Error::Interrupted)? {
-            true => Some(with_tier!(table, tier => self.prepare(tier, planned))?),
+            true => Some(self.solve(planned)?),
             false => None,
         };
         if let Some(workspace) = workspace {
@@ -180,31 +177,23 @@ impl Builder<'_> {
         }
     }
 
-    fn prepare<T: Tier>(&self, tier: T, planned: &PlannedTable) -> Result<Effort> {
-        let (mut indexes, mut below) = (Vec::new(), Vec::new());
-        for lower in tier.below() {
-            let open = OpenTable::open(self.folder, lower, Access::Read)?;
-            indexes.push(Arc::clone(&open.index));
-            below.push(open.table);
-        }
-        self.solve(planned, &tier.kernel(indexes, self.cpu)?, &below)
-    }
-
-    fn solve(&self, planned: &PlannedTable, graph: &dyn Graph, below: &[Table]) -> Result<Effort> {
+    fn solve<T: Target>(&self, planned: &PlannedTable<T>) -> Result<Effort> {
+        let (target, folder, cpu) = (planned.table, self.folder, self.cpu);
+        let (graph, below) = &self.pool.install(|| target.tier().open_kernel(folder, cpu))?;
         let (table, threads) = (planned.table, self.pool.current_num_threads());
         let budget = planned.needs.within(self.memory, threads);
         if budget.threads < threads {
-            let (name, threads) = (table.name(), budget.threads);
+            let (name, threads) = (table.tier().table_name(), budget.threads);
             self.progress
                 .notice(&format!("The memory allows {name} only {threads} of the threads."));
         }
         let job = Job {
-            name: table.name(),
-            planes: table.planes(),
-            graph,
+            name: table.tier().table_name(),
+            planes: planned.size.planes,
+            graph: &*graph.0,
             below,
             folder: self.folder,
-            scratch: &scratch_path(self.folder, &table.name()),
+            scratch: &scratch_path(self.folder, &table.tier().table_name()),
             budget,
             checkpoint_interval: self.options.checkpoint,
             cpu: self.cpu,

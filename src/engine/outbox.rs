@@ -11,7 +11,7 @@ use crossbeam::channel::Sender;
 use super::cluster::{Parcel, owner};
 use super::depot::{Depot, Pile};
 use crate::base::{Error, Outcome, lock};
-use crate::game::{Post, Shard};
+use crate::engine::counters::{Post, Shard};
 
 /// The inboxes of this rank's shards, and its first failure.
 pub struct Exchange {

@@ -5,16 +5,16 @@ use std::path::Path;
 
 use super::budget::Needs;
 use super::machine::{self, Bytes};
+use super::solvable::{Target, with_all_below};
 use crate::base::{Error, Result};
-use crate::catalog::TableId;
 use crate::game::TierSize;
 use crate::store::{Access, Table, table_path};
 
 /// One table of a plan.
 #[derive(Clone, Debug)]
-pub struct PlannedTable {
+pub struct PlannedTable<T> {
     /// The table.
-    pub table: TableId,
+    pub table: T,
     /// Its exact counts.
     pub size: TierSize,
     /// Whether it is in the folder already.
@@ -34,18 +34,19 @@ pub struct PlannedTable {
 
 /// Some tables and all that they rest on, in the order of building.
 #[derive(Clone, Debug)]
-pub struct Plan {
+pub struct Plan<T> {
     /// The tables.
-    pub tables: Vec<PlannedTable>,
+    pub tables: Vec<PlannedTable<T>>,
 }
 
-impl Plan {
+impl<T: Target> Plan<T> {
     /// The plan for so many ranks, each with so many threads.
-    pub fn new(folder: &Path, wanted: &[TableId], threads: usize, ranks: usize) -> Self {
-        let tables = TableId::with_all_below(wanted.iter().copied());
-        let sizes: HashMap<_, _> = tables.iter().map(|&table| (table, table.size())).collect();
-        let plan = |table: TableId| {
-            let (size, name) = (sizes[&table].clone(), table.name());
+    pub fn new(folder: &Path, wanted: &[T], threads: usize, ranks: usize) -> Self {
+        let tables = with_all_below(wanted.iter().copied());
+        let sizes: HashMap<_, _> =
+            tables.iter().map(|&table| (table, table.tier().table_size())).collect();
+        let plan = |table: T| {
+            let (size, name) = (sizes[&table].clone(), table.tier().table_name());
             let needs = Needs::of(table, &sizes, ranks);
             let entries = size.entries() as f64;
             let opened = Table::open(&table_path(folder, &name), &name, Access::Read);
@@ -56,7 +57,7 @@ impl Plan {
                 memory: needs.ample(threads),
                 least_memory: needs.least(),
                 state: needs.state * ranks as f64,
-                core_seconds: entries * size.nanos_per_slot / 1e9,
+                core_seconds: entries * table.tier().costs_of_counters().nanos_per_entry / 1e9,
                 size,
                 needs,
             }
@@ -65,17 +66,17 @@ impl Plan {
     }
 
     /// The tables that are still to be built.
-    pub fn pending(&self) -> impl Iterator<Item = &PlannedTable> {
+    pub fn pending(&self) -> impl Iterator<Item = &PlannedTable<T>> {
         self.tables.iter().filter(|table| !table.built)
     }
 
     /// The sum of a figure over the pending tables.
-    pub fn total(&self, figure: impl Fn(&PlannedTable) -> f64) -> f64 {
+    pub fn total(&self, figure: impl Fn(&PlannedTable<T>) -> f64) -> f64 {
         self.pending().map(figure).fold(0.0, |sum, one| sum + one)
     }
 
     /// The highest figure of any pending table.
-    pub fn peak(&self, figure: impl Fn(&PlannedTable) -> f64) -> f64 {
+    pub fn peak(&self, figure: impl Fn(&PlannedTable<T>) -> f64) -> f64 {
         self.pending().map(figure).fold(0.0, f64::max)
     }
 
@@ -91,9 +92,9 @@ impl Plan {
     }
 
     /// The table that all others serve, if there is one.
-    fn only_goal(&self) -> Option<TableId> {
+    fn only_goal(&self) -> Option<T> {
         let last = self.tables.last()?.table;
-        (TableId::with_all_below([last]).len() == self.tables.len()).then_some(last)
+        (with_all_below([last]).len() == self.tables.len()).then_some(last)
     }
 
     /// Refuses a build that cannot work. `capped` tells whether the user chose the memory.
@@ -102,9 +103,9 @@ impl Plan {
         let (tables, least) = (self.total(|table| table.disk), self.least_memory());
         let too_big = |lack: String| {
             let goal = self.only_goal();
-            let game = goal.map_or("this build".into(), |table| table.game());
+            let game = goal.map_or("this build".into(), |table| table.tier().game_name());
             let search = match goal {
-                Some(TableId::Knights(_)) => ", or search one position with `solve`",
+                Some(table) if table.can_be_searched() => ", or search one position with `solve`",
                 _ => "",
             };
             Error::Resources(format!(

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::counters::Counters;
+use super::counters::counts::Counters;
 use super::depot::{Depot, Pile};
 use crate::base::Result;
 

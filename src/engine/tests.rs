@@ -6,6 +6,7 @@ use super::Alone;
 use super::budget::Budget;
 use super::solver::{Effort, Job, solve};
 use crate::base::*;
+use crate::engine::counters::*;
 use crate::game::*;
 use crate::store::{Access, Reader, Table, table_path};
 

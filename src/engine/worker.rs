@@ -3,7 +3,7 @@
 use std::mem::take;
 
 use super::below::Below;
-use super::counters::{Counters, NEVER_LOST};
+use super::counters::counts::{Counters, NEVER_LOST};
 use super::depot::Depot;
 use super::gaps::{self, GapList};
 use super::ordered_set::OrderedSet;
@@ -12,7 +12,7 @@ use super::parted::Parted;
 use super::shard::{ShardState, Step};
 use super::solver::Job;
 use crate::base::{Error, MAX_DISTANCE, Outcome, Result, Score};
-use crate::game::{Hits, Seeds};
+use crate::engine::counters::{Hits, Seeds};
 
 /// Numbers go to the kernel in chunks whose hits fit the second-level cache.
 const CHUNK: usize = 2048;

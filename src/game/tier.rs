@@ -2,10 +2,9 @@
 
 use std::fmt::Debug;
 use std::hash::Hash;
-use std::sync::Arc;
 
-use super::{Kernel, Rules};
-use crate::base::{CpuPath, Result};
+use super::Rules;
+use crate::base::Result;
 
 /// Where a table holds a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -24,8 +23,6 @@ pub trait Tier: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     type Index: Index<Position = Self::Position>;
     /// The plain numbering of all its legal positions.
     type Numbering: Numbering<Position = Self::Position>;
-    /// What the engine needs to solve this tier.
-    type Kernel: Kernel;
 
     /// The table's file name, without its ending. It must be unique even where case is ignored.
     fn name(&self) -> String;
@@ -47,9 +44,6 @@ pub trait Tier: Copy + Eq + Hash + Debug + Send + Sync + 'static {
 
     /// Numbers its legal positions, at once, however large the tier is.
     fn numbering(&self) -> Self::Numbering;
-
-    /// Prepares to solve the tier. `below` has the index of each of [`Tier::below`], in order.
-    fn kernel(&self, below: Vec<Arc<Self::Index>>, cpu: CpuPath) -> Result<Self::Kernel>;
 }
 
 /// The perfect hash from a tier's stored positions to their slots, with its inverse.
@@ -94,16 +88,8 @@ pub struct TierSize {
     pub planes: usize,
     /// Bytes that the index takes in memory.
     pub index_bytes: f64,
-    /// Bytes that the kernel takes in memory, its own index included.
-    pub kernel_bytes: f64,
-    /// Nodes of the kernel's graph for each slot.
-    pub nodes_per_slot: f64,
-    /// Bytes of the engine's working state for each slot, at its peak.
-    pub state_per_slot: f64,
     /// Bytes of the finished table for each slot.
     pub disk_per_slot: f64,
-    /// Core-nanoseconds for each slot.
-    pub nanos_per_slot: f64,
 }
 
 impl TierSize {
@@ -111,12 +97,4 @@ impl TierSize {
     pub fn entries(&self) -> u128 {
         self.slots * self.planes as u128
     }
-}
-
-/// How many nodes a kernel should aim to put in each shard of a tier with this many.
-///
-/// A thread holds one shard and a batch for every other, so a square root balances the two. It
-/// depends on nothing but the tier, which keeps files and checkpoints the same on any machine.
-pub fn shard_target(nodes: u128) -> u64 {
-    (32 * nodes.isqrt()).clamp(1 << 15, 1 << 28) as u64
 }

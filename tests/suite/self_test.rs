@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use knightbreak::unstable::base::*;
 use knightbreak::unstable::catalog::TableId;
+use knightbreak::unstable::engine::counters::*;
 use knightbreak::unstable::game::*;
 use knightbreak::unstable::games::cube::{self, Ending};
 use knightbreak::unstable::games::knights::{self, KnightTier};
@@ -18,7 +19,8 @@ const SAMPLES: usize = 400;
 fn knight_break_passes() {
     for name in ["4x4-k3", "3x6j2-k2", "3x6j3-k3"] {
         let tier = KnightTier::from_name(name).unwrap();
-        self_test(tier, |position: &knights::Position| vec![position.mirrored()]);
+        let kernel = |below, cpu| knights::KnightKernel::new(tier, below, cpu).unwrap();
+        self_test(tier, kernel, |position: &knights::Position| vec![position.mirrored()]);
     }
 }
 
@@ -40,20 +42,24 @@ fn chess_passes() {
 fn endings_pass(names: [&str; 2]) {
     for ending in names.map(|name| Ending::from_name(name).unwrap()) {
         let symmetries = ending.geometry().symmetries();
-        self_test(ending, |position: &cube::Position| {
+        let kernel = |below: Vec<_>, cpu| cube::EndingKernel::new(ending, &below, cpu);
+        self_test(ending, kernel, |position: &cube::Position| {
             symmetries.iter().map(|symmetry| position.turned(symmetry)).collect()
         });
     }
 }
 
 /// Tries one tier. `images` lists what the game's symmetries make of a position.
-fn self_test<T>(tier: T, images: impl Fn(&T::Position) -> Vec<T::Position>)
-where
+fn self_test<T, K: Kernel>(
+    tier: T,
+    kernel: impl Fn(Vec<Arc<T::Index>>, CpuPath) -> K,
+    images: impl Fn(&T::Position) -> Vec<T::Position>,
+) where
     T: Tier<Position: Into<Position>> + Into<TableId>,
 {
     assert_eq!(TableId::from_name(&tier.name()), Some(tier.into()));
     let below = tier.below().iter().map(|below| Arc::new(below.index().unwrap())).collect();
-    let kernel = tier.kernel(below, CpuPath::chosen().unwrap()).unwrap();
+    let kernel = kernel(below, CpuPath::chosen().unwrap());
     the_index_inverts_and_weighs_its_slots(tier, &kernel);
     moves_and_unmoves_agree(&tier.name(), &kernel);
 
@@ -103,7 +109,7 @@ fn is_stored<T: Tier>(tier: T, position: &T::Position) -> bool {
     stored
 }
 
-fn the_index_inverts_and_weighs_its_slots<T: Tier>(tier: T, kernel: &T::Kernel) {
+fn the_index_inverts_and_weighs_its_slots<T: Tier>(tier: T, kernel: &impl Kernel) {
     let (index, numbering) = (tier.index().unwrap(), tier.numbering());
     assert_eq!(u128::from(index.slots()), tier.size().slots);
     let mut weights = vec![Vec::new(); tier.planes()];

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use super::kernel::EndingKernel;
 use super::{EndingIndex, EndingPositions, Geometry, Material, Piece, estimate};
 use crate::base::{CpuPath, Error, Result};
+use crate::engine::Solvable;
+use crate::engine::counters::{AnyKernel, Costs};
 use crate::game::{Side, Tier, TierSize};
 
 /// The most men that a table may have, kings included.
@@ -63,7 +65,6 @@ impl Tier for Ending {
     type Position = super::Position;
     type Index = EndingIndex;
     type Numbering = EndingPositions;
-    type Kernel = EndingKernel;
 
     fn name(&self) -> String {
         format!("{}-{}", self.geometry, self.material)
@@ -98,8 +99,14 @@ impl Tier for Ending {
     fn numbering(&self) -> EndingPositions {
         EndingPositions::new(*self)
     }
+}
 
-    fn kernel(&self, below: Vec<Arc<EndingIndex>>, cpu: CpuPath) -> Result<EndingKernel> {
-        Ok(EndingKernel::new(*self, &below, cpu))
+impl Solvable for Ending {
+    fn kernel(&self, below: Vec<Arc<EndingIndex>>, cpu: CpuPath) -> Result<AnyKernel> {
+        Ok(AnyKernel::new(EndingKernel::new(*self, &below, cpu)))
+    }
+
+    fn counter_costs(&self) -> Costs {
+        estimate::counter_costs(*self)
     }
 }

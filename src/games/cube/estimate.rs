@@ -6,29 +6,30 @@
 
 use super::kernel::EndingKernel;
 use super::{Ending, EndingIndex, Geometry, Piece};
+use crate::engine::counters::Costs;
 use crate::game::{Index, Side, Tier, TierSize};
 
 pub fn size(ending: Ending) -> TierSize {
-    let index = EndingIndex::new(ending);
-    let defended = ending.material().others().any(|(side, _)| side == Side::Black);
-    let (state_per_slot, disk_per_slot, nanos_per_slot) = match ending.geometry() {
-        _ if looks_drawn(ending) => (0.8, 0.0095, 50.0),
-        Geometry::Chess if defended => (2.0, 0.2, 150.0),
-        Geometry::Chess => (4.0, 0.2, 200.0),
-        Geometry::Km1 | Geometry::Km2 => (6.0, 0.2, 250.0),
-    };
     TierSize {
         legal: None,
         calm: None,
-        slots: index.slots().into(),
+        slots: EndingIndex::new(ending).slots().into(),
         planes: ending.planes(),
         index_bytes: size_of::<EndingIndex>() as f64,
-        kernel_bytes: EndingKernel::bytes(&index),
-        nodes_per_slot: 1.0,
-        state_per_slot,
-        disk_per_slot,
-        nanos_per_slot,
+        disk_per_slot: if looks_drawn(ending) { 0.0095 } else { 0.2 },
     }
+}
+
+pub fn counter_costs(ending: Ending) -> Costs {
+    let defended = ending.material().others().any(|(side, _)| side == Side::Black);
+    let (state_per_entry, nanos_per_entry) = match ending.geometry() {
+        _ if looks_drawn(ending) => (0.8, 50.0),
+        Geometry::Chess if defended => (2.0, 150.0),
+        Geometry::Chess => (4.0, 200.0),
+        Geometry::Km1 | Geometry::Km2 => (6.0, 250.0),
+    };
+    let kernel_bytes = EndingKernel::bytes(&EndingIndex::new(ending));
+    Costs { kernel_bytes, nodes_per_entry: 1.0, state_per_entry, nanos_per_entry }
 }
 
 fn looks_drawn(ending: Ending) -> bool {

@@ -21,6 +21,7 @@ pub use cells::Cell;
 pub use ending::{Ending, MOST_MEN};
 pub use geometry::{Geometry, Symmetry};
 pub use index::{EndingIndex, EndingPositions};
+pub use kernel::EndingKernel;
 pub use material::Material;
 pub use piece::{Man, Piece};
 pub use position::{Move, Position};

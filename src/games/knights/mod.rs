@@ -8,6 +8,7 @@ mod counts;
 mod evaluate;
 mod kernel;
 mod legal;
+mod methods;
 mod notation;
 mod position;
 pub(crate) mod reachable;

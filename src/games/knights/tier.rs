@@ -1,10 +1,7 @@
 //! A tier of Knight Break: all positions of one board and turn length with so many knights a side.
 
-use std::sync::Arc;
-
-use super::kernel::KnightKernel;
 use super::{Board, CalmIndex, LegalIndex, Position, Variant, counts};
-use crate::base::{CpuPath, Result};
+use crate::base::Result;
 use crate::game::{Numbering, Side, Tier, TierSize};
 
 /// One table. Plane `p` holds the calm positions with `p + 1` jumps left.
@@ -24,13 +21,18 @@ impl KnightTier {
         let tier = name.replace('-', "").parse::<Variant>().ok()?.tiers().next_back()?;
         (tier.name() == name).then_some(tier)
     }
+
+    /// The share of the squares that hold a knight, as far as estimates grow with it.
+    pub(super) fn crowding(&self) -> f64 {
+        let squares = self.board.width() * self.board.height();
+        (2.0 * f64::from(self.knights) / f64::from(squares)).min(0.65)
+    }
 }
 
 impl Tier for KnightTier {
     type Position = Position;
     type Index = CalmIndex;
     type Numbering = LegalPositions;
-    type Kernel = KnightKernel;
 
     fn name(&self) -> String {
         let jumps = if self.jumps > 1 { format!("j{}", self.jumps) } else { String::new() };
@@ -54,13 +56,12 @@ impl Tier for KnightTier {
     fn size(&self) -> TierSize {
         let calm = counts::calm(self.board, self.knights);
         let rows = CalmIndex::row_count(*self) as f64;
-        // These fit builds of some twenty games. Crowded and narrow boards have fewer short wins.
+        // This fits builds of some twenty games. Crowded and narrow boards have fewer short wins.
         let (width, height) = (f64::from(self.board.width()), f64::from(self.board.height()));
-        let crowding = (2.0 * f64::from(self.knights) / (width * height)).min(0.65);
-        let (state, disk) = match self.jumps {
-            1 => (7.5, 1.25 / width),
-            2 => (7.0, 0.35 * height / (width * width)),
-            _ => (5.7, 0.23 * height / (width * width)),
+        let disk = match self.jumps {
+            1 => 1.25 / width,
+            2 => 0.35 * height / (width * width),
+            _ => 0.23 * height / (width * width),
         };
         TierSize {
             legal: Some(LegalIndex::new(self.board, self.knights).count()),
@@ -68,11 +69,7 @@ impl Tier for KnightTier {
             slots: (calm + counts::calm_with_symmetric_side(self.board, self.knights)) / 2,
             planes: self.planes(),
             index_bytes: 8.0 * rows,
-            kernel_bytes: KnightKernel::bytes(*self),
-            nodes_per_slot: 3.0,
-            state_per_slot: state * crowding,
-            disk_per_slot: disk * (0.6 + crowding),
-            nanos_per_slot: 150.0 + 750.0 * crowding,
+            disk_per_slot: disk * (0.6 + self.crowding()),
         }
     }
 
@@ -82,10 +79,6 @@ impl Tier for KnightTier {
 
     fn numbering(&self) -> LegalPositions {
         LegalPositions { tier: *self, index: LegalIndex::new(self.board, self.knights) }
-    }
-
-    fn kernel(&self, below: Vec<Arc<CalmIndex>>, cpu: CpuPath) -> Result<KnightKernel> {
-        KnightKernel::new(*self, below, cpu)
     }
 }
 

@@ -17,7 +17,8 @@ use super::kings::Row;
 use super::placement::{Placement, turned};
 use super::{Ending, EndingIndex};
 use crate::base::{Code, CpuPath, Outcome};
-use crate::game::{Hits, Index, Kernel, Lookup, Post, Seeds, Shard, shard_target};
+use crate::engine::counters::{Hits, Kernel, Lookup, Post, Seeds, Shard, shard_target};
+use crate::game::Index;
 use seed::{Capture, Seed};
 use unmove::KingMove;
 
@@ -37,7 +38,8 @@ pub struct EndingKernel {
 }
 
 impl EndingKernel {
-    pub(super) fn new(ending: Ending, below: &[Arc<EndingIndex>], cpu: CpuPath) -> Self {
+    /// `below` has the index of each ending that this one rests on.
+    pub fn new(ending: Ending, below: &[Arc<EndingIndex>], cpu: CpuPath) -> Self {
         let index = EndingIndex::new(ending);
         let (rows, row_length) = (index.pairs.rows.len(), index.placements.count());
         let target = shard_target(2 * u128::from(index.slots()));

@@ -6,7 +6,7 @@
 
 use super::EndingKernel;
 use crate::base::Outcome;
-use crate::game::Post;
+use crate::engine::counters::Post;
 use crate::games::cube::board::Board;
 use crate::games::cube::cells::{members, only};
 use crate::games::cube::kings::Row;

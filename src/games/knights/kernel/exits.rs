@@ -7,7 +7,8 @@ use super::batch::{BATCH, Sieve};
 use super::edges::MoveList;
 use super::parries::Parries;
 use crate::base::{Bits, Score, Task};
-use crate::game::{Lookup, Slot};
+use crate::engine::counters::Lookup;
+use crate::game::Slot;
 use crate::games::knights::evaluate::{self, Stored};
 use crate::games::knights::{KeptRow, squares};
 

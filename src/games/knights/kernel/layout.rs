@@ -2,7 +2,7 @@
 
 use super::layer::Layer;
 use crate::base::{Error, Portable, Result, prefetch};
-use crate::game::{Shard, shard_target};
+use crate::engine::counters::{Shard, shard_target};
 use crate::games::knights::calm::MOST_ROWS;
 use crate::games::knights::combinations::Ranker;
 use crate::games::knights::evaluate::Ruleset;

@@ -24,7 +24,7 @@ use super::combinations::{Ranker, Unranker};
 use super::evaluate::Ruleset;
 use super::{CalmIndex, KnightTier};
 use crate::base::{Code, CpuPath, Outcome, Result};
-use crate::game::{Hits, Kernel, Lookup, Post, Seeds, Shard};
+use crate::engine::counters::{Hits, Kernel, Lookup, Post, Seeds, Shard};
 use edges::EdgeTable;
 use layout::Layout;
 
@@ -41,7 +41,8 @@ pub struct KnightKernel {
 }
 
 impl KnightKernel {
-    pub(super) fn new(tier: KnightTier, below: Vec<Arc<CalmIndex>>, cpu: CpuPath) -> Result<Self> {
+    /// `below` has the index of each tier that this one rests on.
+    pub fn new(tier: KnightTier, below: Vec<Arc<CalmIndex>>, cpu: CpuPath) -> Result<Self> {
         let ruleset = Ruleset { board: tier.board, jumps: tier.jumps };
         let layout = Layout::new(tier)?;
         let unranker = Unranker::new(layout.most_free(), tier.knights);

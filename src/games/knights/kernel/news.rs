@@ -6,7 +6,7 @@ use super::edges::Edges;
 use super::layer::Layer;
 use super::layout::skip_to;
 use crate::base::{Bits, Outcome, Task};
-use crate::game::{Hits, Post};
+use crate::engine::counters::{Hits, Post};
 use crate::games::knights::calm::Row;
 use crate::games::knights::tactics::{threat_origins, wins_in_two};
 use crate::games::knights::{CalmIndex, squares};

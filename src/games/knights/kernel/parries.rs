@@ -8,7 +8,8 @@ use std::hint::select_unpredictable;
 use super::KnightKernel;
 use super::batch::{BATCH, Sieve};
 use crate::base::{Bits, Score};
-use crate::game::{Lookup, Slot};
+use crate::engine::counters::Lookup;
+use crate::game::Slot;
 use crate::games::knights::tactics::wins_by_threat;
 use crate::games::knights::{Board, CalmIndex, leaps, squares};
 

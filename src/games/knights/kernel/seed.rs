@@ -9,7 +9,7 @@ use super::exits::Exits;
 use super::layer::{Layer, MOST_HOLES};
 use super::parries::BEST_THREAT;
 use crate::base::{Bits, Score, Task};
-use crate::game::{Lookup, Seeds};
+use crate::engine::counters::{Lookup, Seeds};
 use crate::games::knights::board::leaps_twice;
 use crate::games::knights::calm::Row;
 use crate::games::knights::combinations::{choose, in_order};

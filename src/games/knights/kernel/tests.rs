@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::edges::{EdgeTable, MoveList};
 use crate::base::*;
+use crate::engine::counters::*;
 use crate::game::*;
 use crate::games::knights::{Board, KnightTier, Position};
 
@@ -62,7 +63,7 @@ impl Post for Mail {
 /// Settles every node, after which each must have had one hit for each move that it counted.
 fn assert_moves_are_un_moved(tier: KnightTier) {
     let below = tier.below().iter().map(|lower| Arc::new(lower.index().unwrap())).collect();
-    let kernel = tier.kernel(below, CpuPath::chosen().unwrap()).unwrap();
+    let kernel = super::KnightKernel::new(tier, below, CpuPath::chosen().unwrap()).unwrap();
     let shards = kernel.shards();
     let hits = shards.iter().map(|shard| vec![0; shard.nodes as usize]).collect();
     let mut mail = Mail { entries: vec![Vec::new(); shards.len()], hits };

@@ -306,7 +306,7 @@ mod tests {
         let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(12));
         for name in ["4x4-k3", "5x4-k6", "4x5-k6", "3x7-k4", "8x4-k3", "5x5-k4"] {
             let tier = KnightTier::from_name(name).unwrap();
-            build(folder.path(), &[tier.into()], &Options::default(), &Silent).unwrap();
+            build(folder.path(), &[tier], &Options::default(), &Silent).unwrap();
             let shelf = Shelf::open(folder.path(), crate::store::Access::Mapped).unwrap();
             let tables = Unpacked::with_below(&shelf, tier, 1 << 30, &Silent).unwrap();
             let referee = KnightReferee::new(tier.board, 1);

@@ -1,15 +1,25 @@
-//! A kernel behind a pointer, so that the engine is compiled once for all games.
+//! A kernel behind a pointer, so that the counters are compiled once for all games.
 //!
 //! Each call covers many nodes, and inside it everything is still dispatched statically.
 
-use super::below::Below;
-use super::outbox::Outbox;
-use super::worker::Seeding;
+use super::kernel::{Hits, Kernel, Shard};
 use crate::base::{Code, Outcome};
-use crate::game::{Hits, Kernel, Shard};
+use crate::engine::below::Below;
+use crate::engine::outbox::Outbox;
+use crate::engine::worker::Seeding;
+
+/// The [`Kernel`] of any game.
+pub struct AnyKernel(pub(in crate::engine) Box<dyn Graph>);
+
+impl AnyKernel {
+    /// Hides the kernel's type.
+    pub fn new(kernel: impl Kernel + 'static) -> Self {
+        Self(Box::new(kernel))
+    }
+}
 
 /// [`Kernel`], with the engine's own types filled in.
-pub trait Graph: Sync {
+pub trait Graph: Send + Sync {
     fn shards(&self) -> &[Shard];
     fn seed(&self, shard: usize, below: &mut Below, seeds: &mut Seeding);
     fn announce(&self, shard: usize, nodes: &[u32], outcome: Outcome, post: &mut Outbox);

@@ -9,8 +9,8 @@
 //! Each move that was counted when the node was seeded must cause exactly one hit, if it is decided.
 //! A kernel may send those hits itself, or leave them to the shard that gets the child's entry.
 
-use super::Slot;
 use crate::base::{Code, Outcome, Score};
+use crate::game::Slot;
 
 /// A range of a tier's index, and the nodes that are worked on with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +24,7 @@ pub struct Shard {
 }
 
 /// One tier of one game, as the engine sees it.
-pub trait Kernel: Sync {
+pub trait Kernel: Send + Sync {
     /// The shards, which depend on the tier alone.
     fn shards(&self) -> &[Shard];
 
@@ -44,7 +44,7 @@ pub trait Kernel: Sync {
 
 /// Reads the finished tables that a tier rests on.
 pub trait Lookup {
-    /// An entry of the table at this place in [`Tier::below`](super::Tier::below).
+    /// An entry of the table at this place in [`Tier::below`](crate::game::Tier::below).
     ///
     /// A failed read gives a draw, and the engine then discards the shard and reports the failure.
     fn get(&mut self, table: usize, slot: Slot) -> Score;
@@ -79,3 +79,24 @@ pub trait Post {
 
 /// Hits on a shard's own nodes: losing ones first, then winning ones, as [`Outcome`] numbers them.
 pub type Hits = [Vec<u32>; 2];
+
+/// How many nodes a kernel should aim to put in each shard of a tier with this many.
+///
+/// A thread holds one shard and a batch for every other, so a square root balances the two. It
+/// depends on nothing but the tier, which keeps files and checkpoints the same on any machine.
+pub fn shard_target(nodes: u128) -> u64 {
+    (32 * nodes.isqrt()).clamp(1 << 15, 1 << 28) as u64
+}
+
+/// What the counters take for one tier, as a plan estimates it.
+#[derive(Clone, Copy, Debug)]
+pub struct Costs {
+    /// Bytes that the kernel takes in memory, its own index included.
+    pub kernel_bytes: f64,
+    /// Nodes of the kernel's graph for each entry.
+    pub nodes_per_entry: f64,
+    /// Bytes of working state for each entry, at its peak.
+    pub state_per_entry: f64,
+    /// Core-nanoseconds for each entry.
+    pub nanos_per_entry: f64,
+}
