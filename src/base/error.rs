@@ -1,9 +1,13 @@
 //! The one error type. Each message names the cause and the mend.
+//!
+//! Inside the crate, bad input may be a [`Mistake`], which has a code and fields of its own. Users
+//! of the library match on [`Error::Input`], so each public function that reads input ends with
+//! [`Error::published`], and has a twin for the crate that does not.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::build_command;
+use super::{ErrorData, Mistake, build_command};
 
 /// The result of anything that can fail in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -52,9 +56,14 @@ pub enum Error {
     /// The work was stopped on request.
     #[error("interrupted")]
     Interrupted,
+    /// [`Error::Input`] with its code and fields. No public function returns it.
+    #[doc(hidden)]
+    #[error(transparent)]
+    Mistake(#[from] Mistake),
 }
 
 impl Error {
+    /// Bad input with the general code. A [`Mistake`] has one of its own.
     pub(crate) fn input(message: impl Into<String>) -> Self {
         Self::Input(message.into())
     }
@@ -66,6 +75,48 @@ impl Error {
     /// For `map_err`: ties a system error to the file that it is about.
     pub(crate) fn io(path: &Path) -> impl Fn(io::Error) -> Self {
         move |source| Self::Io { path: path.to_owned(), source }
+    }
+
+    /// Whether the input is at fault, with a code of its own or without.
+    pub(crate) fn is_input(&self) -> bool {
+        matches!(self, Self::Input(_) | Self::Mistake(_))
+    }
+
+    /// For `map_err` in a public function: the error as users of the library match it.
+    pub(crate) fn published(self) -> Self {
+        match self {
+            Self::Mistake(mistake) => Self::Input(mistake.to_string()),
+            other => other,
+        }
+    }
+
+    /// Bad input with a new message, which keeps the code and the fields.
+    pub(crate) fn reworded(self, reword: impl FnOnce(&str) -> String) -> Self {
+        match self {
+            Self::Mistake(mistake) => mistake.reworded(reword).into(),
+            other => Self::Input(reword(&other.to_string())),
+        }
+    }
+
+    /// The error as JSON gives it.
+    pub(crate) fn data(&self) -> ErrorData {
+        let message = self.to_string();
+        match self {
+            Self::Mistake(mistake) => mistake.data().clone(),
+            Self::Input(_) => ErrorData::new("bad_input", message),
+            Self::MissingTable { path, game } => ErrorData::new("missing_table", message)
+                .with("path", path.to_string_lossy())
+                .with("game", game)
+                .with("command", build_command(game, path.parent().unwrap_or(path))),
+            Self::Damaged { path, .. } => {
+                ErrorData::new("damaged", message).with("path", path.to_string_lossy())
+            }
+            Self::Resources(_) => ErrorData::new("resources", message),
+            Self::Io { path, .. } => {
+                ErrorData::new("io", message).with("path", path.to_string_lossy())
+            }
+            Self::Interrupted => ErrorData::new("interrupted", message),
+        }
     }
 }
 

@@ -25,6 +25,15 @@ pub enum AnyGame {
 }
 
 impl Game {
+    /// Reads a game's name as `parse` does, with errors that keep their codes.
+    pub(crate) fn read(text: &str) -> Result<Self> {
+        if Selection::is_meant(text) {
+            text.parse().map(AnyGame::Cube).map(Self)
+        } else {
+            text.parse().map(AnyGame::Knights).map(Self)
+        }
+    }
+
     /// The start position, if the game has one.
     pub fn start(&self) -> Option<Position> {
         match self.0 {
@@ -46,11 +55,7 @@ impl FromStr for Game {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        if Selection::is_meant(text) {
-            text.parse().map(AnyGame::Cube).map(Self)
-        } else {
-            text.parse().map(AnyGame::Knights).map(Self)
-        }
+        Self::read(text).map_err(Error::published)
     }
 }
 

@@ -66,6 +66,11 @@ impl Position {
     ///
     /// Knight Break needs no `game`. Other positions need `km1`, `km2` or `chess`.
     pub fn parse(text: &str, game: Option<&str>) -> Result<Self> {
+        Self::read(text, game).map_err(Error::published)
+    }
+
+    /// [`Position::parse`], with errors that keep their codes.
+    pub(crate) fn read(text: &str, game: Option<&str>) -> Result<Self> {
         if text.len() > LONGEST_TEXT {
             return Err(Error::input(format!(
                 "{} is not a position: it is longer than {LONGEST_TEXT} bytes",
@@ -73,14 +78,14 @@ impl Position {
             )));
         }
         let Some(game) = game.filter(|game| !game.trim().is_empty()) else {
-            return Self::read(text, None);
+            return Self::read_in(text, None);
         };
         let (geometry, variant) = rules_of(game)?;
-        let position = Self::read(text, geometry)?;
+        let position = Self::read_in(text, geometry)?;
         position.expect_of(game, geometry, variant).map(|()| position)
     }
 
-    fn read(text: &str, geometry: Option<Geometry>) -> Result<Self> {
+    fn read_in(text: &str, geometry: Option<Geometry>) -> Result<Self> {
         if text.contains(['/', '|']) {
             return match geometry {
                 Some(geometry) => cube::Position::read(geometry, text).map(Self::from),
@@ -94,8 +99,8 @@ impl Position {
         if let Some(named) = Geometry::from_name(text) {
             return cube::Position::start(named).map(Self::from);
         }
-        let game: Game = text.parse().map_err(|error| {
-            Error::input(format!("{error}; or give a position, such as `nnnn/4/4/NNNN w`"))
+        let game = Game::read(text).map_err(|error| {
+            error.reworded(|why| format!("{why}; or give a position, such as `nnnn/4/4/NNNN w`"))
         })?;
         game.start().ok_or_else(|| {
             Error::input(format!("{game} has no start position; give a position of it instead"))
@@ -145,6 +150,11 @@ impl Position {
 
     /// Reads a move as people type it, and says why if it is not legal here.
     pub fn parse_move(&self, text: &str) -> Result<Move> {
+        self.read_move(text).map_err(Error::published)
+    }
+
+    /// [`Position::parse_move`], with errors that keep their codes.
+    pub(crate) fn read_move(&self, text: &str) -> Result<Move> {
         with_position!(self, position => Ok(Move::new(&position, position.read_move(text)?)))
     }
 
@@ -211,7 +221,7 @@ fn rules_of(game: &str) -> Result<(Option<Geometry>, Option<Variant>)> {
     if let Some(geometry) = Geometry::from_name(game) {
         return Ok((Some(geometry), None));
     }
-    Ok(match game.parse::<Game>()?.0 {
+    Ok(match Game::read(game)?.0 {
         AnyGame::Knights(variant) => (None, Some(variant)),
         AnyGame::Cube(chosen) => (Some(chosen.geometry()), None),
     })

@@ -127,7 +127,7 @@ impl Claim {
         let position =
             given(&cells.position).ok_or_else(|| Error::input("the position is missing"))?;
         let game = given(&cells.game).or(game);
-        let position = Position::parse(position, game)?;
+        let position = Position::read(position, game)?;
         Self::about(position, cells)
     }
 
@@ -145,7 +145,7 @@ impl Claim {
             }
             (inner, outer) => inner.or(outer),
         };
-        let played = given(&cells.played).map(|text| position.parse_move(text)).transpose()?;
+        let played = given(&cells.played).map(|text| position.read_move(text)).transpose()?;
         let score =
             given(&cells.score).map_or(Ok(Vec::new()), |text| read_score(position, text))?;
         if value.is_none() && distance.is_none() && played.is_none() && score.is_empty() {
@@ -200,8 +200,8 @@ fn read_score(mut position: Position, text: &str) -> Result<Vec<Move>> {
     for word in bare.split(|letter: char| letter.is_whitespace() || matches!(letter, ',' | ';')) {
         let word = without_move_number(word);
         if !word.is_empty() && !RESULTS.contains(&word) {
-            let played = position.parse_move(word).map_err(|error| {
-                Error::input(format!("move {} of the score: {error}", score.len() + 1))
+            let played = position.read_move(word).map_err(|error| {
+                error.reworded(|why| format!("move {} of the score: {why}", score.len() + 1))
             })?;
             position = played.after();
             score.push(played);

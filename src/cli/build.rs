@@ -41,7 +41,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
-        let games = self.games.iter().map(|name| name.parse()).collect::<Result<Vec<Game>>>()?;
+        let games =
+            self.games.iter().map(|name| Game::read(name)).collect::<Result<Vec<Game>>>()?;
         let options = Options {
             threads: self.threads.asked(),
             memory: self.memory,

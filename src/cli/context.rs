@@ -51,7 +51,7 @@ impl Context {
             return Exit::Done;
         }
         if self.json {
-            writeln!(io::stdout(), "{}", serde_json::json!({ "error": error.to_string() })).ok();
+            writeln!(io::stdout(), "{}", serde_json::json!(error.data())).ok();
         }
         writeln!(io::stderr(), "error: {error}").ok();
         error.into()

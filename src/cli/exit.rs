@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::error::{ContextKind, ContextValue};
 
-use crate::base::Error;
+use crate::base::{Error, ErrorData};
 
 /// How a command ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,7 +32,7 @@ impl Exit {
 impl From<&Error> for Exit {
     fn from(error: &Error) -> Self {
         match error {
-            Error::Input(_) => Self::BadInput,
+            _ if error.is_input() => Self::BadInput,
             Error::Interrupted => Self::Interrupted,
             _ => Self::Lacking,
         }
@@ -52,7 +52,8 @@ pub fn after_usage(usage: clap::Error) -> ExitCode {
     if wants_json && usage.use_stderr() {
         let text = usage.to_string();
         let message = text.trim_start_matches("error: ").split_whitespace().collect::<Vec<_>>();
-        writeln!(std::io::stdout(), "{}", serde_json::json!({ "error": message.join(" ") })).ok();
+        let data = ErrorData::new("usage", message.join(" "));
+        writeln!(std::io::stdout(), "{}", serde_json::json!(data)).ok();
     }
     usage.print().ok();
     if usage.use_stderr() { Exit::BadInput } else { Exit::Done }.into()

@@ -8,6 +8,7 @@ use super::judging::counted;
 use super::threads::Threads;
 use super::{Context, Exit, Meter};
 use crate::base::{Error, Progress, Result};
+use crate::catalog::Game;
 use crate::claims::Wdl;
 use crate::export::{Export, Exported, Filter};
 
@@ -71,7 +72,7 @@ impl Args {
         let Self { value: values, distance: distances, knights, sample, seed, .. } = self;
         let Self { only_move, only_capture, zugzwang, reachable, .. } = self;
         let export = Export {
-            game: self.game.parse()?,
+            game: Game::read(&self.game)?,
             filter: Filter { values, distances, knights, only_move, only_capture, zugzwang },
             reachable,
             sample,

@@ -55,8 +55,7 @@ impl Args {
             let position = self.setup.position_from(text);
             if let Err(error) = position.and_then(|it| self.answer(context, tablebase, &it)) {
                 // The error takes the answer's place, so that a reader can pair lines with answers.
-                let json = serde_json::json!({ "error": error.to_string() });
-                context.print(&json, || format!("error: {error}"))?;
+                context.print(&error.data(), || format!("error: {error}"))?;
                 exit = exit.and(Exit::from(&error));
             }
         }

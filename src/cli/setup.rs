@@ -28,12 +28,12 @@ impl Setup {
 
     /// The same from another position's text.
     pub fn position_from(&self, text: &str) -> Result<Position> {
-        let mut position = Position::parse(text, self.game.as_deref())?;
+        let mut position = Position::read(text, self.game.as_deref())?;
         let words = self.moves.split(|c: char| c.is_whitespace() || ",;_".contains(c));
         let moves = words.map(without_move_number).filter(|word| !word.is_empty());
         for (nth, word) in (1..).zip(moves) {
-            let refused = |error| Error::input(format!("move {nth}, from `{position}`: {error}"));
-            position = position.parse_move(word).map_err(refused)?.after();
+            let refused = |why: &str| format!("move {nth}, from `{position}`: {why}");
+            position = position.read_move(word).map_err(|error| error.reworded(refused))?.after();
         }
         Ok(position)
     }

@@ -30,7 +30,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
-        let (game, tablebase): (Game, _) = (self.game.parse()?, context.tablebase()?);
+        let (game, tablebase) = (Game::read(&self.game)?, context.tablebase()?);
         let stats = self.threads.run(|| match (self.calm, self.reachable) {
             (true, _) => Stats::stored(&tablebase, &game),
             (_, true) => Stats::reachable(&tablebase, &game, &Meter::new()),

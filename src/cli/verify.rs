@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::size::parse_size;
 use super::threads::Threads;
 use super::{Context, Exit, Meter};
-use crate::base::{Progress, Result};
+use crate::base::{ErrorData, Progress, Result};
 use crate::catalog::Game;
 use crate::engine::default_memory;
 use crate::verify::{Extent, TableReport, plan, verify};
@@ -42,14 +42,14 @@ struct Report {
     entries: u64,
     wrong: u64,
     tables: Vec<TableReport>,
-    /// Why some tables could not be checked.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<String>,
+    /// Why some tables could not be checked: every message, with the code of the first.
+    #[serde(flatten)]
+    error: Option<ErrorData>,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
-        let (game, tablebase): (Game, _) = (self.game.parse()?, context.tablebase()?);
+        let (game, tablebase) = (Game::read(&self.game)?, context.tablebase()?);
         let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
         let extent = match self.sample {
             Some(entries) => Extent::Sample { entries, seed },
@@ -65,6 +65,7 @@ impl Args {
         let memory = self.memory.unwrap_or_else(default_memory);
 
         let (mut tables, mut errors, mut exit) = (Vec::new(), Vec::new(), Exit::Done);
+        let mut first_error = None;
         self.threads.run(|| {
             let meter = Meter::new();
             for (table, extent) in plan {
@@ -82,6 +83,7 @@ impl Args {
                         if !errors.contains(&error.to_string()) {
                             meter.notice(&format!("error: {error}"));
                             errors.push(error.to_string());
+                            first_error.get_or_insert(error.data());
                         }
                     }
                 }
@@ -97,7 +99,7 @@ impl Args {
             entries: tables.iter().map(|table| table.entries).sum(),
             wrong: tables.iter().map(|table| table.wrong).sum(),
             tables,
-            error: (!errors.is_empty()).then(|| errors.join("; ")),
+            error: first_error.map(|first| ErrorData { error: errors.join("; "), ..first }),
         };
         let printed = context.print(&report, || conclusion(&report, exit));
         Ok(context.conclude(exit, printed))

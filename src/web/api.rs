@@ -83,12 +83,12 @@ impl Parameters {
         let text = self.position.as_deref().ok_or_else(|| {
             Error::input("no position is given; add one, as in `?position=nnnn/4/4/NNNN_w`")
         })?;
-        Position::parse(text, self.game.as_deref())
+        Position::read(text, self.game.as_deref())
     }
 
     fn game(&self) -> Result<Game> {
         let missing = || Error::input("no game is given; add one, as in `?game=4x4`");
-        self.game.as_deref().ok_or_else(missing)?.parse()
+        Game::read(self.game.as_deref().ok_or_else(missing)?)
     }
 }
 

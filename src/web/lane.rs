@@ -9,7 +9,7 @@ use tokio::time::timeout;
 
 use super::limits::Budget;
 use super::reply::Refusal;
-use crate::base::{Progress, Result};
+use crate::base::{ErrorData, Progress, Result};
 
 /// A queue with its own threads.
 pub struct Lane {
@@ -66,12 +66,20 @@ impl Lane {
             Ok(Ok(result)) => Ok(result?),
             Ok(Err(_)) => Err(Refusal::new(
                 StatusCode::INTERNAL_SERVER_ERROR,
-                "the server failed on this request; please report it as a bug",
+                ErrorData::new(
+                    "bug",
+                    "the server failed on this request; please report it as a bug",
+                ),
             )),
-            Err(_) => Err(Refusal::busy(format!(
-                "{name} may take {} s, and this took longer; try again, or use the command line",
-                time.as_secs()
-            ))),
+            Err(_) => {
+                let seconds = time.as_secs();
+                let message = format!(
+                    "{name} may take {seconds} s, and this took longer; try again, or use the \
+                     command line"
+                );
+                let data = ErrorData::new("too_slow", message).with("seconds", seconds);
+                Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, data))
+            }
         }
     }
 }
@@ -96,7 +104,7 @@ mod tests {
         let time = Duration::from_millis(10);
         let lane = Lane::new(Budget { name: "tests", running: 1, waiting: 0, wait: NEVER, time });
         let refusal = lane.run(until_abandoned).await.unwrap_err();
-        assert!(refusal.message.contains("took longer"), "{refusal:?}");
+        assert_eq!(refusal.data.code, "too_slow");
         assert!(lane.running.acquire().await.is_ok());
     }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::base::{Error, Progress, Result};
+use crate::base::{Error, ErrorData, Progress, Result};
 use crate::catalog::TableId;
 use crate::store::{Access, EXTENSION, Table};
 
@@ -27,7 +27,7 @@ struct Entry {
 #[serde(untagged)]
 enum Condition {
     Sound { bytes: u64, digest: String },
-    Unreadable { error: String },
+    Unreadable(ErrorData),
 }
 
 impl Listing {
@@ -56,7 +56,7 @@ impl Entry {
                 let digest = format!("{:016x}", table.summary().digest);
                 Condition::Sound { bytes: table.bytes(), digest }
             }
-            Err(error) => Condition::Unreadable { error: error.to_string() },
+            Err(error) => Condition::Unreadable(error.data()),
         };
         Some(Self { name: id.name(), game: id.game(), condition })
     }

@@ -5,7 +5,7 @@ use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 
-use crate::base::Error;
+use crate::base::{Error, ErrorData};
 
 /// What a route gives.
 pub type Reply = Result<Response, Refusal>;
@@ -23,28 +23,28 @@ pub fn json(value: &impl Serialize) -> Response {
 #[derive(Debug)]
 pub struct Refusal {
     pub status: StatusCode,
-    pub message: String,
+    pub data: ErrorData,
 }
 
 impl Refusal {
-    pub fn new(status: StatusCode, message: impl Into<String>) -> Self {
-        Self { status, message: message.into() }
+    pub fn new(status: StatusCode, data: ErrorData) -> Self {
+        Self { status, data }
     }
 
     /// The same request may succeed a moment later.
     pub fn busy(message: String) -> Self {
-        Self::new(StatusCode::SERVICE_UNAVAILABLE, message)
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, ErrorData::new("busy", message))
     }
 }
 
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
         let status = match error {
-            Error::Input(_) => StatusCode::BAD_REQUEST,
+            _ if error.is_input() => StatusCode::BAD_REQUEST,
             Error::MissingTable { .. } => StatusCode::NOT_FOUND,
             _ => StatusCode::INTERNAL_SERVER_ERROR,
         };
-        Self::new(status, error.to_string())
+        Self::new(status, error.data())
     }
 }
 
@@ -52,6 +52,6 @@ impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         let retry =
             (self.status == StatusCode::SERVICE_UNAVAILABLE).then_some([(RETRY_AFTER, "1")]);
-        (self.status, retry, json(&serde_json::json!({ "error": self.message }))).into_response()
+        (self.status, retry, json(&self.data)).into_response()
     }
 }

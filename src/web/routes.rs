@@ -14,7 +14,7 @@ use super::api::{self, Api};
 use super::limits::QUERY_BYTES;
 use super::page;
 use super::reply::Refusal;
-use crate::base::quoted;
+use crate::base::{ErrorData, quoted};
 
 /// The page may use its own files and nothing else, and may not turn any string into markup.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
@@ -39,12 +39,13 @@ pub fn router(api: Api) -> Router {
     routes
         .fold(Router::new(), |router, (path, route)| router.route(path, route))
         .method_not_allowed_fallback(async || {
-            Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "this server only reads; use GET")
+            let data = ErrorData::new("wrong_method", "this server only reads; use GET");
+            Refusal::new(StatusCode::METHOD_NOT_ALLOWED, data)
         })
         .fallback(async |uri: Uri| {
             let path = quoted(uri.path());
             let message = format!("there is no route {path}; /api/openapi.json lists them");
-            Refusal::new(StatusCode::NOT_FOUND, message)
+            Refusal::new(StatusCode::NOT_FOUND, ErrorData::new("no_route", message))
         })
         .layer(from_fn(guard))
         .with_state(Arc::new(api))
@@ -53,7 +54,8 @@ pub fn router(api: Api) -> Router {
 async fn guard(request: Request, next: Next) -> Response {
     let mut response = if request.uri().query().is_some_and(|query| query.len() > QUERY_BYTES) {
         let message = format!("the query is longer than {QUERY_BYTES} bytes; send one position");
-        Refusal::new(StatusCode::URI_TOO_LONG, message).into_response()
+        let data = ErrorData::new("too_long", message).with("most", QUERY_BYTES);
+        Refusal::new(StatusCode::URI_TOO_LONG, data).into_response()
     } else {
         next.run(request).await
     };

@@ -6,6 +6,7 @@ mod claim_files;
 mod claims;
 mod cube;
 mod cube_claims;
+mod errors;
 mod export;
 mod forgery;
 mod knights_expected;

@@ -11,6 +11,7 @@ use super::judging::ConventionArgs;
 use super::{Context, Exit, Meter};
 use crate::audit::Audit;
 use crate::base::Result;
+use crate::catalog::Game;
 
 const LARGEST_SAMPLE: i64 = 1_000_000;
 const MOST_SHOWN: i64 = 10_000;
@@ -54,7 +55,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let audit = Audit {
-            game: self.game.parse()?,
+            game: Game::read(&self.game)?,
             command: self.command,
             sample: (!self.all).then_some(self.sample as usize),
             seed: self.seed,

@@ -112,10 +112,10 @@ fn json(Judged { row, verdict, .. }: &Judged) -> Json {
         }
         Verdict::Unknown(position, error) => {
             fields.insert("position".into(), position.to_string().into());
-            fields.insert("error".into(), error.to_string().into());
+            error.data().add_to(&mut fields);
         }
         Verdict::Invalid { error, .. } => {
-            fields.insert("error".into(), error.to_string().into());
+            error.data().add_to(&mut fields);
         }
     }
     fields.into()

@@ -5,7 +5,7 @@ use std::iter::repeat_n;
 
 use super::Piece;
 use super::notation::latin;
-use crate::base::quoted;
+use crate::base::{Mistake, quoted};
 use crate::game::Side;
 
 /// The men of both sides besides their kings.
@@ -52,7 +52,7 @@ impl Material {
     }
 
     /// Reads `KQvKR`, `kqkr`, `KQ-KR`, `K+Q vs K+R` and the like.
-    pub(super) fn read(text: &str) -> Result<Self, String> {
+    pub(super) fn read(text: &str) -> Result<Self, Mistake> {
         let letters = latin(text).replace("vs", "v").replace(['+', '.'], "");
         let sides = letters
             .split_once(['v', '-', '–', '—'])
@@ -66,13 +66,17 @@ impl Material {
                     Some(Piece::King) => kings += 1,
                     Some(piece) => material.add(side, piece),
                     None => {
-                        let letter = quoted(&letter.to_string());
-                        return Err(format!("{letter} is no man; use K, Q, R, B, N and P"));
+                        let shown = quoted(&letter.to_string());
+                        let message = format!("{shown} is no man; use K, Q, R, B, N and P");
+                        return Err(Mistake::new("unknown_man", message).with("found", letter));
                     }
                 }
             }
             if kings != 1 {
-                return Err("each side needs exactly one king, as in KQvKR".into());
+                return Err(Mistake::new(
+                    "king_count",
+                    "each side needs exactly one king, as in KQvKR",
+                ));
             }
         }
         Ok(material)

@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use super::variant::MOST_JUMPS;
 use super::{Board, Jump, Position, leaps};
-use crate::base::{Error, Result, quoted};
-use crate::game::{Rules, Side};
+use crate::base::{Error, Mistake, Result, quoted};
+use crate::game::{Rules, Side, missing_side, wrong_side};
 
 const EXAMPLE: &str = "nnnn/4/4/NNNN w";
 
@@ -14,12 +14,15 @@ impl FromStr for Position {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        read_position(&text.replace('_', " "))
-            .map_err(|why| Error::input(format!("{} is not a position: {why}", quoted(text))))
+        let spaced = text.replace('_', " ");
+        read_position(&spaced).map_err(|mistake| {
+            let side = wrong_side(&spaced, |board| read_board(board).is_ok());
+            side.unwrap_or(mistake).in_text(text, "is not a position").into()
+        })
     }
 }
 
-fn read_position(text: &str) -> Result<Position, String> {
+fn read_position(text: &str) -> Result<Position, Mistake> {
     let (ranks, fields) = text.split_at(text.find(['w', 'W', 'b', 'B']).unwrap_or(text.len()));
     let (board, white, black) = read_board(ranks)?;
     let fields = fields.split('/').map(str::trim).collect::<Vec<_>>().join("/").to_lowercase();
@@ -28,31 +31,35 @@ fn read_position(text: &str) -> Result<Position, String> {
         .find_map(|(name, side)| {
             Some((side, fields.strip_prefix(name).or(fields.strip_prefix(&name[..1]))?))
         })
-        .ok_or("the side to move is missing; add `w` or `b` after the board")?;
+        .ok_or_else(missing_side)?;
     let (jumps_left, jumps) = read_turn(fields)?;
 
     let (whites, blacks) = (white.count_ones(), black.count_ones());
     if whites != blacks {
-        return Err(format!(
+        let message = format!(
             "the counts are unequal: White has {whites} knights and Black {blacks}, \
              but a capture removes one of each"
-        ));
+        );
+        return Err(Mistake::new("unequal_counts", message)
+            .with("white", whites)
+            .with("black", blacks));
     }
     if (white & board.far() | black & board.home()).count_ones() > 1 {
-        return Err("more than one knight stands on its far rank, but the first to arrive ends \
-                    the game; White (N) starts at the bottom, which is written last"
-            .into());
+        let message = "more than one knight stands on its far rank, but the first to arrive ends \
+                    the game; White (N) starts at the bottom, which is written last";
+        return Err(Mistake::new("several_arrived", message));
     }
     Ok(Position { board, jumps, jumps_left, side, white, black })
 }
 
-fn read_board(text: &str) -> Result<(Board, u64, u64), String> {
+fn read_board(text: &str) -> Result<(Board, u64, u64), Mistake> {
     let height = text.split('/').count();
     if !Board::HEIGHTS.contains(&(height.min(99) as u32)) {
         let ranks = if height == 1 { "rank" } else { "ranks" };
-        return Err(format!(
+        let message = format!(
             "it has {height} {ranks}, but a board has 4 to 8, split by `/` as in `{EXAMPLE}`"
-        ));
+        );
+        return Err(Mistake::new("board_height", message).with("found", height));
     }
     let (mut white, mut black, mut widths) = (0, 0, Vec::new());
     for (rank, row) in text.rsplit('/').enumerate() {
@@ -65,12 +72,14 @@ fn read_board(text: &str) -> Result<(Board, u64, u64), String> {
                 '.' => {}
                 '1'..='9' => file += letter as usize - '1' as usize,
                 _ => {
-                    return Err(format!(
+                    let message = format!(
                         "rank {} holds {}, but Knight Break has only N, n, digits and dots; \
                          a chess position needs its game named: add `--game chess`",
                         rank + 1,
                         quoted(&letter.to_string())
-                    ));
+                    );
+                    let mistake = Mistake::new("unknown_letter", message);
+                    return Err(mistake.with("rank", rank + 1).with("found", letter));
                 }
             }
             file += 1;
@@ -83,15 +92,19 @@ fn read_board(text: &str) -> Result<(Board, u64, u64), String> {
     if let Some(rank) = widths.iter().position(|&other| other != width) {
         let (found, rank) = (widths[rank], rank + 1);
         let fault = if found > width { "long" } else { "short" };
-        return Err(format!("rank {rank} is too {fault}: it has {found} squares, not {width}"));
+        let message = format!("rank {rank} is too {fault}: it has {found} squares, not {width}");
+        let mistake = Mistake::new("rank_length", message).with("rank", rank);
+        return Err(mistake.with("found", found).with("expected", width));
     }
-    let board = Board::new(width.min(99) as u32, height as u32)
-        .ok_or(format!("its ranks have {width} squares, but a board has 3 to 8 files"))?;
+    let board = Board::new(width.min(99) as u32, height as u32).ok_or_else(|| {
+        let message = format!("its ranks have {width} squares, but a board has 3 to 8 files");
+        Mistake::new("board_width", message).with("found", width)
+    })?;
     Ok((board, white, black))
 }
 
 /// Reads `left/J`, and passes over the castling, en passant and clock fields of FEN.
-fn read_turn(fields: &str) -> Result<(u32, u32), String> {
+fn read_turn(fields: &str) -> Result<(u32, u32), Mistake> {
     let (mut turn, mut fen_fields) = (None, 0);
     for field in fields.split_whitespace() {
         let is_clock = field.bytes().all(|byte| byte.is_ascii_digit());
@@ -99,20 +112,24 @@ fn read_turn(fields: &str) -> Result<(u32, u32), String> {
             (Some((left, jumps)), _) if turn.is_none() => {
                 let numbers = left.parse().ok().zip(jumps.parse().ok());
                 let fits = |&(left, jumps): &_| 1 <= left && left <= jumps && jumps <= MOST_JUMPS;
-                turn = Some(numbers.filter(fits).ok_or(format!(
-                    "{} is no part of a turn; write jumps left over jumps a turn, \
-                     from 1/1 to 3/3",
-                    quoted(field)
-                ))?);
+                turn = Some(numbers.filter(fits).ok_or_else(|| {
+                    let message = format!(
+                        "{} is no part of a turn; write jumps left over jumps a turn, \
+                         from 1/1 to 3/3",
+                        quoted(field)
+                    );
+                    Mistake::new("wrong_turn", message).with("found", field)
+                })?);
             }
             (None, 0 | 1) if field == "-" => fen_fields += 1,
             (None, 2 | 3) if is_clock => fen_fields += 1,
             _ => {
-                return Err(format!(
+                let message = format!(
                     "{} is not expected after the side to move; only the jumps left, \
                      such as `2/3`, and FEN's `- - 0 1` may follow",
                     quoted(field)
-                ));
+                );
+                return Err(Mistake::new("extra_text", message).with("found", field));
             }
         }
     }
@@ -177,33 +194,44 @@ impl fmt::Display for Jump {
 
 /// Reads `a1c2`, `a1-c2`, `Na1xc2` and the like, and says why if the jump is not legal.
 pub fn read_jump(position: &Position, text: &str) -> Result<Jump> {
-    let refuse = |why: &str| Error::input(format!("{} cannot be played: {why}", quoted(text)));
+    Ok(legal_jump(position, text).map_err(|it| it.in_text(text, "cannot be played"))?)
+}
+
+fn legal_jump(position: &Position, text: &str) -> Result<Jump, Mistake> {
     let bare = text.to_lowercase().replace(['-', '–', '—', 'x', '×', ':', ' '], "");
     let bare = bare.trim().trim_end_matches(['+', '#', '!', '?']);
     let bare = bare.strip_prefix(['n', 'к']).unwrap_or(bare);
     let &[a @ b'a'..=b'z', b @ b'0'..=b'9', c @ b'a'..=b'z', d @ b'0'..=b'9'] = bare.as_bytes()
     else {
-        return Err(refuse("write the from-square and the to-square, as in `a1c2`"));
+        return Err(Mistake::new(
+            "not_a_move",
+            "write the from-square and the to-square, as in `a1c2`",
+        ));
     };
     let board = position.board;
     let square = |file: u8, rank: u8| {
         let (x, y) = (file - b'a', rank.wrapping_sub(b'1'));
         let on_board = u32::from(x) < board.width() && u32::from(y) < board.height();
         on_board.then(|| 8 * y + x).ok_or_else(|| {
-            refuse(&format!("{}{} is off the board", char::from(file), char::from(rank)))
+            let square = String::from_iter([file, rank].map(char::from));
+            Mistake::new("off_board", format!("{square} is off the board")).with("square", square)
         })
     };
     let jump = Jump { from: square(a, b)?, to: square(c, d)? };
     let (mover, _) = position.mover_and_waiter();
     let side = position.side;
+    let [from, to] = [jump.from, jump.to].map(square_name);
     if position.ending().is_some() {
-        Err(refuse("the game is over"))
+        Err(Mistake::new("game_over", "the game is over"))
     } else if mover >> jump.from & 1 == 0 {
-        Err(refuse(&format!("{side} is to move and has no knight on {}", square_name(jump.from))))
+        let message = format!("{side} is to move and has no knight on {from}");
+        Err(Mistake::new("no_man", message).with("square", from))
     } else if leaps(1 << jump.from) >> jump.to & 1 == 0 {
-        Err(refuse("it is not a knight's move"))
+        let mistake = Mistake::new("out_of_reach", "it is not a knight's move");
+        Err(mistake.with("from", from).with("to", to))
     } else if mover >> jump.to & 1 == 1 {
-        Err(refuse(&format!("{side}'s own knight stands on {}", square_name(jump.to))))
+        let message = format!("{side}'s own knight stands on {to}");
+        Err(Mistake::new("own_man", message).with("square", to))
     } else {
         Ok(jump)
     }
@@ -238,6 +266,10 @@ mod tests {
             ("nnnn/4/NNNN w", "3 ranks"),
             ("9/9/9/9 w", "3 to 8 files"),
             ("nnnn/4/4/NNNN", "side to move"),
+            ("nnnn/4/4/NNNN 1/2", "side to move is missing"),
+            ("nnnn/4/4/NNNN x", "`x` is not a side"),
+            ("nnnn/4/4/N N N N blue 1/2", "`blue` is not a side"),
+            ("nnnn/4/4/NNNN_белые", "`белые` is not a side"),
             ("nnnn/4/4/NNNK w", "`K`"),
             ("nnnn/4/4/NNNN w 3/2", "no part of a turn"),
             ("nnnn/4/4/NNNN w 0/2", "no part of a turn"),

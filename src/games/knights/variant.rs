@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Board, KnightTier, Position};
-use crate::base::{Error, Result, quoted};
+use crate::base::{Error, Mistake, Result};
 use crate::game::Side;
 
 /// The most jumps that a turn may have.
@@ -51,11 +51,17 @@ impl FromStr for Variant {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let refuse = |why: &str| Error::input(format!("{} is not a game: {why}", quoted(text)));
+        Ok(Self::read(text).map_err(|mistake| mistake.in_text(text, "is not a game"))?)
+    }
+}
+
+impl Variant {
+    fn read(text: &str) -> Result<Self, Mistake> {
         let name: String = text.to_lowercase().split_whitespace().collect();
         // The second is the Cyrillic letter, which Russian keyboards give.
         let name = name.replace(['×', 'х'], "x");
-        let malformed = || refuse("write it like 4x4, 5x5r2, 4x6j3, 8x8k4 or km1:KQvKR");
+        let malformed =
+            || Mistake::new("not_a_game", "write it like 4x4, 5x5r2, 4x6j3, 8x8k4 or km1:KQvKR");
         let mut numbers = name.split(['x', 'r', 'j', 'k']).map(|digits| {
             let plain = digits.bytes().all(|byte| byte.is_ascii_digit());
             digits.parse::<u32>().ok().filter(|_| plain).ok_or_else(malformed)
@@ -75,24 +81,31 @@ impl FromStr for Variant {
                 _ => return Err(malformed()),
             };
             if field.replace(number?).is_some() {
-                return Err(refuse(&format!("give `{letter}` only once")));
+                return Err(Mistake::new("not_a_game", format!("give `{letter}` only once")));
             }
         }
 
-        let board = Board::new(width, height)
-            .ok_or_else(|| refuse("a board has 3 to 8 files and 4 to 8 ranks"))?;
+        let board = Board::new(width, height).ok_or_else(|| {
+            Mistake::new("board_size", "a board has 3 to 8 files and 4 to 8 ranks")
+        })?;
         let jumps = jumps.unwrap_or(1);
         if !(1..=MOST_JUMPS).contains(&jumps) {
-            return Err(refuse("a turn has 1 to 3 jumps"));
+            return Err(
+                Mistake::new("jump_count", "a turn has 1 to 3 jumps").with("most", MOST_JUMPS)
+            );
         }
         let (most_ranks, most_knights) = (height / 2, board.most_knights());
         match (ranks, knights) {
-            (Some(_), Some(_)) => Err(refuse("give starting ranks (r) or knights (k), not both")),
+            (Some(_), Some(_)) => {
+                Err(Mistake::new("not_a_game", "give starting ranks (r) or knights (k), not both"))
+            }
             (Some(ranks), _) if !(1..=most_ranks).contains(&ranks) => {
-                Err(refuse(&format!("this board holds 1 to {most_ranks} starting ranks a side")))
+                let message = format!("this board holds 1 to {most_ranks} starting ranks a side");
+                Err(Mistake::new("starting_ranks", message).with("most", most_ranks))
             }
             (_, Some(knights)) if !(1..=most_knights).contains(&knights) => {
-                Err(refuse(&format!("this board holds 1 to {most_knights} knights a side")))
+                let message = format!("this board holds 1 to {most_knights} knights a side");
+                Err(Mistake::new("knight_count", message).with("most", most_knights))
             }
             (_, Some(knights)) => Ok(Self { board, jumps, knights, has_start: false }),
             _ => Ok(Self { board, jumps, knights: width * ranks.unwrap_or(1), has_start: true }),

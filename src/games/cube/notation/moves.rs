@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::latin;
-use crate::base::{Error, Result, quoted};
+use crate::base::{Mistake, Result};
 use crate::game::Rules;
 use crate::games::cube::cells::has;
 use crate::games::cube::{Cell, Geometry, Move, Piece, Position};
@@ -18,13 +18,18 @@ impl fmt::Display for Move {
 pub fn read_move(position: &Position, text: &str) -> Result<Move> {
     read_text(position.geometry(), text)
         .and_then(|(piece, chosen)| check(position, piece, chosen))
-        .map_err(|why| Error::input(format!("{} cannot be played: {why}", quoted(text))))
+        .map_err(|mistake| mistake.in_text(text, "cannot be played").into())
 }
 
 /// The move, and the kind of man if the text names one.
-fn read_text(geometry: Geometry, text: &str) -> Result<(Option<Piece>, Move), String> {
+fn read_text(geometry: Geometry, text: &str) -> Result<(Option<Piece>, Move), Mistake> {
     let (example, cell_length) = if geometry.levels() > 1 { ("1a21a3", 3) } else { ("e1e2", 2) };
-    let malformed = || format!("write the from-cell and the to-cell, as in `{example}`");
+    let malformed = || {
+        Mistake::new(
+            "not_a_move",
+            format!("write the from-cell and the to-cell, as in `{example}`"),
+        )
+    };
     // The second `х` is the Cyrillic letter.
     let bare = text.to_lowercase().replace(['-', '–', '—', 'x', 'х', '×', ':', ' '], "");
     let letters: Vec<_> = bare.trim().trim_end_matches(['+', '#', '!', '?']).chars().collect();
@@ -38,9 +43,12 @@ fn read_text(geometry: Geometry, text: &str) -> Result<(Option<Piece>, Move), St
         [letter] => Some(Piece::from_letter(letter).ok_or_else(malformed)?),
         _ => return Err(malformed()),
     };
-    let cell = |name: &[char]| -> Result<Cell, String> {
+    let cell = |name: &[char]| -> Result<Cell, Mistake> {
         let coordinates = read_coordinates(name).ok_or_else(malformed)?;
-        geometry.cell(coordinates).ok_or(format!("{} is off the board", String::from_iter(name)))
+        geometry.cell(coordinates).ok_or_else(|| {
+            let name = String::from_iter(name);
+            Mistake::new("off_board", format!("{name} is off the board")).with("square", name)
+        })
     };
     let (from, to) = cells.split_at(cell_length);
     Ok((piece, Move { geometry, from: cell(from)?, to: cell(to)? }))
@@ -64,22 +72,28 @@ fn read_coordinates(name: &[char]) -> Option<[u8; 3]> {
     Some([file, number(rank)?, number(level)?])
 }
 
-fn check(position: &Position, named: Option<Piece>, chosen: Move) -> Result<Move, String> {
+fn check(position: &Position, named: Option<Piece>, chosen: Move) -> Result<Move, Mistake> {
     if position.ending().is_some() {
-        return Err("the game is over".into());
+        return Err(Mistake::new("game_over", "the game is over"));
     }
     let [from, to] = [chosen.from, chosen.to].map(|cell| chosen.geometry.cell_name(cell));
     let side = position.side();
     let own = |cell| position.man_at(cell).filter(|man| man.side == side).map(|man| man.piece);
-    let piece = own(chosen.from).ok_or(format!("{side} is to move and has no man on {from}"))?;
+    let piece = own(chosen.from).ok_or_else(|| {
+        Mistake::new("no_man", format!("{side} is to move and has no man on {from}"))
+            .with("square", &from)
+    })?;
     if let Some(named) = named.filter(|&named| named != piece) {
-        Err(format!("the man on {from} is a {}, not a {}", piece.name(), named.name()))
+        let message = format!("the man on {from} is a {}, not a {}", piece.name(), named.name());
+        Err(Mistake::new("other_man", message).with("square", from).with("found", piece.name()))
     } else if let Some(other) = own(chosen.to) {
-        Err(format!("{side}'s own {} stands on {to}", other.name()))
+        let message = format!("{side}'s own {} stands on {to}", other.name());
+        Err(Mistake::new("own_man", message).with("square", to))
     } else if !has(position.targets(chosen.from), chosen.to) {
-        Err(format!("the {} on {from} cannot reach {to}", piece.name()))
+        let message = format!("the {} on {from} cannot reach {to}", piece.name());
+        Err(Mistake::new("out_of_reach", message).with("from", from).with("to", to))
     } else if !position.play(chosen).is_legal() {
-        Err(format!("it leaves {side}'s king in check"))
+        Err(Mistake::new("exposes_king", format!("it leaves {side}'s king in check")))
     } else {
         Ok(chosen)
     }

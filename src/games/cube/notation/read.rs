@@ -1,7 +1,8 @@
 //! Reading positions.
 
-use crate::base::{Error, Result, quoted};
-use crate::game::Side;
+use crate::base::{Mistake, Result, quoted};
+use crate::game::{Rules, Side, missing_side, wrong_side};
+use crate::games::cube::cells::has;
 use crate::games::cube::{Geometry, Man, Piece, Position};
 
 const KM1_START: &str = "5/5/5/PPPPP/RKBQR|5/5/5/PPPPP/PNBNP|5/5/5/5/5|\
@@ -12,8 +13,12 @@ const KM2_START: &str = "5/5/PPPPP/PNBNP/RKBQR|5/5/5/PPBPP/PNBNP|5/5/5/5/5|\
 impl Position {
     /// Reads a position as people type it, and says why if it is not legal.
     pub fn read(geometry: Geometry, text: &str) -> Result<Self> {
-        read_position(geometry, &text.replace('_', " ")).map_err(|why| {
-            Error::input(format!("{} is not a position of {geometry}: {why}", quoted(text)))
+        let spaced = text.replace('_', " ");
+        read_position(geometry, &spaced).map_err(|mistake| {
+            let side = wrong_side(&spaced, |board| read_men(geometry, board).is_ok());
+            side.unwrap_or(mistake)
+                .in_text(text, &format!("is not a position of {geometry}"))
+                .into()
         })
     }
 
@@ -22,34 +27,68 @@ impl Position {
         match geometry {
             Geometry::Km1 => Self::read(geometry, KM1_START),
             Geometry::Km2 => Self::read(geometry, KM2_START),
-            Geometry::Chess => Err(Error::input(
-                "chess without pawns has no start position; give a FEN and `--game chess`",
-            )),
+            Geometry::Chess => {
+                let message =
+                    "chess without pawns has no start position; give a FEN and `--game chess`";
+                Err(Mistake::new("no_start", message).with("game", geometry.name()).into())
+            }
         }
     }
 }
 
-fn read_position(geometry: Geometry, text: &str) -> Result<Position, String> {
+fn read_position(geometry: Geometry, text: &str) -> Result<Position, Mistake> {
     let (board, side, fen_fields) = split_at_side(text)?;
     let men = read_men(geometry, &board)?;
     check_fen_fields(&fen_fields)?;
     for side in [Side::White, Side::Black] {
         match men.iter().filter(|man| (man.side, man.piece) == (side, Piece::King)).count() {
-            0 => return Err(format!("{side}'s king is missing; White's is K and Black's k")),
+            0 => {
+                let message = format!("{side}'s king is missing; White's is K and Black's k");
+                return Err(Mistake::new("missing_king", message).with("side", side.name()));
+            }
             1 => {}
-            kings => return Err(format!("{side} has {kings} kings, but needs exactly one")),
+            kings => {
+                let message = format!("{side} has {kings} kings, but needs exactly one");
+                let mistake = Mistake::new("several_kings", message);
+                return Err(mistake.with("side", side.name()).with("found", kings));
+            }
         }
     }
     let position = Position::from_men(geometry, men, side);
-    if !position.is_legal() {
-        let waiter = side.opponent();
-        return Err(format!("the side not to move is in check: {side} could take {waiter}'s king"));
+    match attacker_of_waiting_king(&position) {
+        Some((attacker, king)) => Err(waiter_in_check(geometry, attacker, king)),
+        None => Ok(position),
     }
-    Ok(position)
+}
+
+/// A man of the side to move that could take the other king, and that king.
+fn attacker_of_waiting_king(position: &Position) -> Option<(Man, Man)> {
+    if position.is_legal() {
+        return None;
+    }
+    let (own, others): (Vec<_>, Vec<_>) =
+        position.men().partition(|man| man.side == position.side());
+    let king = others.into_iter().find(|man| man.piece == Piece::King)?;
+    let attacker = own.into_iter().find(|man| has(position.targets(man.cell), king.cell))?;
+    Some((attacker, king))
+}
+
+fn waiter_in_check(geometry: Geometry, attacker: Man, king: Man) -> Mistake {
+    let (mover, waiter, piece) = (attacker.side, king.side, attacker.piece.name());
+    let [from, to] = [attacker.cell, king.cell].map(|cell| geometry.cell_name(cell));
+    let message = format!(
+        "the side not to move is in check: {mover}'s {piece} on {from} could take {waiter}'s \
+         king on {to}"
+    );
+    Mistake::new("waiter_in_check", message)
+        .with("side", waiter.name())
+        .with("attacker", piece)
+        .with("from", from)
+        .with("to", to)
 }
 
 /// The board without its spaces, the side to move, and the fields after that.
-fn split_at_side(text: &str) -> Result<(String, Side, Vec<&str>), String> {
+fn split_at_side(text: &str) -> Result<(String, Side, Vec<&str>), Mistake> {
     let words: Vec<_> = text.split_whitespace().collect();
     // A lone `b` may also be a bishop among spaced letters, so the last such word counts.
     let found =
@@ -58,38 +97,36 @@ fn split_at_side(text: &str) -> Result<(String, Side, Vec<&str>), String> {
             "b" | "black" => Some((at, Side::Black)),
             _ => None,
         });
-    let (at, side) =
-        found.ok_or("the side to move is missing; add a space and `w` or `b` after the board")?;
+    let (at, side) = found.ok_or_else(missing_side)?;
     Ok((words[..at].concat(), side, words[at + 1..].to_vec()))
 }
 
-fn read_men(geometry: Geometry, board: &str) -> Result<Vec<Man>, String> {
+fn read_men(geometry: Geometry, board: &str) -> Result<Vec<Man>, Mistake> {
     let width = usize::from(geometry.width());
     let levels = board.split('|').count();
-    match (geometry.levels(), levels) {
-        (1, 2..) => return Err("it has levels; for a cube, name the game km1 or km2".into()),
-        (5, _) if levels != 5 => {
-            return Err(format!("a cube has 5 levels, split by `|`, not {levels}"));
-        }
-        _ => {}
+    if levels != usize::from(geometry.levels()) {
+        let message = match geometry.levels() {
+            1 => "it has levels; for a cube, name the game km1 or km2".into(),
+            expected => format!("a cube has {expected} levels, split by `|`, not {levels}"),
+        };
+        let mistake = Mistake::new("level_count", message);
+        return Err(mistake.with("found", levels).with("expected", geometry.levels()));
     }
     let mut men = Vec::new();
     for (level, ranks) in (0..).zip(board.split('|')) {
         let name = if levels > 1 { format!("level {}", level + 1) } else { "the board".into() };
+        let on_level = |it: Mistake| if levels > 1 { it.with("level", level + 1) } else { it };
         let height = ranks.split('/').count();
         if height != width {
-            return Err(format!("{name} needs {width} ranks, split by `/`, but has {height}"));
+            let message = format!("{name} needs {width} ranks, split by `/`, but has {height}");
+            let mistake = Mistake::new("rank_count", message);
+            return Err(on_level(mistake.with("found", height).with("expected", width)));
         }
         for (rank, row) in (0..).zip(ranks.rsplit('/')) {
-            let blame = |why: String| format!("rank {} of {name} {why}", rank + 1);
-            let cells = read_rank(geometry, row).map_err(blame)?;
-            if cells.len() != width {
-                let fault = if cells.len() > width { "long" } else { "short" };
-                return Err(blame(format!(
-                    "is too {fault}: it has {} cells, not {width}",
-                    cells.len()
-                )));
-            }
+            let cells = read_rank(geometry, row).map_err(|mistake| {
+                on_level(mistake.with("rank", rank + 1))
+                    .reworded(|why| format!("rank {} of {name} {why}", rank + 1))
+            })?;
             men.extend((0..).zip(cells).filter_map(|(file, found)| {
                 let (side, piece) = found?;
                 Some(Man { side, piece, cell: geometry.cell([file, rank, level])? })
@@ -99,7 +136,7 @@ fn read_men(geometry: Geometry, board: &str) -> Result<Vec<Man>, String> {
     Ok(men)
 }
 
-fn read_rank(geometry: Geometry, row: &str) -> Result<Vec<Option<(Side, Piece)>>, String> {
+fn read_rank(geometry: Geometry, row: &str) -> Result<Vec<Option<(Side, Piece)>>, Mistake> {
     let mut cells = Vec::new();
     for letter in row.chars() {
         let side = if letter.is_ascii_uppercase() { Side::White } else { Side::Black };
@@ -107,32 +144,51 @@ fn read_rank(geometry: Geometry, row: &str) -> Result<Vec<Option<(Side, Piece)>>
             ('.', _) => cells.push(None),
             ('1'..='9', _) => cells.extend(('1'..=letter).map(|_| None)),
             (_, Some(Piece::Pawn)) if geometry == Geometry::Chess => {
-                return Err("holds a pawn, but chess is supported without pawns only".into());
+                let message = "holds a pawn, but chess is supported without pawns only";
+                return Err(Mistake::new("pawn_in_chess", message));
             }
             (_, Some(piece)) => cells.push(Some((side, piece))),
             (_, None) => {
-                let letter = quoted(&letter.to_string());
-                return Err(format!("holds {letter}; use K, Q, R, B, N, P, digits and dots"));
+                let shown = quoted(&letter.to_string());
+                let message = format!("holds {shown}; use K, Q, R, B, N, P, digits and dots");
+                return Err(Mistake::new("unknown_letter", message).with("found", letter));
             }
         }
+    }
+    let (found, width) = (cells.len(), usize::from(geometry.width()));
+    if found != width {
+        let fault = if found > width { "long" } else { "short" };
+        let message = format!("is too {fault}: it has {found} cells, not {width}");
+        return Err(Mistake::new("rank_length", message)
+            .with("found", found)
+            .with("expected", width));
     }
     Ok(cells)
 }
 
 /// Passes over the castling, en passant and clock fields of FEN, as long as they grant no right.
-fn check_fen_fields(fields: &[&str]) -> Result<(), String> {
+fn check_fen_fields(fields: &[&str]) -> Result<(), Mistake> {
     for (nth, &field) in fields.iter().enumerate() {
         let made_of = |letters: &str| field.chars().all(|letter| letters.contains(letter));
-        let why = match nth {
+        let mistake = match nth {
             0 | 1 if field == "-" => continue,
             2 | 3 if made_of("0123456789") => continue,
-            0 if made_of("KQkqABCDEFGHabcdefgh") => {
-                "gives castling rights, but castling is not supported; write `-`"
-            }
-            1 => "stands for a capture en passant, which is not supported; write `-`",
-            _ => "is not expected after the side to move; only FEN's `- - 0 1` may follow",
+            0 if made_of("KQkqABCDEFGHabcdefgh") => Mistake::new(
+                "castling",
+                "gives castling rights, but castling is not supported; write `-`",
+            ),
+            1 => Mistake::new(
+                "en_passant",
+                "stands for a capture en passant, which is not supported; write `-`",
+            ),
+            _ => Mistake::new(
+                "extra_text",
+                "is not expected after the side to move; only FEN's `- - 0 1` may follow",
+            ),
         };
-        return Err(format!("{} {why}", quoted(field)));
+        return Err(mistake
+            .with("found", field)
+            .reworded(|why| format!("{} {why}", quoted(field))));
     }
     Ok(())
 }
@@ -178,6 +234,8 @@ mod tests {
             (Km1, cube("5/5/5/5/K4", "5/5/5/5/5 w"), "Black's king is missing"),
             (Km1, cube("5/5/5/5/K3K", "k4/5/5/5/5 w"), "White has 2 kings"),
             (Km2, cube("R4/5/5/5/K4", "k4/5/5/5/5 w"), "the side not to move is in check"),
+            (Km2, cube("R4/5/5/5/K4", "k4/5/5/5/5 w"), "White's rook on 1a5 could take"),
+            (Chess, "k7/8/8/8/8/8/8/K7 x - - 0 1".into(), "`x` is not a side"),
             (Km1, cube("5/5/5/K4", "k4/5/5/5/5 w"), "level 1 needs 5 ranks"),
             (Km1, cube("5/5/5/5/K4", "k5/5/5/5/5 w"), "rank 5 of level 5 is too long"),
             (Km1, cube("5/5/5//K4", "k4/5/5/5/5 w"), "rank 2 of level 1 is too short"),
