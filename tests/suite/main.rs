@@ -16,6 +16,7 @@ mod probing_faults;
 mod proofs;
 #[cfg(feature = "mpi")]
 mod ranks;
+mod release;
 mod resuming;
 mod self_test;
 mod solve;
