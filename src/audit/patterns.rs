@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use crate::base::{Result, Value};
-use crate::catalog::{AnyPosition, Position};
+use crate::catalog::{Position, TableId};
 use crate::claims::{Convention, Fault, Finding, Wdl};
 use crate::export::is_zugzwang;
-use crate::game::{Rules, Side};
+use crate::game::Side;
 use crate::tablebase::Prober;
 
 /// A pattern is told only if chance would make it less often than this.
@@ -30,7 +30,7 @@ enum Feature {
     CanCapture,
     /// A capture on the far rank is possible, and the position is not won.
     CanCaptureFar,
-    KnightsFrom(u32),
+    MenFrom(u32, &'static str),
     DistanceFrom(u32),
     // The rest are said only of wrong answers.
     Called(Wdl),
@@ -60,7 +60,7 @@ impl Feature {
             Self::MidTurnZugzwang => "All are zugzwangs in mid-turn".into(),
             Self::CanCapture => "In all, a capture is possible".into(),
             Self::CanCaptureFar => "In all, a capture on the far rank is possible".into(),
-            Self::KnightsFrom(knights) => format!("All have at least {knights} knights a side"),
+            Self::MenFrom(least, men) => format!("All have at least {least} {men} a side"),
             Self::DistanceFrom(distance) => format!("All have a distance of at least {distance}"),
             Self::Called(value) => format!("The solver calls them all {}", plural(value)),
             Self::OnlyDistance => "The value is right in all, and the distance is wrong".into(),
@@ -155,7 +155,7 @@ impl Patterns {
         let wrong_with = |feature| self.by_feature.get(&feature).map_or(0, |count| count.wrong);
         let is_common = |feature| wrong_with(feature) == wrong;
         let implied = |feature| match feature {
-            Feature::KnightsFrom(least) => is_common(Feature::KnightsFrom(least + 1)),
+            Feature::MenFrom(least, men) => is_common(Feature::MenFrom(least + 1, men)),
             Feature::DistanceFrom(least) => is_common(Feature::DistanceFrom(least + 1)),
             Feature::CanCapture => is_common(Feature::CanCaptureFar),
             Feature::MidTurn => is_common(Feature::MidTurnZugzwang),
@@ -194,12 +194,10 @@ fn features_of(position: &Position, value: Value) -> Vec<Feature> {
     features.extend((left == 1).then_some(Feature::LastJump));
     features
         .extend(position.moves().iter().any(|it| it.is_capture()).then_some(Feature::CanCapture));
-    if let AnyPosition::Knights(knights) = position.0 {
-        features.extend((2..=knights.tier().knights).map(Feature::KnightsFrom));
-        let far =
-            if knights.side == Side::White { knights.board.far() } else { knights.board.home() };
-        let reaches_far = knights.moves().iter().any(|jump| far >> jump.to & 1 == 1);
-        features.extend((reaches_far && value <= Value::Draw).then_some(Feature::CanCaptureFar));
+    if let Some((men, name)) = position.table().and_then(TableId::men_a_side) {
+        features.extend((2..=men).map(|least| Feature::MenFrom(least, name)));
     }
+    let misleads = value <= Value::Draw && position.can_capture_far();
+    features.extend(misleads.then_some(Feature::CanCaptureFar));
     features
 }

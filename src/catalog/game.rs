@@ -3,51 +3,39 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Position, with_tier};
-use crate::base::{Error, Result};
+use super::any::find_family;
+use super::{AnyGame, Position, TableId, Tablebase, with_game, with_tier};
+use crate::base::{Error, Progress, Result, quoted};
 use crate::engine::{self, AnyTier, Target};
-use crate::game::{Tier, TierSize};
-use crate::games::cube::{Ending, Selection};
-use crate::games::knights::{KnightTier, Variant};
+use crate::game::{Side, Tier, TierSize};
+use crate::games::{Family, Label};
+use crate::store::Summary;
 
 /// Something to build: a Knight Break game such as `5x5r2`, an ending such as `km1:KQvKR`, or all
 /// endings of up to so many men, such as `km2:4`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Game(pub(crate) AnyGame);
 
-/// The game behind a [`Game`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum AnyGame {
-    /// Knight Break.
-    Knights(Variant),
-    /// Endings of Kubus Magikus or of pawnless chess.
-    Cube(Selection),
-}
-
 impl Game {
     /// Reads a game's name as `parse` does, with errors that keep their codes.
     pub(crate) fn read(text: &str) -> Result<Self> {
-        if Selection::is_meant(text) {
-            text.parse().map(AnyGame::Cube).map(Self)
-        } else {
-            text.parse().map(AnyGame::Knights).map(Self)
-        }
+        find_family!(F => F::claims(text).then(|| text.parse::<F>().map(Self::from)))
+            .unwrap_or_else(|| Err(Error::input(format!("{} is not a game", quoted(text)))))
     }
 
     /// The start position, if the game has one.
     pub fn start(&self) -> Option<Position> {
-        match self.0 {
-            AnyGame::Knights(variant) => variant.start().map(Position::from),
-            AnyGame::Cube(_) => None,
-        }
+        with_game!(self, game => Family::start(game).map(Position::from))
     }
 
     /// The tables that the name covers, the smallest first. They may rest on others.
     pub(crate) fn tables(&self) -> Vec<TableId> {
-        match self.0 {
-            AnyGame::Knights(variant) => variant.tiers().map(TableId::from).collect(),
-            AnyGame::Cube(chosen) => chosen.endings().into_iter().map(TableId::from).collect(),
-        }
+        with_game!(self, game => Family::tiers(game).into_iter().map(TableId::from).collect())
+    }
+
+    /// Whether its tables store the calm positions alone.
+    pub(crate) fn stores_only_calm(&self) -> bool {
+        with_game!(self, _game: F => F::CENSUS.is_some())
     }
 }
 
@@ -61,40 +49,35 @@ impl FromStr for Game {
 
 impl fmt::Display for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0 {
-            AnyGame::Knights(variant) => variant.fmt(f),
-            AnyGame::Cube(chosen) => chosen.fmt(f),
-        }
-    }
-}
-
-/// One table of any game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum TableId {
-    /// A tier of Knight Break.
-    Knights(KnightTier),
-    /// An ending of Kubus Magikus or of pawnless chess.
-    Cube(Ending),
-}
-
-impl From<KnightTier> for TableId {
-    fn from(tier: KnightTier) -> Self {
-        Self::Knights(tier)
-    }
-}
-
-impl From<Ending> for TableId {
-    fn from(ending: Ending) -> Self {
-        Self::Cube(ending)
+        with_game!(self, game => game.fmt(f))
     }
 }
 
 impl TableId {
     /// The table that has this name.
     pub fn from_name(name: &str) -> Option<Self> {
-        KnightTier::from_name(name)
-            .map(Self::from)
-            .or_else(|| Ending::from_name(name).map(Self::from))
+        find_family!(F => F::tier_named(name).map(Self::from))
+    }
+
+    /// See [`Family::title`].
+    pub fn title(self) -> String {
+        with_tier!(self, tier: F => F::title(tier))
+    }
+
+    /// See [`Family::label`].
+    pub fn label(self, plane: usize, side: Option<Side>) -> Label {
+        with_tier!(self, tier: F => F::label(tier, plane, side))
+    }
+
+    /// See [`Family::men_a_side`].
+    pub fn men_a_side(self) -> Option<(u32, &'static str)> {
+        with_tier!(self, tier: F => F::men_a_side(tier))
+    }
+
+    /// Counts every legal position, if the header leaves some out. See [`Family::CENSUS`].
+    pub fn census(self, tablebase: &Tablebase, progress: &dyn Progress) -> Result<Option<Summary>> {
+        let shelf = tablebase.shelf();
+        with_tier!(self, tier: F => F::CENSUS.map(|count| count(shelf, tier, progress)).transpose())
     }
 
     /// See [`Tier::name`].

@@ -1,39 +1,27 @@
 //! The games on offer, behind types that are the same for all of them.
+//!
+//! A [`Game`], a [`TableId`] or a [`Position`] holds a value of any one family, and passes each
+//! question on to it. So the folders that come after this one need not know which families exist.
 
 mod analysis;
+pub(crate) mod any;
 mod game;
 mod perft;
 pub(crate) mod pipeline;
 pub(crate) mod population;
 mod position;
+mod reachable;
+mod reading;
 pub(crate) mod search;
 mod tablebase;
+pub mod verifying;
 
+pub use crate::games::Label;
 pub use analysis::{Analysis, Line, LineEnd, RatedMove, Verdict};
-pub use game::{AnyGame, Game, TableId};
+pub use any::{AnyGame, AnyPosition, TableId};
+pub(crate) use any::{with_game, with_position, with_tier};
+pub use game::Game;
 pub use perft::perft;
-pub(crate) use position::without_move_number;
-pub use position::{AnyPosition, Move, Position};
+pub use position::{Move, Position};
+pub(crate) use reading::without_move_number;
 pub use tablebase::Tablebase;
-
-/// Runs generic code on the position of whichever family a [`Position`] holds.
-macro_rules! with_position {
-    ($any:expr, $position:ident => $body:expr) => {
-        match $any.0 {
-            $crate::catalog::AnyPosition::Knights($position) => $body,
-            $crate::catalog::AnyPosition::Cube($position) => $body,
-        }
-    };
-}
-
-/// Runs generic code on the tier of whichever family a [`TableId`] names.
-macro_rules! with_tier {
-    ($id:expr, $tier:ident => $body:expr) => {
-        match $id {
-            $crate::catalog::TableId::Knights($tier) => $body,
-            $crate::catalog::TableId::Cube($tier) => $body,
-        }
-    };
-}
-
-pub(crate) use {with_position, with_tier};

@@ -49,8 +49,8 @@ pub struct Args {
     #[arg(long, value_name = "RANGE", value_parser = range, help_heading = "Filters")]
     distance: Option<RangeInclusive<u32>>,
     /// Only so many knights a side, such as 3 or 2..4
-    #[arg(long, value_name = "RANGE", value_parser = range, help_heading = "Filters")]
-    knights: Option<RangeInclusive<u32>>,
+    #[arg(long = "knights", value_name = "RANGE", value_parser = range, help_heading = "Filters")]
+    men: Option<RangeInclusive<u32>>,
     /// Only where a single move wins
     #[arg(long, help_heading = "Filters")]
     only_move: bool,
@@ -69,11 +69,11 @@ impl Args {
             (Some(_), true) => return Err(Error::input("give --format or --json, not both")),
             (format, false) => format.unwrap_or(Format::Csv),
         };
-        let Self { value: values, distance: distances, knights, sample, seed, .. } = self;
+        let Self { value: values, distance: distances, men, sample, seed, .. } = self;
         let Self { only_move, only_capture, zugzwang, reachable, .. } = self;
         let export = Export {
             game: Game::read(&self.game)?,
-            filter: Filter { values, distances, knights, only_move, only_capture, zugzwang },
+            filter: Filter { values, distances, men, only_move, only_capture, zugzwang },
             reachable,
             sample,
             seed,

@@ -9,7 +9,7 @@ use super::threads::Threads;
 use super::{Context, Exit, Meter};
 use crate::base::Result;
 use crate::catalog::Game;
-use crate::stats::{Label, Row, Scope, Stats};
+use crate::stats::{Counts, Scope, Stats};
 
 const LONGEST_BAR: f64 = 40.0;
 
@@ -53,13 +53,13 @@ fn render(stats: &Stats) -> String {
     parts.collect::<Vec<_>>().join("\n\n")
 }
 
-fn counts(rows: &[Row]) -> String {
-    let numbers = |row: &Row| [row.positions, row.wins, row.draws, row.losses];
+fn counts(rows: &[Counts]) -> String {
+    let numbers = |row: &Counts| [row.positions, row.wins, row.draws, row.losses];
     let distance = |distance: Option<u32>| distance.map_or("-".into(), |it| it.to_string());
     let heading = ["", "positions", "wins", "draws", "losses", "longest win", "longest loss"];
     let mut lines = vec![heading.map(String::from).to_vec()];
     for row in rows {
-        let mut line = vec![name(row, rows)];
+        let mut line = vec![row.label.title.clone()];
         line.extend(numbers(row).map(grouped));
         line.extend([row.longest_win, row.longest_loss].map(distance));
         lines.push(line);
@@ -69,20 +69,7 @@ fn counts(rows: &[Row]) -> String {
     columns(&lines, &[0])
 }
 
-/// Says no more of a row than tells it from the others.
-fn name(row: &Row, all: &[Row]) -> String {
-    let has_turns = all.iter().any(|row| matches!(row.label, Label::Knights { jumps_left: 2, .. }));
-    let to_move = |side| if side == 'w' { ", White" } else { ", Black" };
-    match &row.label {
-        Label::Knights { knights, jumps_left, side } => {
-            let left = if has_turns { format!(", {jumps_left} left") } else { String::new() };
-            format!("{knights} v {knights}{}{left}", side.map_or("", to_move))
-        }
-        Label::Ending { material, side } => format!("{material}{}", to_move(*side)),
-    }
-}
-
-fn histogram(rows: &[Row]) -> String {
+fn histogram(rows: &[Counts]) -> String {
     let mut bars = BTreeMap::<u32, [u64; 2]>::new();
     for bar in rows.iter().flat_map(|row| &row.histogram) {
         let [wins, losses] = bars.entry(bar.distance).or_default();
@@ -100,10 +87,10 @@ fn histogram(rows: &[Row]) -> String {
     columns(&lines, &[3])
 }
 
-fn longest(rows: &[Row]) -> String {
-    let example = |row: &Row| {
+fn longest(rows: &[Counts]) -> String {
+    let example = |row: &Counts| {
         let distance = format!("win in {}", row.longest_win?);
-        Some(vec![name(row, rows), distance, row.longest_win_example.clone()?])
+        Some(vec![row.label.title.clone(), distance, row.longest_win_example.clone()?])
     };
     let lines: Vec<_> = rows.iter().filter_map(example).collect();
     let title = if lines.is_empty() { "" } else { "Longest wins\n" };

@@ -8,8 +8,8 @@ use super::threads::Threads;
 use super::{Context, Exit, Meter};
 use crate::base::{ErrorData, Progress, Result};
 use crate::catalog::Game;
+use crate::catalog::verifying::{Extent, TableReport, plan, verify};
 use crate::engine::default_memory;
-use crate::verify::{Extent, TableReport, plan, verify};
 
 /// Prove that every stored value follows from its children's
 #[derive(clap::Args)]

@@ -14,8 +14,8 @@ pub struct Filter {
     pub values: Vec<Wdl>,
     /// The distances. A draw has none.
     pub distances: Option<RangeInclusive<u32>>,
-    /// The knights of each side.
-    pub knights: Option<RangeInclusive<u32>>,
+    /// The men of each side, in a game where both have as many.
+    pub men: Option<RangeInclusive<u32>>,
     /// Exactly one move wins.
     pub only_move: bool,
     /// Exactly one move wins, and it is a capture.
@@ -28,18 +28,17 @@ impl Filter {
     /// The game's tables that can hold such positions.
     pub fn tables(&self, game: &Game) -> Result<Vec<TableId>> {
         let mut tables = game.tables();
-        let Some(wanted) = &self.knights else { return Ok(tables) };
-        let Some(&TableId::Knights(top)) = tables.last() else {
+        let Some(wanted) = &self.men else { return Ok(tables) };
+        let Some((most, men)) = tables.last().and_then(|top| top.men_a_side()) else {
             return Err(Error::input(format!(
-                "--knights is for Knight Break; in place of {game}, name the ending that you want"
+                "--knights is for Knight Break; leave it out, and name the tables that you want \
+                 in place of {game}"
             )));
         };
-        tables
-            .retain(|table| matches!(table, TableId::Knights(it) if wanted.contains(&it.knights)));
+        tables.retain(|table| table.men_a_side().is_some_and(|(men, _)| wanted.contains(&men)));
         if tables.is_empty() {
-            let most = top.knights;
             return Err(Error::input(format!(
-                "{game} has 1 to {most} knights a side; change --knights"
+                "{game} has 1 to {most} {men} a side; change --knights"
             )));
         }
         Ok(tables)

@@ -1,4 +1,8 @@
-//! What a game offers: its rules, its tiers, and an index for each tier.
+//! What a game offers, whichever it is and however it is solved.
+//!
+//! Captures cannot be undone, so a game's positions fall into **tiers**, and a move stays in its
+//! tier or leads to a lower one. Each tier is solved after those below it, and stored as one table.
+//! [`Rules`] is a position, [`Tier`] names a table, and an [`Index`] gives each position its slot.
 
 mod rules;
 mod tier;

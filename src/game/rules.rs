@@ -4,7 +4,7 @@ use std::fmt::{self, Debug, Display};
 use std::hash::Hash;
 
 use super::Tier;
-use crate::base::{Code, Result, Value};
+use crate::base::{Code, Error, Result, Value, quoted};
 
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -59,7 +59,7 @@ impl Display for Side {
     }
 }
 
-/// A legal or finished position. It prints in its game's notation.
+/// A legal or finished position. It prints in its game's notation, on one line.
 pub trait Rules: Copy + Eq + Hash + Debug + Display + Send + Sync + 'static {
     /// A move, which prints in its game's notation.
     type Move: Copy + Eq + Debug + Display;
@@ -78,20 +78,54 @@ pub trait Rules: Copy + Eq + Hash + Debug + Display + Send + Sync + 'static {
     /// The position after one of [`Rules::moves`].
     fn play(&self, chosen: Self::Move) -> Self;
 
+    /// The same board with the turn handed over, unless that would be illegal. It shows zugzwangs.
+    fn passed(&self) -> Option<Self>;
+
+    /// The table of an unfinished position, unless it is beyond all tables.
+    fn table(&self) -> Option<Self::Tier>;
+
     /// Whether one of [`Rules::moves`] captures.
-    fn captures(&self, chosen: Self::Move) -> bool;
+    fn captures(&self, _chosen: Self::Move) -> bool {
+        false
+    }
+
+    /// The moves that remain of this turn, and the moves of a whole turn.
+    fn turn(&self) -> (u32, u32) {
+        (1, 1)
+    }
 
     /// Reads a move as people type it, and says why if it is not legal here.
-    fn read_move(&self, text: &str) -> Result<Self::Move>;
+    fn read_move(&self, text: &str) -> Result<Self::Move> {
+        let is_meant = |chosen: &Self::Move| chosen.to_string().eq_ignore_ascii_case(text.trim());
+        self.moves().into_iter().find(is_meant).ok_or_else(|| {
+            let advice = self.moves().first().map_or("the game is over".into(), |example| {
+                format!("give a legal one, such as `{example}`")
+            });
+            Error::input(format!("{} is not a move here: {advice}", quoted(text)))
+        })
+    }
 
     /// The position with the colours swapped, which has the same value for its mover.
-    fn colours_swapped(&self) -> Self;
+    /// A game that makes no use of this symmetry gives the position itself.
+    fn colours_swapped(&self) -> Self {
+        *self
+    }
 
     /// The board, drawn for a terminal.
-    fn diagram(&self) -> String;
+    fn diagram(&self) -> String {
+        format!("{self}\n")
+    }
 
     /// The exact value. `stored` reads the entry of a position that the given tier's index holds.
-    fn value(&self, stored: &mut impl FnMut(Self::Tier, &Self) -> Result<Code>) -> Result<Value>;
+    ///
+    /// Only a game whose tables leave unfinished positions out needs to say more than this.
+    fn value(&self, stored: &mut impl FnMut(Self::Tier, &Self) -> Result<Code>) -> Result<Value> {
+        match (self.ending(), self.table()) {
+            (Some(value), _) => Ok(value),
+            (None, Some(tier)) => stored(tier, self).map(Code::value),
+            (None, None) => Err(Error::input(format!("no table holds `{self}`"))),
+        }
+    }
 }
 
 /// The number of sequences of exactly `depth` moves.

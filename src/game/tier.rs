@@ -21,8 +21,9 @@ pub trait Tier: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     type Position: Rules<Tier = Self>;
     /// The perfect hash of this tier.
     type Index: Index<Position = Self::Position>;
-    /// The plain numbering of all its legal positions.
-    type Numbering: Numbering<Position = Self::Position>;
+
+    /// Whether the table is of White's moves alone, and Black's come by swapping the colours.
+    const SWAPS_COLOURS: bool = false;
 
     /// The table's file name, without its ending. It must be unique even where case is ignored.
     fn name(&self) -> String;
@@ -36,14 +37,25 @@ pub trait Tier: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     /// The tables that solving this one reads, the most used first.
     fn below(&self) -> Vec<Self>;
 
-    /// Counts and estimates, at once, however large the tier is.
-    fn size(&self) -> TierSize;
-
     /// Prepares the perfect hash, or refuses if the tier is past its limits.
     fn index(&self) -> Result<Self::Index>;
 
-    /// Numbers its legal positions, at once, however large the tier is.
-    fn numbering(&self) -> Self::Numbering;
+    /// Counts and estimates. A game whose index is slow to prepare should give them by formula.
+    fn size(&self) -> TierSize {
+        TierSize {
+            legal: None,
+            calm: None,
+            slots: UsedSlots(self.index().ok()).numbers(),
+            planes: self.planes(),
+            index_bytes: 0.0,
+            disk_per_slot: 0.5,
+        }
+    }
+
+    /// Numbers its legal positions. By default they are those of the index's used slots.
+    fn numbering(&self) -> impl Numbering<Position = Self::Position> + use<Self> {
+        UsedSlots(self.index().ok())
+    }
 }
 
 /// The perfect hash from a tier's stored positions to their slots, with its inverse.
@@ -73,6 +85,21 @@ pub trait Numbering: Send + Sync + 'static {
 
     /// The position that has this number, or `None` if the number is unused in this plane.
     fn position(&self, plane: usize, number: u128) -> Option<Self::Position>;
+}
+
+/// An index as a numbering. One that is past its limits has no table, and so no numbers.
+struct UsedSlots<I>(Option<I>);
+
+impl<I: Index> Numbering for UsedSlots<I> {
+    type Position = I::Position;
+
+    fn numbers(&self) -> u128 {
+        self.0.as_ref().map_or(0, |index| index.slots().into())
+    }
+
+    fn position(&self, plane: usize, number: u128) -> Option<I::Position> {
+        self.0.as_ref()?.position(Slot { plane, index: number.try_into().ok()? })
+    }
 }
 
 /// How large a tier is: exact counts first, then the estimates behind a plan.

@@ -7,33 +7,32 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::base::Result;
-use crate::catalog::Tablebase;
-use crate::game::Tier;
-use crate::games::knights::KnightTier;
+use crate::catalog::{TableId, Tablebase, with_tier};
 use crate::store::{Summary, encode, read_record, write_record};
 
 const VERSION: u32 = 1;
 /// Room for every code in each of three planes.
 const MOST_BYTES: u64 = 1 << 22;
 
-fn file_name(tier: KnightTier) -> String {
+fn file_name(tier: TableId) -> String {
     format!("{}.counts", tier.name())
 }
 
-fn seed(tablebase: &Tablebase, tier: KnightTier) -> Result<u64> {
+fn seed(tablebase: &Tablebase, tier: TableId) -> Result<u64> {
     let mut grounds = Vec::new();
     for tier in std::iter::once(tier).chain(tier.below()) {
-        grounds.push((tier.name(), tablebase.table(tier)?.table.summary().digest));
+        let digest = with_tier!(tier, tier => tablebase.table(tier)?.table.summary().digest);
+        grounds.push((tier.name(), digest));
     }
     Ok(xxh3_64(&encode(&(VERSION, grounds))))
 }
 
 /// The counts, if sound ones have been kept for exactly these tables.
-pub fn read(tablebase: &Tablebase, tier: KnightTier) -> Result<Option<Summary>> {
+pub fn read(tablebase: &Tablebase, tier: TableId) -> Result<Option<Summary>> {
     Ok(read_record(tablebase.folder(), &file_name(tier), seed(tablebase, tier)?, MOST_BYTES))
 }
 
 /// Keeps the counts.
-pub fn write(tablebase: &Tablebase, tier: KnightTier, counts: &Summary) -> Result<()> {
+pub fn write(tablebase: &Tablebase, tier: TableId, counts: &Summary) -> Result<()> {
     write_record(tablebase.folder(), &file_name(tier), seed(tablebase, tier)?, counts)
 }

@@ -1,18 +1,18 @@
 //! Counts of a game's positions by value and distance.
+//!
+//! A table's header counts what the table stores, so most counts cost nothing. Where a family
+//! stores calm positions alone, it counts the rest by probing, once, and the result is kept.
 
 mod cache;
-mod row;
+mod counts;
 
 use serde::Serialize;
 
 use crate::base::{Progress, Result};
 use crate::catalog::{Game, Position, TableId, Tablebase, with_tier};
 use crate::game::{Index, Numbering, Rules, Side, Slot, Tier};
-use crate::games::knights::KnightTier;
-use crate::games::knights::Reachable;
-use crate::games::knights::census;
 use crate::store::Summary;
-pub use row::{Label, Row};
+pub use counts::Counts;
 
 /// Which positions the counts cover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -20,7 +20,7 @@ pub use row::{Label, Row};
 pub enum Scope {
     /// Every legal position, for one side to move.
     Legal,
-    /// The calm positions, which are those that Knight Break's tables store.
+    /// The calm positions, where tables store no others.
     Calm,
     /// What play can reach from the start, for each side to move.
     Reachable,
@@ -44,8 +44,8 @@ pub struct Stats {
     pub game: String,
     /// Which positions are counted.
     pub scope: Scope,
-    /// A row for each plane of each table.
-    pub tables: Vec<Row>,
+    /// The counts for each plane of each table.
+    pub tables: Vec<Counts>,
     /// The tables' files.
     pub files: Vec<TableFile>,
 }
@@ -53,12 +53,12 @@ pub struct Stats {
 impl Stats {
     /// The counts in the tables' headers: of calm positions, or of all legal ones in an ending.
     pub fn stored(tablebase: &Tablebase, game: &Game) -> Result<Self> {
-        let scope = if knight_tiers(game).is_empty() { Scope::Legal } else { Scope::Calm };
+        let scope = if game.stores_only_calm() { Scope::Calm } else { Scope::Legal };
         let mut stats = Self { game: game.to_string(), scope, tables: vec![], files: vec![] };
         // The largest first, so that a missing one is named with the command that builds them all.
         for table in game.tables().into_iter().rev() {
-            let (rows, file) = with_tier!(table, tier => from_header(tablebase, table, tier))?;
-            stats.tables.splice(..0, rows);
+            let (planes, file) = with_tier!(table, tier => from_header(tablebase, table, tier))?;
+            stats.tables.splice(..0, planes);
             stats.files.insert(0, file);
         }
         Ok(stats)
@@ -68,9 +68,9 @@ impl Stats {
     pub fn at_hand(tablebase: &Tablebase, game: &Game) -> Result<Self> {
         let stored = Self::stored(tablebase, game)?;
         let mut counts = Vec::new();
-        for tier in knight_tiers(game) {
-            let Some(summary) = cache::read(tablebase, tier)? else { return Ok(stored) };
-            counts.push((tier, summary));
+        for table in calm_tables(game) {
+            let Some(summary) = cache::read(tablebase, table)? else { return Ok(stored) };
+            counts.push((table, summary));
         }
         Ok(stored.with_legal_counts(&counts))
     }
@@ -79,15 +79,16 @@ impl Stats {
     pub fn legal(tablebase: &Tablebase, game: &Game, progress: &dyn Progress) -> Result<Self> {
         let stored = Self::stored(tablebase, game)?;
         let (mut counts, mut unkept) = (Vec::new(), None);
-        for tier in knight_tiers(game) {
-            let kept = cache::read(tablebase, tier)?;
-            let is_new = kept.is_none();
-            let summary =
-                kept.map_or_else(|| census::legal(tablebase.shelf(), tier, progress), Ok)?;
-            if is_new {
-                unkept = cache::write(tablebase, tier, &summary).err().or(unkept);
-            }
-            counts.push((tier, summary));
+        for table in calm_tables(game) {
+            let summary = match cache::read(tablebase, table)? {
+                Some(kept) => kept,
+                None => {
+                    let Some(made) = table.census(tablebase, progress)? else { return Ok(stored) };
+                    unkept = cache::write(tablebase, table, &made).err().or(unkept);
+                    made
+                }
+            };
+            counts.push((table, summary));
         }
         if let Some(error) = unkept {
             progress.notice(&format!("note: the counts could not be kept for next time: {error}"));
@@ -97,56 +98,58 @@ impl Stats {
 
     /// The counts of what play can reach from the start.
     pub fn reachable(tablebase: &Tablebase, game: &Game, progress: &dyn Progress) -> Result<Self> {
-        Reachable::start_within_limit(game)?;
+        let mut reachable = game.reachable()?;
         let stored = Self::stored(tablebase, game)?;
+        reachable.explore(progress)?;
         let mut tables = Vec::new();
-        for reached in &Reachable::find(game, progress)?.tiers {
-            let sides = census::reached(tablebase.shelf(), reached, progress)?;
+        for (table, sides) in reachable.counts(tablebase, progress)? {
             for (side, summary) in [Side::White, Side::Black].into_iter().zip(&sides) {
-                tables.extend(numbered_rows(reached.tier, summary, Some(side)));
+                tables.extend(numbered(table, summary, Some(side)));
             }
         }
         Ok(Self { scope: Scope::Reachable, tables, ..stored })
     }
 
-    fn with_legal_counts(self, counts: &[(KnightTier, Summary)]) -> Self {
+    fn with_legal_counts(self, counts: &[(TableId, Summary)]) -> Self {
         if counts.is_empty() {
             return self;
         }
-        let rows = counts.iter().flat_map(|(tier, summary)| numbered_rows(*tier, summary, None));
-        Self { scope: Scope::Legal, tables: rows.collect(), ..self }
+        let planes = counts.iter().flat_map(|(table, summary)| numbered(*table, summary, None));
+        Self { scope: Scope::Legal, tables: planes.collect(), ..self }
     }
 }
 
-fn knight_tiers(game: &Game) -> Vec<KnightTier> {
-    let tiers = game.tables().into_iter();
-    tiers.filter_map(|id| if let TableId::Knights(tier) = id { Some(tier) } else { None }).collect()
+/// The tables whose headers count the calm positions alone.
+fn calm_tables(game: &Game) -> Vec<TableId> {
+    if game.stores_only_calm() { game.tables() } else { Vec::new() }
 }
 
 fn from_header<T: Tier<Position: Into<Position>>>(
     tablebase: &Tablebase,
     id: TableId,
     tier: T,
-) -> Result<(Vec<Row>, TableFile)> {
+) -> Result<(Vec<Counts>, TableFile)> {
     let open = tablebase.table(tier)?;
     let summary = open.table.summary();
-    let rows = summary.planes.iter().enumerate().map(|(plane, tallies)| {
+    let planes = summary.planes.iter().enumerate().map(|(plane, tallies)| {
         let example = |index| open.index.position(Slot { plane, index }).map(Into::into);
-        Row::new(Label::new(id, plane, None), tallies, &example)
+        Counts::new(id.label(plane, None), tallies, &example)
     });
     let digest = format!("{:016x}", summary.digest);
-    Ok((rows.collect(), TableFile { name: tier.name(), bytes: open.table.bytes(), digest }))
+    Ok((planes.collect(), TableFile { name: tier.name(), bytes: open.table.bytes(), digest }))
 }
 
-/// The rows of counts whose examples are numbers of legal positions.
-fn numbered_rows(tier: KnightTier, summary: &Summary, side: Option<Side>) -> Vec<Row> {
-    let legal = tier.numbering();
-    let rows = summary.planes.iter().enumerate().map(|(plane, tallies)| {
-        let example = |number: u64| {
-            let white = legal.position(plane, u128::from(number) % legal.numbers())?;
-            Some(if side == Some(Side::Black) { white.colours_swapped() } else { white }.into())
-        };
-        Row::new(Label::new(tier.into(), plane, side), tallies, &example)
-    });
-    rows.collect()
+/// Counts whose examples are numbers of legal positions.
+fn numbered(table: TableId, summary: &Summary, side: Option<Side>) -> Vec<Counts> {
+    with_tier!(table, tier => {
+        let legal = tier.numbering();
+        let planes = summary.planes.iter().enumerate().map(|(plane, tallies)| {
+            let example = |number: u64| {
+                let white = legal.position(plane, u128::from(number) % legal.numbers())?;
+                Some(if side == Some(Side::Black) { white.colours_swapped() } else { white }.into())
+            };
+            Counts::new(table.label(plane, side), tallies, &example)
+        });
+        planes.collect()
+    })
 }

@@ -3,116 +3,19 @@
 //! Suppose that each stored value is the best that its position's moves offer, one move further
 //! away. By induction on the distance, every win and loss is then real and as short as it says. So
 //! is every draw, since a shortest win among the draws would have a move to a stored loss.
+//!
+//! A family with a referee of its own builds its proof from the parts here. Any other gets
+//! [`by_rules`]. Neither shares code with the engine.
 
+pub mod by_rules;
 pub(crate) mod counter;
-pub(crate) mod findings;
+mod findings;
 pub(crate) mod unpacked;
 
-use serde::Serialize;
-
-use crate::base::share;
-use crate::base::{Error, Progress, Result};
-use crate::catalog::{Game, TableId, Tablebase, with_tier};
+use crate::base::{Progress, Result, share};
 use crate::game::{Index, Slot, Tier};
-use crate::games::{cube, knights};
 use crate::store::{Reader, Summary, Table};
-use findings::Findings;
-pub use findings::WrongEntry;
-
-/// How much of a table is checked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Extent {
-    /// The file alone: each block against its checksum, and all values against the digest.
-    Checksums,
-    /// So many random entries, against their children.
-    Sample {
-        /// The number of entries.
-        entries: u64,
-        /// The seed of the choice.
-        seed: u64,
-    },
-    /// Every entry, the index and the header.
-    Proof,
-}
-
-/// What was found in one table.
-#[derive(Clone, Debug, Serialize)]
-pub struct TableReport {
-    /// The table's name.
-    pub name: String,
-    /// The entries that were held against their children.
-    pub entries: u64,
-    /// How many of them do not follow from their children.
-    pub wrong: u64,
-    /// The first few of those.
-    pub examples: Vec<WrongEntry>,
-    /// What is wrong with the index or the header.
-    pub faults: Vec<String>,
-}
-
-impl TableReport {
-    /// Whether all that was checked is true.
-    pub fn is_sound(&self) -> bool {
-        self.wrong == 0 && self.faults.is_empty()
-    }
-}
-
-/// The game's tables and all that they rest on, from the bottom, each with its part of the work.
-///
-/// A sample is shared out by size. One that is as large as the tables becomes a proof.
-pub fn plan(tablebase: &Tablebase, game: &Game, extent: Extent) -> Result<Vec<(TableId, Extent)>> {
-    let tables = TableId::with_all_below(game.tables());
-    // The largest first, so that a missing one is named with the command that builds them all.
-    for &table in tables.iter().rev() {
-        if let Err(missing @ Error::MissingTable { .. }) =
-            with_tier!(table, tier => tablebase.table(tier).map(drop))
-        {
-            return Err(missing);
-        }
-    }
-    let sizes: Vec<u128> = tables.iter().map(|it| it.size().entries()).collect();
-    let (total, mut before) = (sizes.iter().sum::<u128>(), 0);
-    let part = |(table, size): (TableId, u128)| match extent {
-        Extent::Sample { entries, .. } if u128::from(entries) >= total => (table, Extent::Proof),
-        Extent::Sample { entries, seed } => {
-            let up_to = |slots: u128| (slots * u128::from(entries) / total) as u64;
-            before += size;
-            (table, Extent::Sample { entries: up_to(before) - up_to(before - size), seed })
-        }
-        _ => (table, extent),
-    };
-    Ok(tables.into_iter().zip(sizes).map(part).collect())
-}
-
-/// Checks one table, taking those below it on trust. It unpacks up to `memory` bytes for speed.
-pub fn verify(
-    tablebase: &Tablebase,
-    table: TableId,
-    extent: Extent,
-    memory: u64,
-    progress: &dyn Progress,
-) -> Result<TableReport> {
-    let findings = match (extent, table) {
-        (Extent::Checksums, _) => {
-            with_tier!(table, tier => check_file(&tablebase.table(tier)?.table, progress))?;
-            Findings::default()
-        }
-        (Extent::Sample { entries, seed }, TableId::Knights(tier)) => {
-            knights::verify::sample(tablebase.shelf(), tier, entries, seed, progress)?
-        }
-        (Extent::Proof, TableId::Knights(tier)) => {
-            knights::verify::prove(tablebase.shelf(), tier, memory, progress)?
-        }
-        (Extent::Sample { entries, seed }, TableId::Cube(ending)) => {
-            cube::verify::sample(tablebase.shelf(), ending, entries, seed, progress)?
-        }
-        (Extent::Proof, TableId::Cube(ending)) => {
-            cube::verify::prove(tablebase.shelf(), ending, memory, progress)?
-        }
-    };
-    let Findings { entries, wrong, examples, faults } = findings;
-    Ok(TableReport { name: table.name(), entries, wrong, examples, faults })
-}
+pub use findings::{Findings, WrongEntry};
 
 /// Checks every block against its checksum, and all values against the digest.
 pub(crate) fn check_file(table: &Table, progress: &dyn Progress) -> Result<()> {

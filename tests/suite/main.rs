@@ -9,8 +9,11 @@ mod cube_claims;
 mod errors;
 mod export;
 mod forgery;
+#[cfg(feature = "hexapawn")]
+mod hexapawn;
 mod knights_expected;
 mod knights_properties;
+mod layers;
 mod probe;
 mod probing_faults;
 mod proofs;

@@ -12,7 +12,7 @@ use crate::support::{BINARY, knightbreak};
 const LOOPBACK: &str = "--oversubscribe --bind-to none --mca pml ob1 --mca btl self,tcp \
     --mca btl_tcp_if_include lo --mca oob_tcp_if_include lo --timeout 600";
 
-fn mpirun(folder: &Path, ranks: u32) -> Command {
+pub fn mpirun(folder: &Path, ranks: u32) -> Command {
     let mut command = Command::new("mpirun");
     command.env("OMPI_ALLOW_RUN_AS_ROOT", "1").env("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
     command.env("KNIGHTBREAK_TABLES", folder).stdin(Stdio::null());

@@ -7,6 +7,7 @@ use knightbreak::unstable::base::*;
 use knightbreak::unstable::catalog::TableId;
 use knightbreak::unstable::engine::counters::*;
 use knightbreak::unstable::game::*;
+use knightbreak::unstable::games::Family;
 use knightbreak::unstable::games::cube::{self, Ending};
 use knightbreak::unstable::games::knights::{self, KnightTier};
 use knightbreak::{Position, Tablebase};
@@ -49,6 +50,23 @@ fn endings_pass(names: [&str; 2]) {
     }
 }
 
+/// Tries each tier of a game that has no kernel, no un-moves and no symmetries of its own.
+#[cfg_attr(not(feature = "hexapawn"), allow(dead_code))]
+pub fn self_test_of_plain_game<F>(game: F)
+where
+    F: Family<Tier: Tier<Position: Into<Position>> + Into<TableId>>,
+{
+    for tier in game.tiers() {
+        assert_eq!(TableId::from_name(&tier.name()), Some(tier.into()));
+        let below = tier.below().iter().map(|below| Arc::new(below.index().unwrap())).collect();
+        the_index_inverts_and_weighs_its_slots(
+            tier,
+            &GenericKernel::new(tier, below, None).unwrap(),
+        );
+        values_follow_from_moves(tier, |_| vec![]);
+    }
+}
+
 /// Tries one tier. `images` lists what the game's symmetries make of a position.
 fn self_test<T, K: Kernel>(
     tier: T,
@@ -62,12 +80,18 @@ fn self_test<T, K: Kernel>(
     let kernel = kernel(below, CpuPath::chosen().unwrap());
     the_index_inverts_and_weighs_its_slots(tier, &kernel);
     moves_and_unmoves_agree(&tier.name(), &kernel);
+    values_follow_from_moves(tier, images);
+}
 
+fn values_follow_from_moves<T>(tier: T, images: impl Fn(&T::Position) -> Vec<T::Position>)
+where
+    T: Tier<Position: Into<Position>>,
+{
     let tablebase = Tablebase::open(shared_tables(&[&tier.game()])).unwrap();
     let (numbering, mut random) = (tier.numbering(), fastrand::Rng::with_seed(1));
     let draw =
         || numbering.position(random.usize(..tier.planes()), random.u128(..numbering.numbers()));
-    for position in std::iter::repeat_with(draw).flatten().take(SAMPLES) {
+    for position in std::iter::repeat_with(draw).take(100 * SAMPLES).flatten().take(SAMPLES) {
         children_are_legal_and_read_back(tier, &position);
         let value = tablebase.probe(&position.into()).unwrap();
         let best =

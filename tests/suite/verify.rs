@@ -4,10 +4,10 @@ use std::path::Path;
 
 use knightbreak::unstable::base::{Code, Silent};
 use knightbreak::unstable::catalog::TableId;
+use knightbreak::unstable::catalog::verifying::{Extent, TableReport, verify};
 use knightbreak::unstable::game::{Index, Slot, Tier};
 use knightbreak::unstable::games::cube::Ending;
 use knightbreak::unstable::games::knights::KnightTier;
-use knightbreak::unstable::verify::{Extent, TableReport, verify};
 use knightbreak::{Position, Tablebase, Value};
 
 use crate::forgery::{Forgery, copy_of};

@@ -6,15 +6,15 @@ use std::ops::Range;
 
 use crate::base::{Progress, Result};
 use crate::catalog::Tablebase;
+use crate::catalog::reachable::Reachable;
 use crate::catalog::{Game, Position, TableId, with_position, with_tier};
 use crate::game::{Numbering, Rules, Tier};
-use crate::games::knights::Reachable;
 pub use shuffle::Shuffle;
 
 /// The legal positions of some tables with either side to move, or those that play can reach.
 pub struct Population {
     parts: Vec<Part>,
-    reachable: Option<Reachable>,
+    reachable: Option<Box<dyn Reachable>>,
 }
 
 /// One table's positions: plane by plane, and then again with the colours swapped if need be.
@@ -33,8 +33,7 @@ impl Part {
     fn new<T: Tier<Position: Into<Position>> + Into<TableId>>(tier: T, first: u128) -> Self {
         let (numbering, table) = (tier.numbering(), tier.into());
         let per_plane = numbering.numbers();
-        // An ending has a plane for each side to move.
-        let swaps_colours = matches!(table, TableId::Knights(_));
+        let swaps_colours = T::SWAPS_COLOURS;
         let len = per_plane * tier.planes() as u128 * if swaps_colours { 2 } else { 1 };
         let position = Box::new(move |plane, n| numbering.position(plane, n).map(Into::into));
         Self { table, numbers: first..first + len, swaps_colours, per_plane, position }
@@ -54,7 +53,8 @@ impl Population {
         for table in TableId::with_all_below(tables.clone()).into_iter().rev() {
             with_tier!(table, tier => tablebase.table(tier).map(drop))?;
         }
-        let reachable = only_reachable.then(|| Reachable::find(game, progress)).transpose()?;
+        let mut reachable = only_reachable.then(|| game.reachable()).transpose()?;
+        reachable.iter_mut().try_for_each(|reachable| reachable.explore(progress))?;
         let mut population = Self { parts: Vec::new(), reachable };
         for table in tables {
             population.parts.push(with_tier!(table, tier => Part::new(tier, population.numbers())));

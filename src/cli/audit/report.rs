@@ -44,12 +44,8 @@ fn by_table(report: &Report) -> String {
     };
     let mut text = line("", ["right", "wrong", "unknown"].map(String::from));
     for (table, answers) in report.tables.iter().filter(|(_, answers)| answers.total() > 0) {
-        let name = match table {
-            TableId::Knights(tier) => format!("{0} v {0}", tier.knights),
-            ending => ending.game(),
-        };
         let counts = [answers.right, answers.wrong, answers.unknown];
-        text += &line(&name, counts.map(|count| HumanCount(count).to_string()));
+        text += &line(&table.title(), counts.map(|count| HumanCount(count).to_string()));
     }
     text
 }

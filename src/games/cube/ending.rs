@@ -7,7 +7,7 @@ use super::{EndingIndex, EndingPositions, Geometry, Material, Piece, estimate};
 use crate::base::{CpuPath, Error, Result};
 use crate::engine::Solvable;
 use crate::engine::counters::{AnyKernel, Costs};
-use crate::game::{Side, Tier, TierSize};
+use crate::game::{Numbering, Side, Tier, TierSize};
 
 /// The most men that a table may have, kings included.
 pub const MOST_MEN: usize = 5;
@@ -64,7 +64,6 @@ impl Ending {
 impl Tier for Ending {
     type Position = super::Position;
     type Index = EndingIndex;
-    type Numbering = EndingPositions;
 
     fn name(&self) -> String {
         format!("{}-{}", self.geometry, self.material)
@@ -96,7 +95,7 @@ impl Tier for Ending {
         Ok(EndingIndex::new(*self))
     }
 
-    fn numbering(&self) -> EndingPositions {
+    fn numbering(&self) -> impl Numbering<Position = super::Position> + use<> {
         EndingPositions::new(*self)
     }
 }

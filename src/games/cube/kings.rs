@@ -7,7 +7,7 @@ use super::cells::{ByCell, has};
 use super::{Cell, Geometry, Piece, Symmetry};
 
 /// The positions of an ending whose kings stand on the same two cells.
-pub struct Row {
+pub struct KingPair {
     /// White's king and Black's: the least pair among all its images.
     pub kings: [Cell; 2],
     /// The symmetries besides the identity that leave both kings where they are.
@@ -17,7 +17,7 @@ pub struct Row {
 /// The rows of one geometry, in the order of their kings. Every ending has the same.
 pub struct KingPairs {
     /// The rows.
-    pub rows: Vec<Row>,
+    pub rows: Vec<KingPair>,
     /// The board's symmetries, the identity first.
     pub symmetries: Vec<Symmetry>,
     /// For each legal pair, its row and the first symmetry that takes it there.
@@ -45,7 +45,7 @@ impl KingPairs {
                 let (least, turn) = images.fold(((white, black), 0), Ord::min);
                 places[white][black] = if least == (white, black) {
                     let mirrors = symmetries[1..].iter().filter(|mirror| image(mirror) == least);
-                    rows.push(Row { kings, mirrors: mirrors.cloned().collect() });
+                    rows.push(KingPair { kings, mirrors: mirrors.cloned().collect() });
                     (rows.len() as u16 - 1, 0)
                 } else {
                     (places[least.0][least.1].0, turn)

@@ -1,9 +1,14 @@
-//! Kubus Magikus and pawnless chess: one set of rules, one index and one kernel on three geometries.
+//! Kubus Magikus and pawnless chess: one set of rules on three geometries.
+//!
+//! A [`Geometry`] gives the cells and the men's steps, and the rays, the symmetries, the index and
+//! the kernel all follow from it. A tier is an [`Ending`]: the men that are left. `referee` states
+//! the rules a second time, for `verify`.
 
 mod board;
 mod cells;
 mod ending;
 mod estimate;
+mod family;
 mod geometry;
 mod index;
 mod kernel;
@@ -15,7 +20,7 @@ mod placement;
 mod position;
 mod referee;
 mod selection;
-pub(crate) mod verify;
+mod verify;
 
 pub use cells::Cell;
 pub use ending::{Ending, MOST_MEN};

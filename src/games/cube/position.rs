@@ -178,6 +178,14 @@ impl Rules for Position {
         Self { geometry: self.geometry, side: self.side.opponent(), kings, armies, kinds }
     }
 
+    fn passed(&self) -> Option<Self> {
+        Some(Self { side: self.side.opponent(), ..*self }).filter(Self::is_legal)
+    }
+
+    fn table(&self) -> Option<Ending> {
+        self.tier().ok()
+    }
+
     fn captures(&self, chosen: Move) -> bool {
         has(self.occupied(), chosen.to)
     }

@@ -7,7 +7,7 @@ use crate::games::cube::{Cell, Geometry, MOST_MEN, Man, Piece, Position};
 const CELLS: usize = 128;
 
 /// Where a rotation or reflection takes each cell.
-pub type Turn = [Cell; CELLS];
+pub type CellMap = [Cell; CELLS];
 
 /// The men of an ending: White's king, Black's king, then the others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +59,7 @@ impl Scene {
 
     /// The scene rotated or reflected.
     #[inline(always)]
-    pub fn turned(mut self, turn: &Turn) -> Self {
+    pub fn turned(mut self, turn: &CellMap) -> Self {
         self.men.iter_mut().for_each(|man| man.cell = turn[usize::from(man.cell)]);
         self
     }
@@ -82,7 +82,7 @@ pub struct CubeReferee {
     captors: Vec<u8>,
     between: Vec<u128>,
     /// The board's rotations and reflections, the identity first.
-    pub turns: Vec<Turn>,
+    pub turns: Vec<CellMap>,
     /// The number of cells.
     pub cells: Cell,
 }
@@ -131,7 +131,7 @@ impl CubeReferee {
         }
 
         let orders = [[0, 1, 2], [1, 0, 2], [0, 2, 1], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
-        let turn = |order: [usize; 3], flips: usize| -> Turn {
+        let turn = |order: [usize; 3], flips: usize| -> CellMap {
             std::array::from_fn(|cell| {
                 let along =
                     |axis: usize| match (point(cell % cells)[order[axis]], flips >> axis & 1) {

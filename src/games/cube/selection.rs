@@ -17,11 +17,6 @@ pub enum Selection {
 }
 
 impl Selection {
-    /// Whether a game's name is meant for this family, well formed or not.
-    pub fn is_meant(text: &str) -> bool {
-        text.contains(':') || text.trim_start().starts_with(|first: char| first.is_alphabetic())
-    }
-
     /// The game that the endings belong to.
     pub fn geometry(self) -> Geometry {
         match self {

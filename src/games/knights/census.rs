@@ -34,7 +34,7 @@ pub fn legal(shelf: &Shelf, tier: KnightTier, progress: &dyn Progress) -> Result
 
     let start = || (Search::new(&referee, &tables, cpu), Counter::new(tier.planes()));
     let threads = share(blacks(), SETS_A_BATCH, progress, start, |(search, counter), black| {
-        cpu.run(Row { referee: &referee, search, counter, black });
+        cpu.run(RowCount { referee: &referee, search, counter, black });
         search.failure.take().map_or(Ok(searches(black)), Err)
     })?;
     let (counters, legal) =
@@ -48,14 +48,14 @@ fn harmless(referee: &KnightReferee, black: u64) -> u64 {
 }
 
 /// The counting of the positions that have one set of Black's, or its mirror image.
-struct Row<'r, 'a> {
+struct RowCount<'r, 'a> {
     referee: &'a KnightReferee,
     search: &'r mut Search<'a>,
     counter: &'r mut Counter<(u64, u64)>,
     black: u64,
 }
 
-impl Task for Row<'_, '_> {
+impl Task for RowCount<'_, '_> {
     #[inline(always)]
     fn run(self, bits: impl Bits) {
         let Self { referee, search, counter, black } = self;

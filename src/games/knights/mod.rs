@@ -1,31 +1,35 @@
-//! Knight Break: rules, notation, perfect hashes and the kernel that solves it.
+//! Knight Break: knights race to the far rank, and a capture removes both knights.
+//!
+//! Most positions are decided within a turn, since one side threatens to arrive. So tables hold
+//! the **calm** positions alone (`calm`), and a short search gives the rest (`evaluate`). A tier
+//! is a number of knights a side. `referee` states the rules a second time, for `verify`.
 
 mod board;
 mod calm;
-pub(crate) mod census;
+mod census;
 mod combinations;
 mod counts;
 mod evaluate;
+mod family;
 mod kernel;
 mod legal;
 mod methods;
 mod notation;
 mod position;
-pub(crate) mod reachable;
+mod reachable;
 mod referee;
 pub mod search;
 mod subsets;
 mod tactics;
 mod tier;
 mod variant;
-pub(crate) mod verify;
+mod verify;
 
 pub use board::{Board, leaps, leaps_twice, squares};
 pub use calm::{CalmIndex, KeptRow};
 pub use kernel::KnightKernel;
 pub use legal::LegalIndex;
 pub use position::{Jump, Position};
-pub use reachable::Reachable;
 pub use referee::{KnightReferee, KnightState};
-pub use tier::{KnightTier, LegalPositions};
+pub use tier::KnightTier;
 pub use variant::Variant;

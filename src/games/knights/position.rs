@@ -107,6 +107,18 @@ impl Rules for Position {
         Self { white, black, side, jumps_left, ..*self }
     }
 
+    fn passed(&self) -> Option<Self> {
+        Some(Self { side: self.side.opponent(), jumps_left: self.jumps, ..*self })
+    }
+
+    fn table(&self) -> Option<KnightTier> {
+        Some(self.tier())
+    }
+
+    fn turn(&self) -> (u32, u32) {
+        (self.jumps_left, self.jumps)
+    }
+
     fn captures(&self, jump: Jump) -> bool {
         (self.white | self.black) >> jump.to & 1 == 1
     }

@@ -3,11 +3,12 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::subsets::members;
-use crate::base::share;
-use crate::base::{Error, Progress, Result};
-use crate::catalog::{AnyPosition, Game, Position};
+use super::{KnightTier, LegalIndex, Position, Variant, census};
+use crate::base::{Error, Progress, Result, share};
 use crate::game::{Rules, Side};
-use crate::games::knights::{self, KnightTier, LegalIndex};
+use crate::games::Reachable;
+use crate::store::Summary;
+use crate::tablebase::Shelf;
 
 /// The most memory that the search may take. It needs 2 bits for each legal position of either side.
 const MOST_BYTES: u128 = 1 << 30;
@@ -15,13 +16,15 @@ const MOST_BYTES: u128 = 1 << 30;
 pub(super) const WORDS_A_BATCH: usize = 256;
 
 /// The set of reachable, unfinished positions, with either side to move.
-pub struct Reachable {
+pub struct Reached {
+    game: Variant,
+    start: Position,
     /// The tiers, from one knight a side upward.
-    pub(crate) tiers: Vec<ReachedTier>,
+    tiers: Vec<ReachedTier>,
 }
 
 /// One bit for each legal position of a tier, by side to move, jumps left and legal number.
-pub(crate) struct ReachedTier {
+pub struct ReachedTier {
     pub tier: KnightTier,
     pub legal: LegalIndex,
     reached: Vec<AtomicU64>,
@@ -44,25 +47,25 @@ impl ReachedTier {
         }
     }
 
-    fn word_and_bit(&self, position: &knights::Position) -> (usize, u64) {
+    fn word_and_bit(&self, position: &Position) -> (usize, u64) {
         let plane = position.side as u32 * self.tier.jumps + position.jumps_left - 1;
         let (me, you) = position.me_and_you();
         let at = u128::from(plane) * self.legal.count() + self.legal.number(me, you);
         (at as usize / 64, 1 << (at % 64))
     }
 
-    fn holds(&self, position: &knights::Position) -> bool {
+    fn holds(&self, position: &Position) -> bool {
         let (word, bit) = self.word_and_bit(position);
         self.reached[word].load(Relaxed) & bit != 0
     }
 
-    fn position(&self, at: usize) -> knights::Position {
+    fn position(&self, at: usize) -> Position {
         let KnightTier { board, jumps, .. } = self.tier;
         let count = self.legal.count() as usize;
         let (white, black) = self.legal.sets((at % count) as u128);
         let plane = (at / count) as u32;
         let jumps_left = plane % jumps + 1;
-        let held = knights::Position { board, jumps, jumps_left, side: Side::White, white, black };
+        let held = Position { board, jumps, jumps_left, side: Side::White, white, black };
         if plane < jumps { held } else { held.colours_swapped() }
     }
 
@@ -72,25 +75,20 @@ impl ReachedTier {
     }
 
     /// The reached positions that one word stands for.
-    pub fn positions_in(&self, word: usize) -> impl Iterator<Item = knights::Position> {
+    pub fn positions_in(&self, word: usize) -> impl Iterator<Item = Position> {
         members(self.reached[word].load(Relaxed)).map(move |bit| self.position(64 * word + bit))
     }
 }
 
-fn tiers(start: &knights::Position) -> impl Iterator<Item = KnightTier> {
-    let top = start.tier();
-    (1..=top.knights).map(move |knights| KnightTier { knights, ..top })
-}
-
-impl Reachable {
-    /// The start of a game, unless it has none or its search would pass 1 GiB of memory.
-    pub(crate) fn start_within_limit(game: &Game) -> Result<knights::Position> {
-        let Some(Position(AnyPosition::Knights(start))) = game.start() else {
+impl Reached {
+    /// An empty set, unless the game has no start or its search would pass 1 GiB of memory.
+    pub fn new(game: Variant) -> Result<Self> {
+        let Some(start) = game.start() else {
             return Err(Error::input(format!(
                 "{game} has no start position to play from; leave out --reachable"
             )));
         };
-        let bytes = tiers(&start).map(ReachedTier::bits).sum::<u128>() / 4;
+        let bytes = game.tiers().map(ReachedTier::bits).sum::<u128>() / 4;
         if bytes > MOST_BYTES {
             return Err(Error::Resources(format!(
                 "finding what {game} can reach needs {:.1} GiB of memory, and the limit is {} GiB; \
@@ -99,25 +97,11 @@ impl Reachable {
                 MOST_BYTES >> 30
             )));
         }
-        Ok(start)
-    }
-
-    /// Plays every move from the start. It needs no tables.
-    pub fn find(game: &Game, progress: &dyn Progress) -> Result<Self> {
-        let start = Self::start_within_limit(game)?;
-        let states: u128 = tiers(&start).map(ReachedTier::bits).sum();
-        let found = Self { tiers: tiers(&start).map(ReachedTier::new).collect() };
-        found.add(&start);
-        // Each jump changes the parity of the knights on light squares, which rules out about half.
-        progress.begin(&format!("playing through {game}"), Some((states / 2) as u64));
-        for tier in found.tiers.iter().rev() {
-            found.close(tier, progress)?;
-        }
-        Ok(found)
+        Ok(Self { game, start, tiers: Vec::new() })
     }
 
     /// Adds a position and its mirror image, since the start is its own mirror image.
-    fn add(&self, position: &knights::Position) {
+    fn add(&self, position: &Position) {
         let tier = &self.tiers[position.white.count_ones() as usize - 1];
         let (word, bit) = tier.word_and_bit(position);
         if tier.reached[word].load(Relaxed) & bit == 0 {
@@ -143,18 +127,30 @@ impl Reachable {
         while sweep()?.contains(&true) {}
         Ok(())
     }
+}
 
-    /// The number of positions.
-    pub fn count(&self) -> u64 {
-        let words = self.tiers.iter().flat_map(|tier| &tier.reached);
-        words.map(|word| u64::from(word.load(Relaxed).count_ones())).sum()
+impl Reachable<KnightTier> for Reached {
+    fn explore(&mut self, progress: &dyn Progress) -> Result<()> {
+        let states: u128 = self.game.tiers().map(ReachedTier::bits).sum();
+        self.tiers = self.game.tiers().map(ReachedTier::new).collect();
+        self.add(&self.start);
+        // Each jump changes the parity of the knights on light squares, which rules out about half.
+        progress.begin(&format!("playing through {}", self.game), Some((states / 2) as u64));
+        self.tiers.iter().rev().try_for_each(|tier| self.close(tier, progress))
     }
 
-    /// Whether play can reach this position and go on from it.
-    pub fn contains(&self, position: &Position) -> bool {
-        let Position(AnyPosition::Knights(position)) = position else { return false };
+    fn contains(&self, position: &Position) -> bool {
         let tier = self.tiers.iter().find(|reached| reached.tier == position.tier());
         position.ending().is_none() && tier.is_some_and(|tier| tier.holds(position))
+    }
+
+    fn counts(
+        &self,
+        shelf: &Shelf,
+        progress: &dyn Progress,
+    ) -> Result<Vec<(KnightTier, [Summary; 2])>> {
+        let count = |it: &ReachedTier| Ok((it.tier, census::reached(shelf, it, progress)?));
+        self.tiers.iter().map(count).collect()
     }
 }
 
@@ -168,18 +164,19 @@ mod tests {
     #[test]
     fn the_sweeps_find_what_a_plain_search_finds() {
         for name in ["3x4", "3x4j2", "3x4r2j3", "4x4"] {
-            let game: Game = name.parse().unwrap();
+            let game: Variant = name.parse().unwrap();
             let (mut seen, mut open) = (HashSet::new(), vec![game.start().unwrap()]);
             while let Some(position) = open.pop() {
                 if position.ending().is_none() && seen.insert(position) {
-                    open.extend(position.moves().iter().map(|played| played.after()));
+                    open.extend(position.moves().into_iter().map(|jump| position.play(jump)));
                 }
             }
-            let found = Reachable::find(&game, &Silent).unwrap();
-            assert_eq!(found.count(), seen.len() as u64, "{name}");
-            let listed = found.tiers.iter().flat_map(|tier| {
-                (0..tier.words()).flat_map(|word| tier.positions_in(word)).map(Position::from)
-            });
+            let mut found = Reached::new(game).unwrap();
+            found.explore(&Silent).unwrap();
+            let listed = found
+                .tiers
+                .iter()
+                .flat_map(|tier| (0..tier.words()).flat_map(|word| tier.positions_in(word)));
             assert!(listed.collect::<HashSet<_>>() == seen, "{name}");
             assert!(seen.iter().all(|position| found.contains(position)));
         }

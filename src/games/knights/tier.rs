@@ -32,7 +32,8 @@ impl KnightTier {
 impl Tier for KnightTier {
     type Position = Position;
     type Index = CalmIndex;
-    type Numbering = LegalPositions;
+
+    const SWAPS_COLOURS: bool = true;
 
     fn name(&self) -> String {
         let jumps = if self.jumps > 1 { format!("j{}", self.jumps) } else { String::new() };
@@ -77,13 +78,13 @@ impl Tier for KnightTier {
         CalmIndex::new(*self)
     }
 
-    fn numbering(&self) -> LegalPositions {
+    fn numbering(&self) -> impl Numbering<Position = Position> + use<> {
         LegalPositions { tier: *self, index: LegalIndex::new(self.board, self.knights) }
     }
 }
 
 /// The legal positions of a tier, with White to move.
-pub struct LegalPositions {
+struct LegalPositions {
     tier: KnightTier,
     index: LegalIndex,
 }

@@ -13,7 +13,7 @@ mod weights;
 use std::sync::Arc;
 
 use super::board::Board;
-use super::kings::Row;
+use super::kings::KingPair;
 use super::placement::{Placement, turned};
 use super::{Ending, EndingIndex};
 use crate::base::{Code, CpuPath, Outcome};
@@ -69,14 +69,14 @@ impl EndingKernel {
 
     /// A shard's rows, each with the number in the shard of its first slot.
     #[inline(always)]
-    fn rows(&self, shard: usize) -> impl Iterator<Item = (u32, &Row)> {
+    fn rows(&self, shard: usize) -> impl Iterator<Item = (u32, &KingPair)> {
         let rows = self.index.pairs.rows[shard * self.rows_per_shard..].iter();
         (0..).step_by(self.placements.len()).zip(rows.take(self.rows_per_shard))
     }
 
     /// How many symmetries leave a slot's men as they are, or `None` if a mirror image has the slot.
     #[inline(always)]
-    fn self_images(&self, row: &Row, number: u32, placement: Placement) -> Option<u8> {
+    fn self_images(&self, row: &KingPair, number: u32, placement: Placement) -> Option<u8> {
         let mut same = 1;
         for mirror in &row.mirrors {
             let image = self.index.placements.number(turned(placement, mirror));

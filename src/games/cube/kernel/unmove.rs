@@ -9,7 +9,7 @@ use crate::base::Outcome;
 use crate::engine::counters::Post;
 use crate::games::cube::board::Board;
 use crate::games::cube::cells::{members, only};
-use crate::games::cube::kings::Row;
+use crate::games::cube::kings::KingPair;
 use crate::games::cube::placement::{Placement, turned};
 use crate::games::cube::{Ending, EndingIndex, Piece, Symmetry};
 
@@ -112,7 +112,7 @@ impl EndingKernel {
 
     fn unmove_man(
         &self,
-        row: &Row,
+        row: &KingPair,
         man: usize,
         first_node: u32,
         images: &[Image],
@@ -139,7 +139,7 @@ impl EndingKernel {
 
     /// Adds the placement that has this number, and each other image of it in the row.
     #[inline(always)]
-    fn add_images(&self, row: &Row, number: u32, images: &mut Vec<Image>) {
+    fn add_images(&self, row: &KingPair, number: u32, images: &mut Vec<Image>) {
         let (start, placement) = (images.len(), self.placements[number as usize]);
         images.push((number, placement));
         for mirror in &row.mirrors {

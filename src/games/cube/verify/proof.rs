@@ -12,8 +12,7 @@ use crate::games::cube::referee::{CubeReferee, Scene};
 use crate::games::cube::{Ending, Man, Piece};
 use crate::tablebase::{OpenTable, Prober, Shelf};
 use crate::verify::counter::Counter;
-use crate::verify::findings::{Findings, WrongEntry};
-use crate::verify::{check_file, draw, header_faults};
+use crate::verify::{Findings, WrongEntry, check_file, draw, header_faults};
 
 const CACHE_BYTES: usize = 64 << 20;
 /// One position in so many is turned to try the index. It shares no factor with any board's size.
@@ -183,8 +182,12 @@ impl<'a> Prover<'a> {
             None => Value::Draw,
         };
         if derived != stored {
-            let position = referee.position(scene, mover).into();
-            self.findings.wrong_entry(|| WrongEntry { position, stored, derived });
+            let position = referee.position(scene, mover);
+            self.findings.wrong_entry(|| WrongEntry {
+                position: position.to_string(),
+                stored,
+                derived,
+            });
         }
         Ok(())
     }

@@ -4,14 +4,14 @@
 //! cell for each further man but the last, who then goes over the whole board.
 
 use crate::game::Side;
-use crate::games::cube::referee::{CubeReferee, Scene, Turn};
+use crate::games::cube::referee::{CellMap, CubeReferee, Scene};
 use crate::games::cube::{Cell, Ending, Man, Piece};
 
 /// A listed pair of kings.
 struct Pair {
     kings: [Cell; 2],
     /// The symmetries besides the identity that leave both in place.
-    mirrors: Vec<Turn>,
+    mirrors: Vec<CellMap>,
 }
 
 /// The rows of one ending, which has a man besides the kings.
@@ -21,7 +21,7 @@ pub struct Rows<'a> {
     men: Scene,
     pairs: Vec<Pair>,
     /// For any two cells of the kings that do not touch: their pair, and the turn that leads there.
-    places: Vec<Option<(usize, &'a Turn)>>,
+    places: Vec<Option<(usize, &'a CellMap)>>,
     rows_a_pair: usize,
 }
 
@@ -34,7 +34,7 @@ impl<'a> Rows<'a> {
         let (mut pairs, mut places) = (Vec::<Pair>::new(), Vec::new());
         for kings in (0..cells).flat_map(|white| (0..cells).map(move |black| [white, black])) {
             let scene = bare.with(0, kings[0]).with(1, kings[1]);
-            let image = |turn: &Turn| kings.map(|cell| turn[usize::from(cell)]);
+            let image = |turn: &CellMap| kings.map(|cell| turn[usize::from(cell)]);
             let apart = kings[0] != kings[1] && !referee.in_check(&scene, Side::White);
             let turn = referee.turns.iter().min_by_key(|turn| image(turn)).filter(|_| apart);
             if turn.is_some_and(|turn| image(turn) == kings) {
@@ -74,7 +74,7 @@ impl<'a> Rows<'a> {
 
     /// The row that holds an image of the scene, and the turn that makes it, unless the kings touch.
     #[inline(always)]
-    pub fn find(&self, scene: &Scene) -> Option<(usize, &'a Turn)> {
+    pub fn find(&self, scene: &Scene) -> Option<(usize, &'a CellMap)> {
         let (men, cells) = (scene.men(), usize::from(self.referee.cells));
         let (pair, turn) =
             self.places[usize::from(men[0].cell) * cells + usize::from(men[1].cell)]?;

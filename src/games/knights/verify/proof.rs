@@ -17,9 +17,8 @@ use crate::games::knights::{KnightReferee, KnightState};
 use crate::store::Summary;
 use crate::tablebase::Shelf;
 use crate::verify::counter::Counter;
-use crate::verify::findings::{Findings, WrongEntry};
 use crate::verify::unpacked::Unpacked;
-use crate::verify::{check_file, draw, header_faults};
+use crate::verify::{Findings, WrongEntry, check_file, draw, header_faults};
 
 const SETS_A_BATCH: usize = 32;
 
@@ -41,7 +40,7 @@ pub fn prove(
     let start = || Prover::new(&referee, &tables, cpu);
     let threads = share(waiters, SETS_A_BATCH, progress, start, |prover, waiter| {
         let before = prover.findings.entries;
-        cpu.run(Row { prover, waiter });
+        cpu.run(RowProof { prover, waiter });
         prover.search.failure.take().map_or(Ok(prover.findings.entries - before), Err)
     })?;
 
@@ -215,19 +214,23 @@ impl<'a> Prover<'a> {
     fn judge(&mut self, bits: impl Bits, state: KnightState, code: Code) {
         let stored = code.value();
         if !self.search.confirms(bits, state, stored) {
-            let position = self.referee.position(state).into();
-            let entry = || WrongEntry { position, stored, derived: self.search.derive(state) };
+            let position = self.referee.position(state);
+            let entry = || WrongEntry {
+                position: position.to_string(),
+                stored,
+                derived: self.search.derive(state),
+            };
             self.findings.wrong_entry(entry);
         }
     }
 }
 
-struct Row<'p, 'a> {
+struct RowProof<'p, 'a> {
     prover: &'p mut Prover<'a>,
     waiter: u64,
 }
 
-impl Task for Row<'_, '_> {
+impl Task for RowProof<'_, '_> {
     #[inline(always)]
     fn run(self, bits: impl Bits) {
         self.prover.prove_row(bits, self.waiter);

@@ -5,49 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::base::{Code, Value};
-use crate::catalog::{Position, TableId};
-use crate::game::Side;
-use crate::games::cube::Ending;
+use crate::catalog::{Label, Position};
 use crate::store::Tally;
-
-/// What a row is about.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(untagged)]
-pub enum Label {
-    /// A tier of Knight Break.
-    Knights {
-        /// The knights of each side.
-        knights: u32,
-        /// The jumps that remain of the turn.
-        jumps_left: u32,
-        /// `w` or `b`, where the colours are counted apart.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        side: Option<char>,
-    },
-    /// An ending of Kubus Magikus or of pawnless chess.
-    Ending {
-        /// The men, such as `KQvKR`.
-        material: String,
-        /// `w` or `b`: the side to move.
-        side: char,
-    },
-}
-
-impl Label {
-    pub(super) fn new(table: TableId, plane: usize, side: Option<Side>) -> Self {
-        match table {
-            TableId::Knights(tier) => Self::Knights {
-                knights: tier.knights,
-                jumps_left: plane as u32 + 1,
-                side: side.map(Side::letter),
-            },
-            TableId::Cube(ending) => Self::Ending {
-                material: ending.material().to_string(),
-                side: Ending::side_to_move(plane).letter(),
-            },
-        }
-    }
-}
 
 /// The decided positions at one distance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -62,7 +21,7 @@ pub struct Bar {
 
 /// Positions by their value for the side to move, with no symmetry removed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Row {
+pub struct Counts {
     /// Which positions.
     #[serde(flatten)]
     pub label: Label,
@@ -86,7 +45,7 @@ pub struct Row {
     pub histogram: Vec<Bar>,
 }
 
-impl Row {
+impl Counts {
     /// The tallies come in the order of their codes. `example` turns theirs into positions.
     pub(super) fn new(
         label: Label,

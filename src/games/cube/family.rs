@@ -1,0 +1,95 @@
+//! The endings of Kubus Magikus and of pawnless chess, as the catalog sees them.
+
+use serde_json::json;
+
+use super::{Ending, Geometry, MOST_MEN, Position, Selection, verify};
+use crate::base::{Error, Progress, Result, quoted};
+use crate::game::{Side, Tier};
+use crate::games::{Family, Label, Reachable};
+use crate::tablebase::Shelf;
+use crate::verify::Findings;
+
+impl Family for Selection {
+    type Tier = Ending;
+
+    const NAME: &'static str = "cube";
+
+    fn tiers(self) -> Vec<Ending> {
+        self.endings()
+    }
+
+    fn tier_named(name: &str) -> Option<Ending> {
+        Ending::from_name(name)
+    }
+
+    fn read_position(self, text: &str) -> Result<Position> {
+        Position::read(self.geometry(), text)
+    }
+
+    /// Names start with a geometry. Any other word is taken for a misspelt one.
+    fn claims(name: &str) -> bool {
+        name.contains(':') || name.trim_start().starts_with(char::is_alphabetic)
+    }
+
+    fn for_reading(name: &str) -> Result<Self> {
+        Geometry::from_name(name).map_or_else(|| name.parse(), |it| Ok(Self::UpTo(it, MOST_MEN)))
+    }
+
+    /// A geometry alone stands for the start of the whole game, which no table holds.
+    fn position_named(name: &str) -> Option<Result<Position>> {
+        Geometry::from_name(name).map(Position::start)
+    }
+
+    fn read_unnamed(text: &str) -> Option<Result<Position>> {
+        text.contains('|').then(|| {
+            Err(Error::input(format!(
+                "{} is a cube, so its game must be named: add `--game km1` or `--game km2`",
+                quoted(text)
+            )))
+        })
+    }
+
+    fn needed_name(position: &Position) -> Option<&'static str> {
+        Some(position.geometry().name())
+    }
+
+    fn mismatch(self, position: &Position) -> Option<String> {
+        (position.geometry() != self.geometry())
+            .then(|| "name one game, or leave out `--game`".into())
+    }
+
+    fn prove(
+        shelf: &Shelf,
+        ending: Ending,
+        memory: u64,
+        progress: &dyn Progress,
+    ) -> Result<Findings> {
+        verify::prove(shelf, ending, memory, progress)
+    }
+
+    fn sample(
+        shelf: &Shelf,
+        ending: Ending,
+        entries: u64,
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<Findings> {
+        verify::sample(shelf, ending, entries, seed, progress)
+    }
+
+    fn reachable(self) -> Result<Box<dyn Reachable<Ending>>> {
+        Err(Error::input(format!(
+            "{self} has no start position to play from; leave out --reachable"
+        )))
+    }
+
+    fn title(ending: Ending) -> String {
+        ending.game()
+    }
+
+    fn label(ending: Ending, plane: usize, _: Option<Side>) -> Label {
+        let title = ending.material().to_string();
+        Label { fields: json!({ "material": title }), title }
+            .with_side(Some(Ending::side_to_move(plane)))
+    }
+}

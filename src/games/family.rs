@@ -1,0 +1,172 @@
+//! What a family of games tells the catalog.
+
+use std::fmt::{Debug, Display};
+use std::hash::Hash;
+use std::str::FromStr;
+
+use serde::Serialize;
+use serde_json::json;
+
+use crate::base::{Error, Progress, Result};
+use crate::engine::Solvable;
+use crate::game::{Side, Tier};
+use crate::store::Summary;
+use crate::tablebase::Shelf;
+use crate::verify::{self, Findings};
+
+/// The positions of a family.
+pub type PositionOf<F> = <<F as Family>::Tier as Tier>::Position;
+
+/// Counts every legal position of a tier. The examples are numbers of [`Tier::numbering`].
+pub type Census<T> = fn(&Shelf, T, &dyn Progress) -> Result<Summary>;
+
+/// A family of games. Its values are the games, and they read and print as what `build` takes.
+///
+/// The first five items are needed. The rest have defaults that suit a plain game.
+pub trait Family: Copy + Eq + Hash + Debug + Display + FromStr<Err = Error> {
+    /// Its tables.
+    type Tier: Solvable;
+
+    /// The word that its games' names start with, and that `--game` takes.
+    const NAME: &'static str;
+
+    /// The game's tables, each after those that it rests on.
+    fn tiers(self) -> Vec<Self::Tier>;
+
+    /// The table that has this [name](Tier::name).
+    fn tier_named(name: &str) -> Option<Self::Tier>;
+
+    /// Reads a legal or finished position, and says why if the text is none.
+    fn read_position(self, text: &str) -> Result<PositionOf<Self>>;
+
+    /// The start position, if the game has one.
+    fn start(self) -> Option<PositionOf<Self>> {
+        None
+    }
+
+    // Names.
+
+    /// Whether a game's name is meant for this family, well formed or not.
+    fn claims(name: &str) -> bool {
+        let word = name.trim_start().split(|letter: char| !letter.is_alphanumeric()).next();
+        word.is_some_and(|word| word.eq_ignore_ascii_case(Self::NAME))
+    }
+
+    /// Reads the argument of `--game`, which need only say enough to read a position.
+    fn for_reading(name: &str) -> Result<Self> {
+        name.parse()
+    }
+
+    /// The position that a name stands for, where that is not the [start](Self::start) of a game.
+    fn position_named(_name: &str) -> Option<Result<PositionOf<Self>>> {
+        None
+    }
+
+    /// Reads a position that comes with no game, if its look shows that it is of this family.
+    fn read_unnamed(_text: &str) -> Option<Result<PositionOf<Self>>> {
+        None
+    }
+
+    /// What `--game` must be to read this position's text again, if it is needed.
+    fn needed_name(_position: &PositionOf<Self>) -> Option<&'static str> {
+        Some(Self::NAME)
+    }
+
+    /// How to mend a position of the family that is not played by this game's rules.
+    fn mismatch(self, _position: &PositionOf<Self>) -> Option<String> {
+        None
+    }
+
+    // Verifying. With no referee, a table is held against the rules that built it.
+
+    /// Proves every entry of a table, its index and its header, within this much memory.
+    fn prove(
+        shelf: &Shelf,
+        tier: Self::Tier,
+        _memory: u64,
+        progress: &dyn Progress,
+    ) -> Result<Findings> {
+        verify::by_rules::prove(shelf, tier, progress)
+    }
+
+    /// Holds so many random entries against their children.
+    fn sample(
+        shelf: &Shelf,
+        tier: Self::Tier,
+        entries: u64,
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<Findings> {
+        verify::by_rules::sample(shelf, tier, entries, seed, progress)
+    }
+
+    // Counting and describing.
+
+    /// Only for tables that store calm positions alone. Others have full counts in their headers.
+    const CENSUS: Option<Census<Self::Tier>> = None;
+
+    /// Whether a position has an entry, so that a probe needs no search.
+    fn is_calm(_position: &PositionOf<Self>) -> bool {
+        true
+    }
+
+    /// Prepares to find what play can reach from the start, or refuses at once.
+    fn reachable(self) -> Result<Box<dyn Reachable<Self::Tier>>> {
+        Err(Error::input(format!("{self} cannot tell what play reaches; leave out --reachable")))
+    }
+
+    /// What reports call a table, among those of its game.
+    fn title(tier: Self::Tier) -> String {
+        tier.name()
+    }
+
+    /// What `stats` calls a plane. `side` is given where the colours are counted apart.
+    fn label(tier: Self::Tier, plane: usize, side: Option<Side>) -> Label {
+        let title = format!("{}, plane {plane}", Self::title(tier));
+        Label { title, fields: json!({ "table": tier.name(), "plane": plane }) }.with_side(side)
+    }
+
+    /// The men of each side and their name, in a game where both always have as many.
+    fn men_a_side(_tier: Self::Tier) -> Option<(u32, &'static str)> {
+        None
+    }
+
+    /// Whether the mover can capture on the far rank, in a game where solvers misjudge that.
+    fn can_capture_far(_position: &PositionOf<Self>) -> bool {
+        false
+    }
+}
+
+/// The unfinished positions that play can reach from a game's start, with either side to move.
+pub trait Reachable<T: Tier>: Send + Sync {
+    /// Plays every move from the start, which needs no tables. The set is empty until then.
+    fn explore(&mut self, progress: &dyn Progress) -> Result<()>;
+
+    /// Whether play can reach this position and go on from it.
+    fn contains(&self, position: &T::Position) -> bool;
+
+    /// Each tier's counts for White to move and for Black, with examples as a [`Census`] has them.
+    fn counts(&self, shelf: &Shelf, progress: &dyn Progress) -> Result<Vec<(T, [Summary; 2])>>;
+}
+
+/// Which positions a line of counts is about.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Label {
+    /// For people, such as `KQvKR, White`.
+    #[serde(skip)]
+    pub title: String,
+    /// For programs: an object, whose fields go beside the counts.
+    #[serde(flatten)]
+    pub fields: serde_json::Value,
+}
+
+impl Label {
+    /// The same with the side to move, if there is one.
+    pub fn with_side(mut self, side: Option<Side>) -> Self {
+        if let Some(side) = side {
+            self.title += &format!(", {side}");
+            self.fields["side"] = side.letter().to_string().into();
+        }
+        self
+    }
+}

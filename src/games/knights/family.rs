@@ -1,0 +1,109 @@
+//! Knight Break, as the catalog sees it.
+
+use serde_json::json;
+
+use super::reachable::Reached;
+use super::{KnightTier, Position, Variant, census, verify};
+use crate::base::{Progress, Result};
+use crate::game::{Rules, Side};
+use crate::games::{Census, Family, Label, Reachable};
+use crate::tablebase::Shelf;
+use crate::verify::Findings;
+
+impl Family for Variant {
+    type Tier = KnightTier;
+
+    const NAME: &'static str = "knights";
+
+    fn tiers(self) -> Vec<KnightTier> {
+        self.tiers().collect()
+    }
+
+    fn tier_named(name: &str) -> Option<KnightTier> {
+        KnightTier::from_name(name)
+    }
+
+    fn read_position(self, text: &str) -> Result<Position> {
+        text.parse()
+    }
+
+    fn start(self) -> Option<Position> {
+        self.start()
+    }
+
+    /// It is the game that needs no word in its name, so it takes all that others leave.
+    fn claims(_: &str) -> bool {
+        true
+    }
+
+    fn read_unnamed(text: &str) -> Option<Result<Position>> {
+        text.contains('/').then(|| text.parse())
+    }
+
+    fn needed_name(_: &Position) -> Option<&'static str> {
+        None
+    }
+
+    fn mismatch(self, position: &Position) -> Option<String> {
+        let KnightTier { board, jumps, .. } = self.tiers().next()?;
+        if board != position.board {
+            return Some("its board has another size".into());
+        }
+        (jumps != position.jumps)
+            .then(|| format!("end it with the jumps left of a turn, such as `{jumps}/{jumps}`"))
+    }
+
+    fn prove(
+        shelf: &Shelf,
+        tier: KnightTier,
+        memory: u64,
+        progress: &dyn Progress,
+    ) -> Result<Findings> {
+        verify::prove(shelf, tier, memory, progress)
+    }
+
+    fn sample(
+        shelf: &Shelf,
+        tier: KnightTier,
+        entries: u64,
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<Findings> {
+        verify::sample(shelf, tier, entries, seed, progress)
+    }
+
+    const CENSUS: Option<Census<KnightTier>> = Some(census::legal);
+
+    fn is_calm(position: &Position) -> bool {
+        let (board, (me, you)) = (position.board, position.me_and_you());
+        position.ending().is_none() && me & board.hot(you) | board.besieged(you) & !me == 0
+    }
+
+    fn reachable(self) -> Result<Box<dyn Reachable<KnightTier>>> {
+        Ok(Box::new(Reached::new(self)?))
+    }
+
+    fn title(tier: KnightTier) -> String {
+        format!("{0} v {0}", tier.knights)
+    }
+
+    fn label(tier: KnightTier, plane: usize, side: Option<Side>) -> Label {
+        let fields = json!({ "knights": tier.knights, "jumps_left": plane + 1 });
+        let mut label = Label { title: Self::title(tier), fields }.with_side(side);
+        if tier.jumps > 1 {
+            label.title += &format!(", {} left", plane + 1);
+        }
+        label
+    }
+
+    fn men_a_side(tier: KnightTier) -> Option<(u32, &'static str)> {
+        Some((tier.knights, "knights"))
+    }
+
+    /// Both knights leave the board, so the jump does not win.
+    fn can_capture_far(position: &Position) -> bool {
+        let board = position.board;
+        let far = if position.side == Side::White { board.far() } else { board.home() };
+        position.moves().into_iter().any(|jump| far >> jump.to & 1 == 1 && position.captures(jump))
+    }
+}
