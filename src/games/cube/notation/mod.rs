@@ -1,7 +1,9 @@
 //! Positions and moves as text.
 
+mod fen;
 mod moves;
 mod read;
+mod san;
 mod write;
 
 pub use moves::read_move;

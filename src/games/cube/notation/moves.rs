@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::latin;
+use super::san::San;
 use crate::base::{Mistake, Result};
 use crate::game::Rules;
 use crate::games::cube::cells::has;
@@ -14,35 +15,37 @@ impl fmt::Display for Move {
     }
 }
 
-/// Reads `1a21a3`, `1a2-1a3`, `Q1d1x3d3`, `Кр1b1:2b2` and the like, and says why if it is not legal.
+/// Reads `1a21a3`, `1a2-1a3`, `Q1d1x3d3`, `Кр1b1:2b2` and the like, and in chess SAN too. It says
+/// why if the move is not legal.
 pub fn read_move(position: &Position, text: &str) -> Result<Move> {
-    read_text(position.geometry(), text)
-        .and_then(|(piece, chosen)| check(position, piece, chosen))
-        .map_err(|mistake| mistake.in_text(text, "cannot be played").into())
-}
-
-/// The move, and the kind of man if the text names one.
-fn read_text(geometry: Geometry, text: &str) -> Result<(Option<Piece>, Move), Mistake> {
-    let (example, cell_length) = if geometry.levels() > 1 { ("1a21a3", 3) } else { ("e1e2", 2) };
-    let malformed = || {
-        Mistake::new(
-            "not_a_move",
-            format!("write the from-cell and the to-cell, as in `{example}`"),
-        )
-    };
     // The second `х` is the Cyrillic letter.
     let bare = text.to_lowercase().replace(['-', '–', '—', 'x', 'х', '×', ':', ' '], "");
     let letters: Vec<_> = bare.trim().trim_end_matches(['+', '#', '!', '?']).chars().collect();
+    let san = || San::read(&letters).filter(|_| position.geometry() == Geometry::Chess);
+    let found = match read_cells(position.geometry(), &letters) {
+        // `B1c2` is the move b1c2 wherever that is legal, and otherwise a bishop's from rank 1.
+        Ok((piece, chosen)) => check(position, piece, chosen).or_else(|refusal| {
+            let bishops = san().filter(|_| text.trim_start().starts_with(['B', 'С']));
+            bishops.and_then(|san| san.find(position).ok()).ok_or(refusal)
+        }),
+        Err(refusal) => san().map_or(Err(refusal), |san| san.find(position)),
+    };
+    found.map_err(|mistake| mistake.in_text(text, "cannot be played").into())
+}
+
+/// The move that names both its cells, and the kind of man if it names one.
+fn read_cells(geometry: Geometry, letters: &[char]) -> Result<(Option<Piece>, Move), Mistake> {
+    let (advice, cell_length) = match geometry {
+        Geometry::Chess => {
+            ("write a piece's move in SAN or by its squares, as in `Kd2` or `e1d2`", 2)
+        }
+        _ => ("write the from-cell and the to-cell, as in `1a21a3`", 3),
+    };
+    let malformed = || Mistake::new("not_a_move", advice);
     let cells_start = letters.len().checked_sub(2 * cell_length).ok_or_else(malformed)?;
     let (name, cells) = letters.split_at(cells_start);
-    let piece = match latin(&String::from_iter(name)).chars().collect::<Vec<_>>()[..] {
-        [] => None,
-        // Russian letters, typed with the Latin ones that look like them.
-        ['k' | 'n', 'p' | 'р'] => Some(Piece::King),
-        ['c'] => Some(Piece::Bishop),
-        [letter] => Some(Piece::from_letter(letter).ok_or_else(malformed)?),
-        _ => return Err(malformed()),
-    };
+    let is_named = !name.iter().all(|letter| letter.is_whitespace());
+    let piece = is_named.then(|| read_piece(name).ok_or_else(malformed)).transpose()?;
     let cell = |name: &[char]| -> Result<Cell, Mistake> {
         let coordinates = read_coordinates(name).ok_or_else(malformed)?;
         geometry.cell(coordinates).ok_or_else(|| {
@@ -54,7 +57,22 @@ fn read_text(geometry: Geometry, text: &str) -> Result<(Option<Piece>, Move), Mi
     Ok((piece, Move { geometry, from: cell(from)?, to: cell(to)? }))
 }
 
-fn read_coordinates(name: &[char]) -> Option<[u8; 3]> {
+/// A kind of man by its English or Russian letters, or by its figurine.
+pub(super) fn read_piece(name: &[char]) -> Option<Piece> {
+    match latin(&String::from_iter(name)).chars().collect::<Vec<_>>()[..] {
+        // Russian letters, typed with the Latin ones that look like them.
+        ['k' | 'n', 'p' | 'р'] | ['♔' | '♚'] => Some(Piece::King),
+        ['c' | '♗' | '♝'] => Some(Piece::Bishop),
+        ['♕' | '♛'] => Some(Piece::Queen),
+        ['♖' | '♜'] => Some(Piece::Rook),
+        ['♘' | '♞'] => Some(Piece::Knight),
+        [letter] => Piece::from_letter(letter),
+        _ => None,
+    }
+}
+
+/// The file, rank and level of a cell's name, from 0. They may be off the board.
+pub(super) fn read_coordinates(name: &[char]) -> Option<[u8; 3]> {
     let (level, file, rank) = match *name {
         [level, file, rank] => (level, file, rank),
         [file, rank] => ('1', file, rank),
@@ -72,7 +90,12 @@ fn read_coordinates(name: &[char]) -> Option<[u8; 3]> {
     Some([file, number(rank)?, number(level)?])
 }
 
-fn check(position: &Position, named: Option<Piece>, chosen: Move) -> Result<Move, Mistake> {
+/// The move if it is legal, and its man is of the kind named.
+pub(super) fn check(
+    position: &Position,
+    named: Option<Piece>,
+    chosen: Move,
+) -> Result<Move, Mistake> {
     if position.ending().is_some() {
         return Err(Mistake::new("game_over", "the game is over"));
     }

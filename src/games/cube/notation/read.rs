@@ -1,5 +1,6 @@
 //! Reading positions.
 
+use super::fen;
 use crate::base::{Mistake, Result, quoted};
 use crate::game::{Rules, Side, missing_side, wrong_side};
 use crate::games::cube::cells::has;
@@ -14,8 +15,9 @@ impl Position {
     /// Reads a position as people type it, and says why if it is not legal.
     pub fn read(geometry: Geometry, text: &str) -> Result<Self> {
         let spaced = text.replace('_', " ");
-        read_position(geometry, &spaced).map_err(|mistake| {
-            let side = wrong_side(&spaced, |board| read_men(geometry, board).is_ok());
+        let spaced = fen::without_command(&spaced);
+        read_position(geometry, spaced).map_err(|mistake| {
+            let side = wrong_side(spaced, |board| read_men(geometry, board).is_ok());
             side.unwrap_or(mistake)
                 .in_text(text, &format!("is not a position of {geometry}"))
                 .into()
@@ -39,7 +41,6 @@ impl Position {
 fn read_position(geometry: Geometry, text: &str) -> Result<Position, Mistake> {
     let (board, side, fen_fields) = split_at_side(text)?;
     let men = read_men(geometry, &board)?;
-    check_fen_fields(&fen_fields)?;
     for side in [Side::White, Side::Black] {
         match men.iter().filter(|man| (man.side, man.piece) == (side, Piece::King)).count() {
             0 => {
@@ -54,6 +55,7 @@ fn read_position(geometry: Geometry, text: &str) -> Result<Position, Mistake> {
             }
         }
     }
+    fen::check_extras(geometry, &men, &fen_fields)?;
     let position = Position::from_men(geometry, men, side);
     match attacker_of_waiting_king(&position) {
         Some((attacker, king)) => Err(waiter_in_check(geometry, attacker, king)),
@@ -143,14 +145,11 @@ fn read_rank(geometry: Geometry, row: &str) -> Result<Vec<Option<(Side, Piece)>>
         match (letter, Piece::from_letter(letter)) {
             ('.', _) => cells.push(None),
             ('1'..='9', _) => cells.extend(('1'..=letter).map(|_| None)),
-            (_, Some(Piece::Pawn)) if geometry == Geometry::Chess => {
-                let message = "holds a pawn, but chess is supported without pawns only";
-                return Err(Mistake::new("pawn_in_chess", message));
-            }
             (_, Some(piece)) => cells.push(Some((side, piece))),
             (_, None) => {
                 let shown = quoted(&letter.to_string());
-                let message = format!("holds {shown}; use K, Q, R, B, N, P, digits and dots");
+                let pawn = if geometry == Geometry::Chess { "" } else { " P," };
+                let message = format!("holds {shown}; use K, Q, R, B, N,{pawn} digits and dots");
                 return Err(Mistake::new("unknown_letter", message).with("found", letter));
             }
         }
@@ -164,33 +163,6 @@ fn read_rank(geometry: Geometry, row: &str) -> Result<Vec<Option<(Side, Piece)>>
             .with("expected", width));
     }
     Ok(cells)
-}
-
-/// Passes over the castling, en passant and clock fields of FEN, as long as they grant no right.
-fn check_fen_fields(fields: &[&str]) -> Result<(), Mistake> {
-    for (nth, &field) in fields.iter().enumerate() {
-        let made_of = |letters: &str| field.chars().all(|letter| letters.contains(letter));
-        let mistake = match nth {
-            0 | 1 if field == "-" => continue,
-            2 | 3 if made_of("0123456789") => continue,
-            0 if made_of("KQkqABCDEFGHabcdefgh") => Mistake::new(
-                "castling",
-                "gives castling rights, but castling is not supported; write `-`",
-            ),
-            1 => Mistake::new(
-                "en_passant",
-                "stands for a capture en passant, which is not supported; write `-`",
-            ),
-            _ => Mistake::new(
-                "extra_text",
-                "is not expected after the side to move; only FEN's `- - 0 1` may follow",
-            ),
-        };
-        return Err(mistake
-            .with("found", field)
-            .reworded(|why| format!("{} {why}", quoted(field))));
-    }
-    Ok(())
 }
 
 #[cfg(test)]
@@ -209,6 +181,7 @@ mod tests {
         let fen = "k7/8/8/8/8/8/8/K6b b - - 0 1";
         for typed in [
             "k7/8/8/8/8/8/8/K6b_b",
+            "position fen k7/8/8/8/8/8/8/K6b b - -",
             " k7 / 8/8/8/8/8/44/K . . 4 b  B ",
             "k7/8/8/8/8/8/8/K6b black - - 31 90",
         ] {
