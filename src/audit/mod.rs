@@ -163,5 +163,5 @@ fn cells_of(answer: &str) -> Cells {
     let is_move =
         |word: &str| word.contains(char::is_alphabetic) && word.contains(char::is_numeric);
     let distance = words.next_if(|word| !is_move(word)).unwrap_or_default().to_owned();
-    Cells { value, distance, played: words.collect::<Vec<_>>().join(" "), ..Cells::default() }
+    Cells { value, distance, played: vec![words.collect::<Vec<_>>().join(" ")], ..Cells::default() }
 }

@@ -1,95 +1,15 @@
 //! One claim, and how its parts are read from text.
 
-use std::borrow::Cow;
-
-use crate::base::{Error, Result, Value, quoted};
+use super::stated::whole_number;
+use super::{Convention, Stated, Wdl};
+use crate::base::{Error, Mistake, Result, Value, quoted};
 use crate::catalog::{Move, Position, without_move_number};
 
 /// What programs and spreadsheets write where there is nothing to say.
 const BLANKS: [&str; 9] = ["", "-", "–", "—", "null", "none", "na", "n/a", "nan"];
 const RESULTS: [&str; 5] = ["1-0", "0-1", "1/2-1/2", "½-½", "*"];
 
-/// A value without its distance, from worst to best.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, clap::ValueEnum)]
-pub enum Wdl {
-    /// The side to move loses
-    Loss,
-    /// Neither side can force a win
-    Draw,
-    /// The side to move wins
-    Win,
-}
-
-impl Wdl {
-    /// The same result as the other side sees it.
-    pub fn opposite(self) -> Self {
-        match self {
-            Self::Loss => Self::Win,
-            Self::Draw => Self::Draw,
-            Self::Win => Self::Loss,
-        }
-    }
-}
-
-impl From<Value> for Wdl {
-    fn from(value: Value) -> Self {
-        match value {
-            Value::Win(_) => Self::Win,
-            Value::Draw => Self::Draw,
-            Value::Loss(_) => Self::Loss,
-        }
-    }
-}
-
-/// A value as somebody wrote it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stated {
-    /// Such as `win` or `-1`, whose meaning depends on the perspective.
-    Relative(Wdl),
-    /// Such as `1-0`, which is always White's view.
-    ForWhite(Wdl),
-}
-
-impl Stated {
-    /// Reads a value in any of its spellings.
-    pub fn read(text: &str) -> Result<Self> {
-        let word = whole_number(text).to_lowercase().replace(['−', '–', '—', ':'], "-");
-        Ok(match word.replace(char::is_whitespace, "").as_str() {
-            "win" | "wins" | "won" | "w" | "1" | "+1" | "выигрыш" | "победа" => {
-                Self::Relative(Wdl::Win)
-            }
-            "draw" | "drawn" | "tie" | "d" | "0" | "-0" | "=" | "ничья" => {
-                Self::Relative(Wdl::Draw)
-            }
-            "loss" | "lose" | "loses" | "lost" | "l" | "-1" | "проигрыш" | "поражение" => {
-                Self::Relative(Wdl::Loss)
-            }
-            "1-0" | "white" | "whitewins" => Self::ForWhite(Wdl::Win),
-            "1/2-1/2" | "½-½" | "0.5-0.5" | "0,5-0,5" => Self::ForWhite(Wdl::Draw),
-            "0-1" | "black" | "blackwins" => Self::ForWhite(Wdl::Loss),
-            "0.5" | "0,5" | "1/2" | "½" => {
-                return Err(Error::input(format!(
-                    "the value {} is ambiguous: on its scale 0 is a loss, but here 0 is a draw; \
-                     write win, draw and loss",
-                    quoted(text)
-                )));
-            }
-            _ => {
-                return Err(Error::input(format!(
-                    "{} is not a value; write win, draw or loss, 1, 0 or -1, \
-                     or 1-0, 1/2-1/2 or 0-1",
-                    quoted(text)
-                )));
-            }
-        })
-    }
-
-    fn is_draw(self) -> bool {
-        matches!(self, Self::Relative(Wdl::Draw) | Self::ForWhite(Wdl::Draw))
-    }
-}
-
-/// The parts of a claim as text. Those that are not given are empty.
+/// The parts of a claim as they were written. Those that are not given are empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Cells {
     /// The position, or a game's name for its start.
@@ -98,12 +18,61 @@ pub struct Cells {
     pub game: String,
     /// Its value.
     pub value: String,
+    /// Its value on the scale from -2 to 2, in place of `value`.
+    pub wdl: String,
     /// Its distance.
     pub distance: String,
-    /// A move that keeps the value.
-    pub played: String,
+    /// Its value and distance as EPD has them: negative if the mover loses, and 0 for a draw.
+    pub mate: Option<i32>,
+    /// Moves that keep the value.
+    pub played: Vec<String>,
+    /// Moves that do not.
+    pub avoided: Vec<String>,
     /// The moves of a game that throws no value away.
     pub score: String,
+    /// How to read values and distances, if the format lays that down.
+    pub convention: Option<Convention>,
+}
+
+impl Cells {
+    /// The length of all the text.
+    pub fn bytes(&self) -> usize {
+        let Self { position, game, value, wdl, distance, played, avoided, score, .. } = self;
+        let cells = [position, game, value, wdl, distance, score].into_iter();
+        cells.chain(played).chain(avoided).map(String::len).sum()
+    }
+
+    /// The value and the distance, which can be read without the position.
+    fn outcome(&self, is_mated: bool) -> Result<(Option<Stated>, Option<u32>)> {
+        // A value may carry its distance, as in `win in 5`.
+        let (value, inner_distance) = self.value.split_once(" in ").unwrap_or((&self.value, ""));
+        let wdl = || given(&self.wdl).map(Stated::read_wdl);
+        let value = given(value).map(Stated::read).or_else(wdl).transpose()?;
+        if let Some(mate) = self.mate {
+            return outcome_of_mate(mate, value, is_mated);
+        }
+        let drawn = value.is_some_and(Stated::is_draw);
+        let [inner, outer] =
+            [inner_distance, &self.distance].map(|text| read_distance(text, drawn));
+        let distance = match (inner?, outer?) {
+            (Some(inner), Some(outer)) if inner != outer => {
+                return Err(Error::input(format!("it gives two distances, {inner} and {outer}")));
+            }
+            (inner, outer) => inner.or(outer),
+        };
+        let mut moves = self.played.iter().chain(&self.avoided).chain([&self.score]);
+        if value.is_none() && distance.is_none() && moves.all(|cell| given(cell).is_none()) {
+            return Err(self.claims_nothing());
+        }
+        Ok((value, distance))
+    }
+
+    fn claims_nothing(&self) -> Error {
+        Error::input(match self.convention {
+            Some(_) => "it claims nothing; give `dm`, `bm`, `am` or `wdl`",
+            None => "it claims nothing; give a value, distance, move or score",
+        })
+    }
 }
 
 /// What somebody says of one position.
@@ -115,10 +84,14 @@ pub struct Claim {
     pub value: Option<Stated>,
     /// Its distance, in the claimant's unit.
     pub distance: Option<u32>,
-    /// A move that keeps the value, and is a best one if there is a distance.
-    pub played: Option<Move>,
+    /// Good moves: each keeps the value, and is a best one if there is a distance.
+    pub played: Vec<Move>,
+    /// Moves of which none is good in that sense.
+    pub avoided: Vec<Move>,
     /// Moves from the position, none of which throws a value away.
     pub score: Vec<Move>,
+    /// How to read the value and the distance, if the flags have no say.
+    pub convention: Option<Convention>,
 }
 
 impl Claim {
@@ -126,49 +99,60 @@ impl Claim {
     pub fn read(cells: &Cells, game: Option<&str>) -> Result<Self> {
         let position =
             given(&cells.position).ok_or_else(|| Error::input("the position is missing"))?;
-        let game = given(&cells.game).or(game);
-        let position = Position::read(position, game)?;
-        Self::about(position, cells)
+        match Position::read(position, given(&cells.game).or(game)) {
+            Ok(position) => Self::about(position, cells),
+            // A row is invalid before it is unknown.
+            Err(error) if why_beyond_tables(&error).is_some() => {
+                cells.outcome(false).and(Err(error))
+            }
+            Err(error) => Err(error),
+        }
     }
 
     /// Reads what the cells say of a position that is known already.
     pub fn about(position: Position, cells: &Cells) -> Result<Self> {
-        // A value may carry its distance, as in `win in 5`.
-        let (value, inner_distance) = cells.value.split_once(" in ").unwrap_or((&cells.value, ""));
-        let value = given(value).map(Stated::read).transpose()?;
-        let drawn = value.is_some_and(Stated::is_draw);
-        let [inner, outer] =
-            [inner_distance, &cells.distance].map(|text| read_distance(text, drawn));
-        let distance = match (inner?, outer?) {
-            (Some(inner), Some(outer)) if inner != outer => {
-                return Err(Error::input(format!("it gives two distances, {inner} and {outer}")));
-            }
-            (inner, outer) => inner.or(outer),
+        let is_mated = cells.mate == Some(0) && position.ending() == Some(Value::Loss(0));
+        let (value, distance) = cells.outcome(is_mated)?;
+        let moves = |cells: &[String]| -> Result<Vec<Move>> {
+            cells.iter().filter_map(|cell| given(cell)).map(|it| position.read_move(it)).collect()
         };
-        let played = given(&cells.played).map(|text| position.read_move(text)).transpose()?;
+        let (played, avoided) = (moves(&cells.played)?, moves(&cells.avoided)?);
         let score =
             given(&cells.score).map_or(Ok(Vec::new()), |text| read_score(position, text))?;
-        if value.is_none() && distance.is_none() && played.is_none() && score.is_empty() {
-            return Err(Error::input("it claims nothing; give a value, distance, move or score"));
+        let has_moves = [&played, &avoided, &score].iter().any(|moves| !moves.is_empty());
+        if value.is_none() && distance.is_none() && !has_moves {
+            return Err(cells.claims_nothing());
         }
-        Ok(Self { position, value, distance, played, score })
+        Ok(Self { position, value, distance, played, avoided, score, convention: cells.convention })
     }
+}
+
+/// The cause, such as `pawns`, if a game has refused a sound position because no table could hold it.
+pub(super) fn why_beyond_tables(error: &Error) -> Option<String> {
+    error.data().fields.get("beyond_tables")?.as_str().map(String::from)
+}
+
+fn outcome_of_mate(
+    mate: i32,
+    beside: Option<Stated>,
+    is_mated: bool,
+) -> Result<(Option<Stated>, Option<u32>)> {
+    let value = Stated::Relative(match mate {
+        1.. => Wdl::Win,
+        0 if !is_mated && beside != Some(Stated::Relative(Wdl::Loss)) => Wdl::Draw,
+        _ => Wdl::Loss,
+    });
+    if beside.is_some_and(|beside| beside != value) {
+        let message = format!("its `wdl` contradicts its mate in {mate}; mend one of them");
+        return Err(Mistake::new("two_values", message).with("mate", mate).into());
+    }
+    Ok((Some(value), (!value.is_draw()).then_some(mate.unsigned_abs())))
 }
 
 fn given(cell: &str) -> Option<&str> {
     // An apostrophe is how a spreadsheet is told that `1-0` is not a date.
     let text = cell.trim().trim_start_matches('\'');
     (!BLANKS.iter().any(|blank| text.eq_ignore_ascii_case(blank))).then_some(text)
-}
-
-/// Makes `10` of `10.`, `10.0`, `10,00` or `1.0E+01`. `1.000` is left, since it may be a thousand.
-fn whole_number(text: &str) -> Cow<'_, str> {
-    let scientific = text.contains(['e', 'E']).then(|| text.parse::<f64>().ok()).flatten();
-    match (scientific, text.split_once(['.', ','])) {
-        (Some(number), _) => number.to_string().into(),
-        (_, Some((whole, "" | "0" | "00"))) => whole.into(),
-        _ => text.into(),
-    }
 }
 
 fn read_distance(cell: &str, drawn: bool) -> Result<Option<u32>> {

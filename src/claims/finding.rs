@@ -2,6 +2,7 @@
 
 use super::{Claim, Convention, Misses, Wdl};
 use crate::base::{Result, Value};
+use crate::catalog::{Move, RatedMove};
 use crate::tablebase::Prober;
 
 /// The part of a claim that is false. Where several are, the first here counts.
@@ -18,6 +19,8 @@ pub enum Fault {
     Distance,
     /// The move keeps the value, but not the distance.
     NotBest,
+    /// A move that was to be avoided is good.
+    Avoided,
 }
 
 /// A claim, with all that the tables say about it. This holds under any convention.
@@ -27,8 +30,10 @@ pub struct Finding {
     pub claim: Claim,
     /// The position's true value.
     pub value: Value,
-    /// What the claimed move is worth to its player.
-    worth_of_move: Option<Value>,
+    /// The moves that are said to be good, with what they are worth.
+    played: Vec<RatedMove>,
+    /// The moves that are said not to be.
+    avoided: Vec<RatedMove>,
     /// How many moves of the score precede the first that throws a value away.
     pub(super) before_blunder: Option<usize>,
 }
@@ -37,8 +42,10 @@ impl Finding {
     /// Looks up what the claim speaks of.
     pub fn new(prober: &mut Prober, claim: Claim) -> Result<Self> {
         let value = prober.probe(&claim.position)?;
-        let rated = claim.played.clone().map(|played| prober.rate(&claim.position, played));
-        let worth_of_move = rated.transpose()?.map(|rated| rated.value);
+        let mut rated = |moves: &[Move]| -> Result<Vec<RatedMove>> {
+            moves.iter().map(|played| prober.rate(&claim.position, played.clone())).collect()
+        };
+        let (played, avoided) = (rated(&claim.played)?, rated(&claim.avoided)?);
 
         let (mut position, mut held, mut before_blunder) = (claim.position, Wdl::from(value), None);
         for (earlier, played) in claim.score.iter().enumerate() {
@@ -51,28 +58,46 @@ impl Finding {
             }
             position = played.after();
         }
-        Ok(Self { claim, value, worth_of_move, before_blunder })
+        Ok(Self { claim, value, played, avoided, before_blunder })
+    }
+
+    /// How the claim is read when the flags name this convention.
+    pub fn convention(&self, flags: Convention) -> Convention {
+        self.claim.convention.unwrap_or(flags)
     }
 
     /// The claimed value, for the side to move.
-    pub fn claimed(&self, convention: Convention) -> Option<Wdl> {
-        self.claim.value.map(|stated| convention.for_mover(stated, self.claim.position.side()))
+    pub fn claimed(&self, flags: Convention) -> Option<Wdl> {
+        let mover = self.claim.position.side();
+        self.claim.value.map(|stated| self.convention(flags).for_mover(stated, mover))
     }
 
-    /// What is false, if anything, when the claim is read under this convention.
-    pub fn fault(&self, convention: Convention) -> Option<Fault> {
-        let truth = Wdl::from(self.value);
-        let distance_of = |value| convention.distance(&self.claim.position, value);
-        if self.claimed(convention).is_some_and(|claimed| claimed != truth) {
-            Some(Fault::Value)
-        } else if self.worth_of_move.is_some_and(|worth| Wdl::from(worth) != truth) {
-            Some(Fault::Move)
-        } else if self.before_blunder.is_some() {
-            Some(Fault::Score)
-        } else if self.claim.distance? != distance_of(self.value).unwrap_or(0) {
-            Some(Fault::Distance)
-        } else {
-            (distance_of(self.worth_of_move?) != distance_of(self.value)).then_some(Fault::NotBest)
+    /// What is false, if anything, when the flags name this convention.
+    pub fn fault(&self, flags: Convention) -> Option<Fault> {
+        let distance = || self.convention(flags).distance(&self.claim.position, self.value);
+        let applies = |&fault: &Fault| match fault {
+            Fault::Value => self.claimed(flags).is_some_and(|it| it != self.value.into()),
+            Fault::Score => self.before_blunder.is_some(),
+            Fault::Distance => self.claim.distance.is_some_and(|it| it != distance().unwrap_or(0)),
+            Fault::Move | Fault::NotBest | Fault::Avoided => self.culprit(fault, flags).is_some(),
+        };
+        use Fault::*;
+        [Value, Move, Score, Distance, NotBest, Avoided].into_iter().find(applies)
+    }
+
+    /// The first of the claim's single moves that has this fault.
+    pub(super) fn culprit(&self, fault: Fault, flags: Convention) -> Option<&RatedMove> {
+        let distance_of = |value| self.convention(flags).distance(&self.claim.position, value);
+        let keeps = |rated: &RatedMove| Wdl::from(rated.value) == self.value.into();
+        let is_good = |rated: &RatedMove| {
+            let any_distance = self.claim.distance.is_none();
+            keeps(rated) && (any_distance || distance_of(rated.value) == distance_of(self.value))
+        };
+        match fault {
+            Fault::Move => self.played.iter().find(|rated| !keeps(rated)),
+            Fault::NotBest => self.played.iter().find(|rated| !is_good(rated)),
+            Fault::Avoided => self.avoided.iter().find(|rated| is_good(rated)),
+            Fault::Value | Fault::Score | Fault::Distance => None,
         }
     }
 
@@ -82,17 +107,21 @@ impl Finding {
     }
 
     /// The claim in words that no convention can misread.
-    pub fn claim_in_words(&self, convention: Convention) -> String {
-        let Claim { position, distance, played, score, .. } = &self.claim;
-        let value = match self.claimed(convention) {
+    pub fn claim_in_words(&self, flags: Convention) -> String {
+        let Claim { position, distance, played, avoided, score, .. } = &self.claim;
+        let convention = self.convention(flags);
+        let mut parts = Vec::from_iter(match self.claimed(convention) {
             Some(value) => Some(convention.words(position, value, *distance)),
             None => distance.map(|to| format!("a distance of {}", convention.span(position, to))),
-        };
-        let played = played.as_ref().map(|played| match distance {
-            Some(_) => format!("{played} is a best move"),
-            None => format!("{played} keeps the value"),
         });
-        let score = (!score.is_empty()).then(|| "no move of the score throws a value away".into());
-        [value, played, score].into_iter().flatten().collect::<Vec<_>>().join("; ")
+        let (good, bad) = match distance {
+            Some(_) => ("is a best move", "is not a best move"),
+            None => ("keeps the value", "throws the value away"),
+        };
+        parts.extend(played.iter().map(|played| format!("{played} {good}")));
+        parts.extend(avoided.iter().map(|avoided| format!("{avoided} {bad}")));
+        parts
+            .extend((!score.is_empty()).then(|| "no move of the score throws a value away".into()));
+        parts.join("; ")
     }
 }

@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use super::{Convention, Fault, Finding, Wdl};
+use super::review::effect;
+use super::{BadMove, Convention, Fault, Finding, Review, Wdl};
 use crate::base::{Result, Value};
 use crate::catalog::{LineEnd, RatedMove};
 use crate::catalog::{Move, Position};
@@ -21,6 +22,8 @@ pub struct Refuted {
     pub value: Value,
     /// The claim in words.
     pub claimed: String,
+    /// How the claim was read.
+    pub convention: Convention,
     /// The proof.
     pub refutation: Refutation,
 }
@@ -37,47 +40,46 @@ pub struct Refutation {
     /// Why they stop.
     pub end: LineEnd,
     /// The claimed move that is at fault, if one is.
-    pub mistake: Option<Mistake>,
-}
-
-/// A move that was claimed to be good and is not.
-#[derive(Clone, Debug)]
-pub struct Mistake {
-    /// How many of the refutation's moves precede it.
-    pub index: usize,
-    /// The position in which it is played.
-    pub position: Position,
-    /// The move.
-    pub played: RatedMove,
-    /// A best move in its place.
-    pub better: RatedMove,
+    pub mistake: Option<BadMove>,
+    /// All the mistakes of the claim's score, if it has one.
+    pub review: Option<Review>,
 }
 
 impl Refuted {
-    /// Refutes a claim that has this fault under this convention.
+    /// Refutes a claim that has this fault when the flags name this convention.
     pub fn new(
         prober: &mut Prober,
         finding: &Finding,
         fault: Fault,
-        convention: Convention,
+        flags: Convention,
     ) -> Result<Self> {
         let Finding { claim, value, .. } = finding;
-        let (position, value) = (claim.position, *value);
+        let (position, value, convention) = (claim.position, *value, finding.convention(flags));
+        let culprit = finding.culprit(fault, convention);
         // The moves that the claim itself makes, up to the one at fault.
         let mut moves = match (fault, finding.before_blunder) {
             (Fault::Score, Some(earlier)) => claim.score[..=earlier].to_vec(),
-            (Fault::Move | Fault::NotBest, _) => claim.played.iter().cloned().collect(),
-            _ => Vec::new(),
+            _ => culprit.iter().map(|rated| rated.played.clone()).collect(),
         };
-        let mistake = Mistake::last_of(prober, position, &moves)?;
-        let reason = match &mistake {
-            Some(mistake) => mistake.reason(fault, convention),
-            None => reason_from_best_play(prober, finding, convention)?,
+        let mistake = match fault {
+            Fault::Avoided => None,
+            _ => BadMove::last_of(prober, position, &moves)?,
+        };
+        let reason = match (&mistake, culprit) {
+            (Some(mistake), _) => mistake.reason(fault, convention),
+            (None, Some(good)) => {
+                let merit =
+                    if claim.distance.is_some() { "is a best move" } else { "keeps the value" };
+                format!("{} {merit}: it {}.", good.played, effect(&position, good, convention))
+            }
+            (None, None) => reason_from_best_play(prober, finding, convention)?,
         };
         let best_play = prober.line(&moves.last().map_or(position, Move::after))?;
         moves.extend(best_play.moves.into_iter().map(|rated| rated.played));
-        let refutation = Refutation { fault, reason, moves, end: best_play.end, mistake };
-        Ok(Self { position, value, claimed: finding.claim_in_words(convention), refutation })
+        let review = (!claim.score.is_empty()).then(|| Review::of(prober, claim));
+        let refutation = Refutation { fault, reason, moves, end: best_play.end, mistake, review };
+        let claimed = finding.claim_in_words(convention);
+        Ok(Self { position, value, claimed, convention, refutation })
     }
 
     /// Who wins when the refutation has been played to its end.
@@ -91,53 +93,22 @@ impl Refutation {
     /// The JSON that `check` and `audit` print.
     pub fn to_json(&self) -> serde_json::Value {
         let moves: Vec<_> = self.moves.iter().map(Move::as_str).collect();
-        let mistake = self.mistake.as_ref().map(|mistake| {
-            json!({
-                "number": mistake.index + 1, "position": mistake.position.to_string(),
-                "played": mistake.played, "better": mistake.better,
-            })
-        });
-        json!({
+        let mut fields = json!({
             "fault": self.fault, "reason": self.reason, "moves": moves, "end": self.end,
-            "mistake": mistake,
-        })
-    }
-}
-
-impl Mistake {
-    /// The last of these moves from `start`, if there are any, beside a best move.
-    fn last_of(prober: &mut Prober, start: Position, moves: &[Move]) -> Result<Option<Self>> {
-        let Some((played, earlier)) = moves.split_last() else { return Ok(None) };
-        let position = earlier.last().map_or(start, Move::after);
-        let played = prober.rate(&position, played.clone())?;
-        let better = prober.analyse(&position)?.moves.into_iter().next();
-        Ok(better.map(|better| Self { index: earlier.len(), position, played, better }))
-    }
-
-    fn reason(&self, fault: Fault, convention: Convention) -> String {
-        let Self { position, played, better, .. } = self;
-        let mover = position.side();
-        let culprit = match fault {
-            Fault::Score => format!("Move {}, {mover}'s {},", self.index + 1, played.played),
-            _ => played.played.to_string(),
-        };
-        let harm = match (fault, better.value) {
-            (Fault::NotBest, Value::Win(_)) => "is not the quickest way",
-            (Fault::NotBest, _) => "is not the longest defence",
-            (_, Value::Win(_)) => "throws the win away",
-            _ => "throws the draw away",
-        };
-        let [played, better] = [played, better].map(|rated| effect(position, rated, convention));
-        format!("{culprit} {harm}: it {played}, while {} {better}.", self.better.played)
-    }
-}
-
-/// What a move does for its player, such as `loses in 4 jumps`.
-fn effect(position: &Position, rated: &RatedMove, convention: Convention) -> String {
-    let verb = if rated.value > Value::Draw { "wins" } else { "loses" };
-    match convention.distance(position, rated.value) {
-        Some(distance) => format!("{verb} in {}", convention.span(position, distance)),
-        None => "draws".into(),
+            "mistake": self.mistake.as_ref().map(BadMove::to_json),
+        });
+        if let Some(review) = &self.review {
+            let with_side = |mistake: &BadMove| {
+                let mut fields = mistake.to_json();
+                fields["side"] = mistake.position.side().name().into();
+                fields
+            };
+            let [white, black] = [Side::White, Side::Black].map(|side| review.mistakes_by(side));
+            fields["mistakes"] = review.mistakes.iter().map(with_side).collect();
+            fields["mistakes_by_side"] = json!({ "white": white, "black": black });
+            fields["unjudged_moves"] = review.unjudged.into();
+        }
+        fields
     }
 }
 
@@ -183,7 +154,7 @@ fn reason_from_best_play(
             format!("No move wins: {} holds after {list}{rest}.", mover.opponent())
         }
     };
-    let proposed = moves.iter().find(|rated| Some(&rated.played) == claim.played.as_ref());
+    let proposed = moves.iter().find(|rated| Some(&rated.played) == claim.played.first());
     if let Some(proposed) = proposed.filter(|&rated| rated != best) {
         let does = effect(position, proposed, convention);
         reason += &format!(" The claimed {} {does}.", proposed.played);

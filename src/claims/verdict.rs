@@ -1,12 +1,14 @@
 //! Judging every row of a file, and adding up the verdicts.
 
+use std::collections::BTreeMap;
 use std::io::Read;
 
+use super::claim::why_beyond_tables;
+use super::sheet::{Sheet, WrittenClaim};
 use super::{Claim, Convention, Finding, Misses, Refuted};
 use crate::base::{Error, Result, Value};
 use crate::catalog::pipeline::in_order;
 use crate::catalog::{Position, TableId, Tablebase};
-use crate::claims::sheet::{Row, Sheet};
 use crate::tablebase::Prober;
 
 /// What became of one row.
@@ -16,8 +18,15 @@ pub enum Verdict {
     True(Position, Value),
     /// The claim is false. The refutation is there if it was asked for.
     False(Option<Box<Refuted>>),
-    /// A table that the claim rests on is missing or damaged.
+    /// A table that the claim rests on is missing or damaged, or the position has too many men.
     Unknown(Position, Error),
+    /// The position is sound, but has something that the tables' rules leave out, such as pawns.
+    BeyondTables {
+        /// The position as it was written.
+        position: String,
+        /// What it has.
+        error: Error,
+    },
     /// The row cannot be read.
     Invalid {
         /// Its position as it was written, if it has one.
@@ -33,8 +42,20 @@ impl Verdict {
         match self {
             Self::True(..) => "true",
             Self::False(_) => "false",
-            Self::Unknown(..) => "unknown",
+            Self::Unknown(..) | Self::BeyondTables { .. } => "unknown",
             Self::Invalid { .. } => "invalid",
+        }
+    }
+
+    /// Why the claim is unknown, if it is: `missing_table`, `too_many_men`, `pawns` and the like.
+    pub fn cause(&self) -> Option<String> {
+        match self {
+            Self::Unknown(_, error) if error.is_input() => Some("too_many_men".into()),
+            Self::Unknown(_, Error::MissingTable { .. }) => Some("missing_table".into()),
+            Self::Unknown(_, Error::Damaged { .. }) => Some("damaged_table".into()),
+            Self::Unknown(..) => Some("unreadable_table".into()),
+            Self::BeyondTables { error, .. } => why_beyond_tables(error),
+            _ => None,
         }
     }
 }
@@ -42,7 +63,7 @@ impl Verdict {
 /// A row and its verdict.
 #[derive(Debug)]
 pub struct Judged {
-    /// The line of the file on which the row starts, from 1.
+    /// The line of the file on which the row starts, or its place in a JSON array, from 1.
     pub row: u64,
     /// The verdict.
     pub verdict: Verdict,
@@ -70,7 +91,7 @@ impl Judge<'_> {
         mut take: impl FnMut(&[Judged]) -> Result<()>,
     ) -> Result<()> {
         let batches = std::iter::from_fn(|| sheet.batch().transpose());
-        let judge = |prober: &mut Prober, rows: Result<Vec<Row>>| -> Result<Vec<Judged>> {
+        let judge = |prober: &mut Prober, rows: Result<Vec<WrittenClaim>>| -> Result<Vec<Judged>> {
             Ok(rows?.into_iter().map(|row| self.row(prober, row)).collect())
         };
         in_order(self.tablebase, batches, judge, |batches| {
@@ -81,11 +102,14 @@ impl Judge<'_> {
         })
     }
 
-    fn row(&self, prober: &mut Prober, row: Row) -> Judged {
-        let claim = row.cells.map_err(|error| (String::new(), error)).and_then(|cells| {
+    fn row(&self, prober: &mut Prober, written: WrittenClaim) -> Judged {
+        let claim = written.cells.map_err(|error| (String::new(), error)).and_then(|cells| {
             Claim::read(&cells, self.game).map_err(|error| (cells.position, error))
         });
         let (verdict, misses) = match claim {
+            Err((position, error)) if why_beyond_tables(&error).is_some() => {
+                (Verdict::BeyondTables { position, error }, Misses::default())
+            }
             Err((position, error)) => (Verdict::Invalid { position, error }, Misses::default()),
             Ok(claim) => {
                 let position = claim.position;
@@ -93,7 +117,7 @@ impl Judge<'_> {
                     .unwrap_or_else(|error| (Verdict::Unknown(position, error), Misses::default()))
             }
         };
-        Judged { row: row.line, verdict, misses }
+        Judged { row: written.row, verdict, misses }
     }
 
     fn claim(&self, prober: &mut Prober, claim: Claim) -> Result<(Verdict, Misses)> {
@@ -119,6 +143,8 @@ pub struct Tally {
     pub wrong: u64,
     /// The claims that lack a table.
     pub unknown: u64,
+    /// How many of those each [`Verdict::cause`] has.
+    pub causes: BTreeMap<String, u64>,
     /// The rows that cannot be read.
     pub invalid: u64,
     /// The false claims under each convention.
@@ -134,9 +160,12 @@ impl Tally {
         *match judged.verdict {
             Verdict::True(..) => &mut self.right,
             Verdict::False(_) => &mut self.wrong,
-            Verdict::Unknown(..) => &mut self.unknown,
+            Verdict::Unknown(..) | Verdict::BeyondTables { .. } => &mut self.unknown,
             Verdict::Invalid { .. } => &mut self.invalid,
         } += 1;
+        if let Some(cause) = judged.verdict.cause() {
+            *self.causes.entry(cause).or_default() += 1;
+        }
         if let Verdict::Unknown(position, Error::MissingTable { .. }) = &judged.verdict {
             let table = position.table().filter(|table| !self.wanted.contains(table));
             self.wanted.extend(table);

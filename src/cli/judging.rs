@@ -81,8 +81,8 @@ pub fn truth_json(position: &Position, value: Value) -> serde_json::Map<String, 
 }
 
 /// What was claimed, what is true, why, and the line to play through.
-pub fn notes(refuted: &Refuted, convention: Convention) -> Vec<(&'static str, String)> {
-    let Refuted { position, value, claimed, refutation } = refuted;
+pub fn notes(refuted: &Refuted) -> Vec<(&'static str, String)> {
+    let Refuted { position, value, claimed, convention, refutation } = refuted;
     let mut notes = vec![
         ("Claimed", claimed.clone()),
         ("Truth", convention.exact_words(position, *value)),

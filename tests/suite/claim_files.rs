@@ -91,6 +91,10 @@ spellings! {
     values_with_their_distance: PLAIN.replace("loss,10", "loss in 10,").replace("draw,", "½-½,-"),
     exponents_and_full_stops: PLAIN.replace("loss,10", "-1E+00,1.0E+01").replace("win", "win."),
     a_markdown_fence: format!("```csv\n{PLAIN}```\n"),
+    fen_for_position: PLAIN.replace("position", "FEN"),
+    a_json_array_on_one_line: format!("[{}]", json_rows().trim().replace('\n', ",")),
+    a_json_array_from_windows: format!("\u{feff}[\r\n{}\r\n]\r\n", json_rows().trim().replace([',', '\n'], ",\r\n")),
+    json_arrays_joined: json_rows().lines().map(|row| format!("[{row}]\n")).collect::<String>(),
     json_lines: json_rows(),
     json_lines_from_windows: utf16(&format!("\u{feff}\r\n{}", json_rows().replace('\n', "\r\n")), u16::to_le_bytes),
 }
@@ -153,7 +157,8 @@ fn a_file_with_no_claims_is_an_error() {
         ("nnnn/4/4/NNNN w,loss\n", "no header"),
         ("position,result\n4x4,loss\n", "none of the columns"),
         ("position,value,Value\n4x4,loss,win\n", "`value` is there twice"),
-        ("[\n{\n", "one whole object a line"),
+        ("{\n\"position\": \"4x4\"\n}", "one whole object a line"),
+        ("[]", "an array of objects"),
         ("PK\u{3}\u{4}", "save it as CSV"),
         (&endless, "line 1 goes on for more than 16 MiB"),
     ] {
@@ -184,20 +189,27 @@ fn echoed_text_stays_text() {
 
 #[test]
 fn a_pipe_gets_each_verdict_before_the_next_row_is_written() {
+    answers_at_once(["position,value\r\n4x4,loss\r\n", "4x4,win\r\n", "4x4,loss\n"]);
+    answers_at_once(["nnnn/4/4/NNNN w dm -5;\n", "4x4 wdl 2;\n", "4x4 wdl -2;\n"]);
+    let item = |before, value, after| format!(r#"{before}{{"fen":"4x4","wdl":{value}}}{after}"#);
+    answers_at_once([&item("[", -2, ",\n"), &item("", 2, ""), &item(",", -2, "]")]);
+}
+
+fn answers_at_once([true_row, false_row, last_row]: [&str; 3]) {
     let mut command = Command::new(BINARY);
     command.args(["check", "-", "--json", "--tables"]).arg(shared_tables(&["4x4"]));
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut child = command.spawn().unwrap();
     let mut input = child.stdin.take().unwrap();
     let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
-    for (text, verdict) in [("position,value\r\n4x4,loss\r\n", "true"), ("4x4,win\r\n", "false")] {
+    for (text, verdict) in [(true_row, "true"), (false_row, "false")] {
         input.write_all(text.as_bytes()).unwrap();
         let answer: Json = serde_json::from_str(&answers.next().unwrap().unwrap()).unwrap();
         assert_eq!(answer["verdict"], verdict);
     }
     // With its reader gone, it still tells of the false claim by its exit code.
     drop(answers);
-    input.write_all(b"4x4,loss\n").unwrap();
+    input.write_all(last_row.as_bytes()).unwrap();
     drop(input);
     assert_eq!(child.wait().unwrap().code(), Some(1));
 }
@@ -211,4 +223,41 @@ fn a_check_that_a_closed_pipe_cuts_short_does_not_pass() {
     command.args(["check", "-", "--json", "--tables"]).arg(shared_tables(&["4x4"]));
     let done = command.stdin(input).stdout(output).output().unwrap();
     assert_eq!((done.status.code(), &done.stderr[..]), (Some(130), &b""[..]));
+}
+
+#[test]
+fn a_json_array_is_read_an_item_at_a_time() {
+    let (code, _, report) = check(&[], include_str!("../data/claims/array.json"));
+    assert_eq!((code, &*report), (0, "2 claims: all true.\n"));
+
+    // This one line is longer than any row may be.
+    let note = "x".repeat(1000);
+    let item = format!(r#"{{"position": "4x4", "value": -1, "note": "{note}"}}"#);
+    let (code, _, report) = check(&[], format!("[{}]", vec![item; 17_000].join(",")));
+    assert_eq!((code, &*report), (0, "Columns not checked: `note`.\n17,000 claims: all true.\n"));
+}
+
+#[test]
+fn a_broken_array_keeps_its_earlier_verdicts_and_does_not_pass() {
+    let good = r#"{"position": "4x4", "value": -1}"#;
+    let (_, rows, _) = check(&["--json"], format!("[{good}, 7, {good}, null]"));
+    let found: Vec<_> =
+        rows.iter().map(|row| format!("{} {}", row["row"], row["verdict"])).collect();
+    assert_eq!(found, ["1 \"true\"", "2 \"invalid\"", "3 \"true\"", "4 \"invalid\""]);
+
+    let long = format!(",\"{}\"]", "x".repeat(2 << 20));
+    for (rest, cause) in [
+        (",", "no `]`"),
+        (",{\"position\":", "ends inside"),
+        (",{position}]", "not valid JSON"),
+        ("] and so on", "more text follows"),
+        (&long, "1 MiB"),
+    ] {
+        let (code, rows, report) = check(&["--json"], format!("[{good}{rest}"));
+        assert!(code == 2 && report.contains("after item 1") && report.contains(cause), "{report}");
+        assert_eq!(
+            (&rows[0]["verdict"], &rows[1]["code"]),
+            (&"true".into(), &"broken_array".into())
+        );
+    }
 }

@@ -236,3 +236,40 @@ fn a_score_may_have_numbers_comments_and_a_result() {
     let file = format!("position,score\n4x4,\"{}0-1\"\n", turns.collect::<String>());
     assert_eq!(verdicts(&[], file), ["true"]);
 }
+
+#[test]
+fn every_mistake_of_a_score_is_given_and_counted_by_side() {
+    let tablebase = Tablebase::open(shared_tables(&["4x4j2"])).unwrap();
+    let mut random = Rng::with_seed(3);
+    let (mut file, mut games) = (String::from("position,score\n"), Vec::new());
+    for _ in 0..40 {
+        let mut now: Position = "4x4j2".parse().unwrap();
+        let (mut score, mut mistakes) = (Vec::new(), Vec::new());
+        while now.ending().is_none() {
+            let Analysis { value, moves, .. } = tablebase.analyse(&now).unwrap();
+            let rated = random.choice(moves).unwrap();
+            score.push(rated.played.to_string());
+            if rated.value.name() != value.name() {
+                mistakes.push((score.len(), now.side().to_string().to_lowercase()));
+            }
+            now = rated.played.after();
+        }
+        file += &format!("4x4j2,{}\n", score.join(" "));
+        games.push(mistakes);
+    }
+    let (_, rows, _) = check(&["--json"], &*file);
+    assert!(rows.len() == games.len() && games.iter().any(|mistakes| mistakes.len() > 2));
+    for (row, mistakes) in rows.iter().zip(&games).filter(|(_, mistakes)| !mistakes.is_empty()) {
+        let refutation = &row["refutation"];
+        let listed = refutation["mistakes"].as_array().unwrap();
+        let listed: Json = listed.iter().map(|it| json!([it["number"], it["side"]])).collect();
+        assert_eq!(listed, json!(mistakes));
+        let by = |side| mistakes.iter().filter(|(_, mover)| mover == side).count();
+        let counts = json!({ "white": by("white"), "black": by("black") });
+        assert_eq!(refutation["mistakes_by_side"], counts);
+    }
+    let all: usize = games.iter().map(Vec::len).sum();
+    for format in [&[][..], &["--csv"]] {
+        assert_eq!(check(format, &*file).2.matches("Move ").count(), all);
+    }
+}

@@ -2,6 +2,7 @@
 
 mod audit;
 mod building;
+mod chess_files;
 mod claim_files;
 mod claims;
 mod cube;

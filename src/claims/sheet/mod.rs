@@ -1,228 +1,125 @@
-//! Files of claims as people save them: CSV in its dialects, or JSON Lines.
+//! Files of claims as people save them: CSV in its dialects, JSON and EPD.
+//!
+//! Every format comes down to the same [`Cells`] of text, so nothing here knows a position or a
+//! move. A file is a stream: memory does not grow with it, a row that cannot be read hides no other,
+//! and a row that comes down a pipe is handed on before the next is waited for.
 
 mod columns;
-mod lines;
-mod split;
+mod delimited;
+mod dialect;
+mod epd;
+mod json;
+mod layout;
+mod text;
 
-use std::collections::VecDeque;
-use std::io::{self, Read};
+use std::io::Read;
 
 use super::Cells;
-use crate::base::{Error, Result, quoted};
-use columns::{Header, cells_of_json};
-use lines::{LONGEST_ROW, Line, Lines};
-use split::{BadQuote, closing_quote, split};
+use crate::base::{Error, Result};
+use columns::Unchecked;
+use layout::Layout;
+use text::{Line, Text, too_long};
 
-const DELIMITERS: [char; 3] = [',', ';', '\t'];
 /// What surrounds a file that is copied from Markdown.
 const FENCE: &str = "```";
-/// The header must be among so many lines.
-const LONGEST_TITLE: u64 = 1000;
-/// Quoted cells may spread a row over so many lines.
-const TALLEST_ROW: usize = 200;
-/// A batch ends at so many rows, or once it has taken so many bytes.
+/// A batch ends at so many rows, or once its cells have so many bytes.
 const BATCH_ROWS: usize = 256;
 const BATCH_BYTES: usize = 1 << 16;
 
-/// One row that is not empty.
-pub struct Row {
-    /// The line on which it starts, from 1.
-    pub line: u64,
+/// One claim as its file has it.
+pub struct WrittenClaim {
+    /// The line on which it starts, or its place in a JSON array, from 1.
+    pub row: u64,
     /// Its cells, or why they cannot be told apart.
     pub cells: Result<Cells>,
 }
 
+/// What the next piece of a file is.
+#[expect(clippy::large_enum_variant, reason = "nearly every piece is a claim")]
+enum Step {
+    Claim(WrittenClaim),
+    /// An empty row, a remark, a header or punctuation.
+    Nothing,
+    End,
+}
+
+/// What a file holds beside its claims.
+#[derive(Clone, Copy, Default)]
+pub struct PassedOver<'a> {
+    /// The lines of text above the header or the first claim.
+    pub title_lines: u64,
+    /// The names of columns, or of JSON's keys.
+    pub columns: &'a [String],
+    /// The names of EPD's operations.
+    pub operations: &'a [String],
+}
+
 /// An open file of claims.
 pub struct Sheet<R> {
-    name: String,
-    lines: Lines<R>,
-    /// Lines that have been looked at but not used.
-    ahead: VecDeque<Line>,
-    /// `None` for JSON Lines.
-    header: Option<Header>,
-    /// The lines with text that came before the header or the first object.
+    text: Text<R>,
+    layout: Layout,
     title_lines: u64,
+    unchecked: Unchecked,
     /// What ended the reading. It is told after the rows that came before it.
     failure: Option<Error>,
     ended: bool,
 }
 
 impl<R: Read> Sheet<R> {
-    /// Reads as far as the header. Messages call the file by `name`.
+    /// Reads up to the first claim. Messages call the file by `name`.
     pub fn open(name: &str, source: R) -> Result<Self> {
-        let lines = Lines::new(source).map_err(|error| unreadable(name, &error))?;
-        let (name, ahead) = (name.to_owned(), VecDeque::new());
-        let mut sheet =
-            Self { name, lines, ahead, header: None, title_lines: 0, failure: None, ended: false };
-        sheet.header = sheet.find_header()?;
-        Ok(sheet)
+        let (mut text, mut unchecked) = (Text::open(name, source)?, Unchecked::default());
+        let (layout, title_lines) = layout::find(&mut text, &mut unchecked)?;
+        Ok(Self { text, layout, title_lines, unchecked, failure: None, ended: false })
     }
 
-    /// The names of the columns that are passed over.
-    pub fn ignored_columns(&self) -> &[String] {
-        self.header.as_ref().map_or(&[], |header| &header.ignored)
+    /// What has been passed over so far.
+    pub fn passed_over(&self) -> PassedOver<'_> {
+        let title = PassedOver { title_lines: self.title_lines, ..PassedOver::default() };
+        match self.layout {
+            Layout::Epd => PassedOver { operations: &self.unchecked.0, ..title },
+            _ => PassedOver { columns: &self.unchecked.0, ..title },
+        }
     }
 
-    /// How many lines were passed over as a title.
-    pub fn title_lines(&self) -> u64 {
-        self.title_lines
-    }
-
-    /// The next rows. It waits for input only while it has none, so a pipe is answered at once.
-    pub fn batch(&mut self) -> Result<Option<Vec<Row>>> {
-        let (mut rows, mut bytes) = (Vec::new(), 0);
-        while !self.ended && rows.len() < BATCH_ROWS && bytes < BATCH_BYTES {
-            if !rows.is_empty() && self.ahead.is_empty() && self.lines.would_wait() {
+    /// The next claims. It waits for input only while it has none, so a pipe is answered at once.
+    pub fn batch(&mut self) -> Result<Option<Vec<WrittenClaim>>> {
+        let (mut claims, mut bytes) = (Vec::new(), 0);
+        while !self.ended && claims.len() < BATCH_ROWS && bytes < BATCH_BYTES {
+            if !claims.is_empty() && self.text.would_wait() {
                 break;
             }
-            match self.next_row(&mut bytes) {
-                Ok(row) => rows.extend(row),
+            match self.step() {
+                Ok(Step::Claim(claim)) => {
+                    bytes += claim.cells.as_ref().map_or(0, Cells::bytes);
+                    claims.push(claim);
+                }
+                Ok(Step::Nothing) => {}
+                Ok(Step::End) => self.ended = true,
                 Err(error) => (self.failure, self.ended) = (Some(error), true),
             }
         }
-        if rows.is_empty() && self.ended {
+        if claims.is_empty() {
             return self.failure.take().map_or(Ok(None), Err);
         }
-        Ok(Some(rows))
+        Ok(Some(claims))
     }
 
-    fn next_line(&mut self) -> Result<Option<Line>> {
-        let line = self.ahead.pop_front().map_or_else(|| self.lines.next(), |line| Ok(Some(line)));
-        line.map_err(|error| unreadable(&self.name, &error))
-    }
-
-    fn find_header(&mut self) -> Result<Option<Header>> {
-        let (mut delimiters, mut cause) = (DELIMITERS.to_vec(), None);
-        while let Some(line) = self.next_line()?.filter(|line| line.number <= LONGEST_TITLE) {
-            let (name, number) = (&self.name, line.number);
-            let refuse = |error| Error::input(format!("line {number} of {name}: {error}"));
-            let text = line.text.as_deref().ok_or_else(|| refuse(too_long()))?;
-            if opens_json_object(text) {
-                self.ahead.push_back(line);
-                return Ok(None);
-            }
-            delimiters.extend(declared_delimiter(text));
-            for &delimiter in delimiters.iter().rev() {
-                let names = split(text, delimiter).unwrap_or_default();
-                if let Some(header) = Header::read(&names, delimiter).map_err(refuse)? {
-                    return Ok(Some(header));
-                } else if Header::has_position(&names) {
-                    cause = Some(format!(
-                        "its header, on line {number}, has none of the columns `value`, \
-                         `distance`, `move` and `score`"
-                    ));
-                }
-            }
-            cause = cause.or_else(|| why_no_header(text));
-            let is_title =
-                text.contains(char::is_alphanumeric) && declared_delimiter(text).is_none();
-            self.title_lines += u64::from(is_title && !text.starts_with(FENCE));
+    fn step(&mut self) -> Result<Step> {
+        let Self { text, layout, unchecked, .. } = self;
+        if let Layout::JsonArray(array) = layout {
+            return array.step(text, unchecked);
         }
-        let cause = cause.as_deref().unwrap_or("it is empty");
-        Err(Error::input(format!("{} holds no claims: {cause}", self.name)))
-    }
-
-    /// Takes a line, or the lines of one row, and adds their length to `bytes`.
-    fn next_row(&mut self, bytes: &mut usize) -> Result<Option<Row>> {
-        let Some(Line { number, text }) = self.next_line()? else {
-            self.ended = true;
-            return Ok(None);
-        };
-        let row = |cells| Ok(Some(Row { line: number, cells }));
-        let Some(text) = text else { return row(Err(too_long())) };
-        *bytes += text.len();
+        let Some(Line { number, text: line }) = text.line()? else { return Ok(Step::End) };
         // DOS programs end a file with Ctrl-Z.
-        let text = text.trim_end_matches('\u{1a}');
-        if text.starts_with(FENCE) {
-            return Ok(None);
-        }
-        let Some(delimiter) = self.header.as_ref().map(|header| header.delimiter) else {
-            let blank = text.trim().is_empty() || text.starts_with('#');
-            return if blank { Ok(None) } else { row(cells_of_json(text)) };
+        let cells = match (line.as_deref().map(|line| line.trim_end_matches('\u{1a}')), layout) {
+            (None, _) => Some(Err(too_long())),
+            (Some(line), _) if line.starts_with(FENCE) => None,
+            (Some(line), Layout::Delimited(rows)) => rows.row(line, text, unchecked)?,
+            (Some(line), _) if line.trim().is_empty() || line.trim_start().starts_with('#') => None,
+            (Some(line), Layout::Epd) => Some(epd::cells(line, unchecked)),
+            (Some(line), _) => Some(json::cells(line, unchecked)),
         };
-        let cells = match split(text, delimiter) {
-            Err(BadQuote::Open) => self.split_with_next_lines(text, delimiter)?,
-            cells => cells.ok(),
-        };
-        let Some(cells) = cells else {
-            return row(Err(Error::input("its quotes do not pair up; add or remove a `\"`")));
-        };
-        *bytes += cells.iter().map(String::len).sum::<usize>();
-        if cells.iter().all(String::is_empty) || declared_delimiter(text).is_some() {
-            return Ok(None);
-        }
-        // Files get joined, so any row may be the header of those below it.
-        match (Header::read(&cells, delimiter), &self.header) {
-            (Err(error), _) => return row(Err(error)),
-            (Ok(Some(header)), _) => self.header = Some(header),
-            (_, Some(header)) if !header.is_remark(&cells) => return row(header.cells(cells)),
-            _ => {}
-        }
-        Ok(None)
+        Ok(cells.map_or(Step::Nothing, |cells| Step::Claim(WrittenClaim { row: number, cells })))
     }
-
-    /// Goes on with a row whose line ends inside quotes. Unless the next lines complete it
-    /// properly, they stay rows of their own.
-    fn split_with_next_lines(
-        &mut self,
-        first: &str,
-        delimiter: char,
-    ) -> Result<Option<Vec<String>>> {
-        let (mut text, mut taken, mut cells) = (first.to_owned(), Vec::new(), Err(BadQuote::Open));
-        while cells == Err(BadQuote::Open) && taken.len() < TALLEST_ROW {
-            let Some(line) = self.next_line()? else { break };
-            match line.text.as_deref().filter(|more| text.len() + more.len() < LONGEST_ROW) {
-                Some(more) => {
-                    text = text + "\n" + more;
-                    if closing_quote(more).is_some() {
-                        cells = split(&text, delimiter);
-                    }
-                }
-                None => cells = Err(BadQuote::Stray),
-            }
-            taken.push(line);
-        }
-        let fits = |cells: &Vec<_>| self.header.as_ref().is_some_and(|header| header.covers(cells));
-        let cells = cells.ok().filter(fits);
-        if cells.is_none() {
-            taken.into_iter().rev().for_each(|line| self.ahead.push_front(line));
-        }
-        Ok(cells)
-    }
-}
-
-fn unreadable(name: &str, error: &io::Error) -> Error {
-    Error::input(format!("cannot read {name}: {error}"))
-}
-
-fn too_long() -> Error {
-    Error::input("it is longer than the 1 MiB that a row may have; give one claim a line")
-}
-
-fn opens_json_object(line: &str) -> bool {
-    line.trim().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
-}
-
-/// The delimiter of a line such as `sep=;`.
-fn declared_delimiter(line: &str) -> Option<char> {
-    let (key, rest) = line.trim_start_matches('"').split_at_checked(4)?;
-    rest.chars().next().filter(|_| key.eq_ignore_ascii_case("sep="))
-}
-
-/// What a file with no header seems to be, by its first line that is not empty.
-fn why_no_header(line: &str) -> Option<String> {
-    Some(match line.trim() {
-        "" => return None,
-        text if text.starts_with("PK\u{3}") || text.contains('\0') => {
-            "it is not text in UTF-8, UTF-16 or Windows-1251; save it as CSV".into()
-        }
-        text if text.starts_with(['[', '{']) => {
-            "JSON must have one whole object a line; `jq -c '.[]'` makes that of a list".into()
-        }
-        text => format!(
-            "it starts with {}, and no header such as `position,value` follows within \
-             {LONGEST_TITLE} lines",
-            quoted(text)
-        ),
-    })
 }

@@ -54,7 +54,7 @@ fn failure(audit: &Audit, report: &Report, nth: u64, failure: &Failure) -> Strin
     let Failure { position, value, answer, why } = failure;
     let mut lines = vec![("Answer", quoted(answer))];
     match why {
-        Ok(refuted) => lines.extend(notes(refuted, audit.convention)),
+        Ok(refuted) => lines.extend(notes(refuted)),
         Err(cause) => {
             lines.push(("Truth", audit.convention.exact_words(position, *value)));
             lines.push(("Why", cause.clone()));

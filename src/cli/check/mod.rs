@@ -1,6 +1,7 @@
 //! `check`: judges a file of claims.
 
 mod report;
+mod summary;
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -12,13 +13,14 @@ use super::threads::Threads;
 use super::{Context, Exit, Meter};
 use crate::base::{Error, Progress, Result, quoted};
 use crate::claims::{Judge, Sheet, Tally};
-use report::{Format, Reporter, Summary};
+use report::{Format, Reporter};
+use summary::Summary;
 
 /// Judge a file of claims about values, distances, moves and games, and refute the false ones
 #[derive(clap::Args)]
 pub struct Args {
-    /// CSV, TSV or JSON Lines with `position` and any of `game`, `value`, `distance`, `move` and
-    /// `score`; `-` is standard input
+    /// EPD, or CSV, TSV or JSON with `position` or `fen` and any of `game`, `value`, `wdl`,
+    /// `distance`, `move` and `score`; `-` is standard input
     file: PathBuf,
     /// The game of the rows that name none, such as km1, km2 or chess
     #[arg(long)]
@@ -51,7 +53,7 @@ impl Args {
         let judge = Judge { tablebase: &tablebase, convention, game, refutes: format.is_some() };
 
         let mut tally = Tally::default();
-        let mut reporter = format.map(|format| Reporter::new(format, convention));
+        let mut reporter = format.map(Reporter::new);
         let judged = self.threads.run(|| {
             let meter = Meter::new();
             meter.begin("checking", None);
@@ -71,9 +73,8 @@ impl Args {
             return Err(Error::input(format!("{name} holds no claims: no row follows its header")));
         }
 
-        let (ignored, title_lines) = (sheet.ignored_columns(), sheet.title_lines());
-        let summary =
-            Summary { tally: &tally, convention, ignored, title_lines, folder: &context.folder };
+        let passed_over = sheet.passed_over();
+        let summary = Summary { tally: &tally, convention, passed_over, folder: &context.folder };
         let printed = judged.and_then(|()| match reporter {
             None => context.print(&summary.json(), || summary.text()),
             Some(reporter) if format == Some(Format::Text) => {

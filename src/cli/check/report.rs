@@ -1,18 +1,19 @@
 //! The report of `check`: for people, as JSON Lines or as CSV.
 
+use std::collections::HashMap;
 use std::io;
-use std::path::Path;
 
-use indicatif::HumanCount;
 use serde_json::{Value as Json, json};
 
-use crate::base::{build_command, quoted};
-use crate::claims::{Convention, Judged, Refuted, Tally, Verdict};
-use crate::cli::judging::{Hint, card, counted, notes, truth_json};
+use crate::base::{Error, quoted};
+use crate::claims::{Fault, Judged, Refuted, Review, Verdict};
+use crate::cli::judging::{card, notes, truth_json};
+use crate::game::Side;
 
 /// So many false claims get a board. More would bury the rest of the report.
 const BOARDS: usize = 20;
-const IGNORED_NAMED: usize = 8;
+/// So many unknown rows of each cause get a line. A suite of chess problems has thousands.
+const UNKNOWN_LISTED: usize = 5;
 const CSV_HEADER: [&str; 8] =
     ["row", "verdict", "game", "position", "value", "distance", "reason", "refutation"];
 
@@ -30,16 +31,17 @@ pub enum Format {
 /// Turns verdicts into output.
 pub struct Reporter {
     format: Format,
-    convention: Convention,
     rows: u64,
     cards: usize,
+    /// The unknown rows so far, by their cause.
+    unknown: HashMap<String, usize>,
     /// Whether the text so far ends in a line that is not blank.
     unspaced: bool,
 }
 
 impl Reporter {
-    pub fn new(format: Format, convention: Convention) -> Self {
-        Self { format, convention, rows: 0, cards: 0, unspaced: false }
+    pub fn new(format: Format) -> Self {
+        Self { format, rows: 0, cards: 0, unknown: HashMap::new(), unspaced: false }
     }
 
     /// The output for the next rows.
@@ -79,24 +81,66 @@ impl Reporter {
                 (self.cards, self.unspaced) = (self.cards + 1, false);
                 card
             }
-            Verdict::Unknown(_, error) | Verdict::Invalid { error, .. } => {
+            Verdict::Unknown(_, error) | Verdict::BeyondTables { error, .. } => {
+                self.unknown(*row, verdict.cause().unwrap_or_default(), error)
+            }
+            Verdict::Invalid { error, .. } => {
                 self.unspaced = true;
-                format!("Row {row} is {}: {error}\n", verdict.name())
+                format!("Row {row} is invalid: {error}\n")
             }
         }
     }
 
+    fn unknown(&mut self, row: u64, cause: String, error: &Error) -> String {
+        let count = self.unknown.entry(cause).or_default();
+        *count += 1;
+        if *count > UNKNOWN_LISTED {
+            return String::new();
+        }
+        self.unspaced = true;
+        let last = if *count == UNKNOWN_LISTED { " (more such rows are only counted)" } else { "" };
+        format!("Row {row} is unknown: {}{last}\n", without_advice(error))
+    }
+
     fn card(&self, row: u64, refuted: &Refuted) -> String {
-        let mut notes = notes(refuted, self.convention);
+        let mut notes = notes(refuted);
         let mut board = &refuted.position;
         // In a game, the board worth seeing is the one where it went wrong.
         if let Some(mistake) = refuted.refutation.mistake.as_ref().filter(|it| it.index > 0) {
             board = &mistake.position;
             notes.insert(2, ("Reached", format!("{board}, before move {}", mistake.index + 1)));
         }
+        if let Some(review) = &refuted.refutation.review {
+            notes.push(("Mistakes", counts_by_side(review)));
+            notes.extend(further_mistakes(refuted).map(|reason| ("", reason)));
+        }
         let heading = format!("Row {row} is false: {}", refuted.position);
         card(&heading, (self.cards < BOARDS).then_some(board), &notes)
     }
+}
+
+/// The summary has one command that builds the missing tables of all rows.
+fn without_advice(error: &Error) -> String {
+    match error {
+        Error::MissingTable { path, .. } => format!("the table {} is missing", path.display()),
+        _ => error.to_string(),
+    }
+}
+
+fn counts_by_side(review: &Review) -> String {
+    let [white, black] = [Side::White, Side::Black].map(|side| review.mistakes_by(side));
+    let rest = match review.unjudged {
+        0 => String::new(),
+        moves => format!(", but for the last {moves}, whose tables are lacking"),
+    };
+    format!("{white} by White and {black} by Black in the score's moves{rest}.")
+}
+
+/// A sentence for each mistake of the score that the refutation's reason does not tell.
+fn further_mistakes(refuted: &Refuted) -> impl Iterator<Item = String> {
+    let told = usize::from(refuted.refutation.fault == Fault::Score);
+    let mistakes = refuted.refutation.review.iter().flat_map(|review| &review.mistakes);
+    mistakes.skip(told).map(|mistake| mistake.reason(Fault::Score, refuted.convention))
 }
 
 fn json(Judged { row, verdict, .. }: &Judged) -> Json {
@@ -114,28 +158,42 @@ fn json(Judged { row, verdict, .. }: &Judged) -> Json {
             fields.insert("position".into(), position.to_string().into());
             error.data().add_to(&mut fields);
         }
+        Verdict::BeyondTables { position, error } => {
+            fields.insert("position".into(), position.trim().into());
+            error.data().add_to(&mut fields);
+        }
         Verdict::Invalid { error, .. } => {
             error.data().add_to(&mut fields);
         }
     }
+    fields.extend(verdict.cause().map(|cause| ("cause".into(), cause.into())));
     fields.into()
 }
 
 fn csv_cells(Judged { row, verdict, .. }: &Judged) -> [String; 8] {
-    let (mut typed, mut reason, mut moves) = Default::default();
+    let (mut typed, mut reason, mut moves): (String, String, String) = Default::default();
     let (position, value) = match verdict {
         Verdict::True(position, value) => (Some(position), Some(*value)),
         Verdict::False(None) => (None, None),
         Verdict::False(Some(refuted)) => {
             let line: Vec<_> = refuted.refutation.moves.iter().map(|it| it.as_str()).collect();
             (reason, moves) = (refuted.refutation.reason.clone(), line.join(" "));
+            if let Some(review) = refuted
+                .refutation
+                .review
+                .as_ref()
+                .filter(|_| further_mistakes(refuted).next().is_some())
+            {
+                reason.extend(further_mistakes(refuted).map(|more| format!(" {more}")));
+                reason += &format!(" Mistakes: {}", counts_by_side(review));
+            }
             (Some(&refuted.position), Some(refuted.value))
         }
         Verdict::Unknown(position, error) => {
             reason = error.to_string();
             (Some(position), None)
         }
-        Verdict::Invalid { position, error } => {
+        Verdict::Invalid { position, error } | Verdict::BeyondTables { position, error } => {
             // Its backticks keep a spreadsheet from taking it for a formula.
             typed = if position.is_empty() { String::new() } else { quoted(position) };
             reason = error.to_string();
@@ -152,64 +210,4 @@ fn csv_cells(Judged { row, verdict, .. }: &Judged) -> [String; 8] {
         reason,
         moves,
     ]
-}
-
-/// The end of the report.
-pub struct Summary<'a> {
-    pub tally: &'a Tally,
-    pub convention: Convention,
-    /// The columns that were passed over.
-    pub ignored: &'a [String],
-    /// The lines that were passed over at the top.
-    pub title_lines: u64,
-    /// Where the tables were looked for.
-    pub folder: &'a Path,
-}
-
-impl Summary<'_> {
-    fn counts(&self) -> [(&'static str, u64); 4] {
-        let Tally { right, wrong, unknown, invalid, .. } = *self.tally;
-        [("true", right), ("false", wrong), ("unknown", unknown), ("invalid", invalid)]
-    }
-
-    pub fn text(&self) -> String {
-        let (mut lines, claims) = (Vec::new(), self.tally.claims());
-        if self.title_lines > 0 {
-            lines.push(format!("Passed over as a title: {}.", counted(self.title_lines, "line")));
-        }
-        if !self.ignored.is_empty() {
-            let names: Vec<_> =
-                self.ignored.iter().take(IGNORED_NAMED).map(|it| quoted(it)).collect();
-            let more = if self.ignored.len() > IGNORED_NAMED { " and more" } else { "" };
-            lines.push(format!("Columns not checked: {}{more}.", names.join(", ")));
-        }
-        let games = self.tally.games_to_build();
-        if !games.is_empty() {
-            let command = build_command(&games.join(" "), self.folder);
-            lines.push(format!("To settle the unknown claims: {command}"));
-        }
-        lines.extend(
-            Hint::find(&self.tally.misses, self.convention).map(|it| it.text("false claim")),
-        );
-        let counts = self.counts().into_iter().filter(|&(_, count)| count > 0);
-        let counts: Vec<_> =
-            counts.map(|(name, count)| format!("{} {name}", HumanCount(count))).collect();
-        let verdicts = match claims == self.tally.right {
-            true if claims > 1 => "all true".into(),
-            _ => counts.join(", "),
-        };
-        lines.push(format!("{}: {verdicts}.", counted(claims, "claim")));
-        lines.join("\n")
-    }
-
-    pub fn json(&self) -> Json {
-        let mut summary = json!({ "claims": self.tally.claims() });
-        self.counts().into_iter().for_each(|(name, count)| summary[name] = count.into());
-        summary["convention"] =
-            Hint::find(&self.tally.misses, self.convention).map(|it| it.json()).into();
-        summary["title_lines"] = self.title_lines.into();
-        summary["ignored_columns"] = self.ignored.into();
-        summary["games_to_build"] = self.tally.games_to_build().into();
-        summary
-    }
 }

@@ -1,0 +1,108 @@
+//! Values as people spell them.
+
+use std::borrow::Cow;
+
+use crate::base::{Error, Mistake, Result, Value, quoted};
+
+/// A value without its distance, from worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, clap::ValueEnum)]
+pub enum Wdl {
+    /// The side to move loses
+    Loss,
+    /// Neither side can force a win
+    Draw,
+    /// The side to move wins
+    Win,
+}
+
+impl Wdl {
+    /// The same result as the other side sees it.
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Loss => Self::Win,
+            Self::Draw => Self::Draw,
+            Self::Win => Self::Loss,
+        }
+    }
+}
+
+impl From<Value> for Wdl {
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Win(_) => Self::Win,
+            Value::Draw => Self::Draw,
+            Value::Loss(_) => Self::Loss,
+        }
+    }
+}
+
+/// A value as somebody wrote it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stated {
+    /// Such as `win` or `-1`, whose meaning depends on the perspective.
+    Relative(Wdl),
+    /// Such as `1-0`, which is always White's view.
+    ForWhite(Wdl),
+}
+
+impl Stated {
+    /// Reads a value in any of its spellings.
+    pub fn read(text: &str) -> Result<Self> {
+        let word = whole_number(text).to_lowercase().replace(['−', '–', '—', ':'], "-");
+        Ok(match word.replace(char::is_whitespace, "").as_str() {
+            "win" | "wins" | "won" | "w" | "1" | "+1" | "выигрыш" | "победа" => {
+                Self::Relative(Wdl::Win)
+            }
+            "draw" | "drawn" | "tie" | "d" | "0" | "-0" | "=" | "ничья" => {
+                Self::Relative(Wdl::Draw)
+            }
+            "loss" | "lose" | "loses" | "lost" | "l" | "-1" | "проигрыш" | "поражение" => {
+                Self::Relative(Wdl::Loss)
+            }
+            "1-0" | "white" | "whitewins" => Self::ForWhite(Wdl::Win),
+            "1/2-1/2" | "½-½" | "0.5-0.5" | "0,5-0,5" => Self::ForWhite(Wdl::Draw),
+            "0-1" | "black" | "blackwins" => Self::ForWhite(Wdl::Loss),
+            "0.5" | "0,5" | "1/2" | "½" => {
+                return Err(Error::input(format!(
+                    "the value {} is ambiguous: on its scale 0 is a loss, but here 0 is a draw; \
+                     write win, draw and loss",
+                    quoted(text)
+                )));
+            }
+            _ => {
+                return Err(Error::input(format!(
+                    "{} is not a value; write win, draw or loss, 1, 0 or -1, \
+                     or 1-0, 1/2-1/2 or 0-1",
+                    quoted(text)
+                )));
+            }
+        })
+    }
+
+    /// Reads a value on the scale from -2 to 2. Under the fifty-move rule 1 and -1 are wins and
+    /// losses that come too late, but the tables know no such rule.
+    pub(super) fn read_wdl(text: &str) -> Result<Self> {
+        match whole_number(text).replace(['−', '–', '—'], "-").as_str() {
+            "2" | "+2" => Ok(Self::Relative(Wdl::Win)),
+            "-2" => Ok(Self::Relative(Wdl::Loss)),
+            _ => Self::read(text).map_err(|_| {
+                let message = format!("{} is not a `wdl`; write 2, 1, 0, -1 or -2", quoted(text));
+                Mistake::new("not_a_wdl", message).with("found", text).into()
+            }),
+        }
+    }
+
+    pub(super) fn is_draw(self) -> bool {
+        matches!(self, Self::Relative(Wdl::Draw) | Self::ForWhite(Wdl::Draw))
+    }
+}
+
+/// Makes `10` of `10.`, `10.0`, `10,00` or `1.0E+01`. `1.000` is left, since it may be a thousand.
+pub(super) fn whole_number(text: &str) -> Cow<'_, str> {
+    let scientific = text.contains(['e', 'E']).then(|| text.parse::<f64>().ok()).flatten();
+    match (scientific, text.split_once(['.', ','])) {
+        (Some(number), _) => number.to_string().into(),
+        (_, Some((whole, "" | "0" | "00"))) => whole.into(),
+        _ => text.into(),
+    }
+}

@@ -1,0 +1,150 @@
+//! `check` on the files that chess programs write: EPD, FEN columns, SAN and the scale of five values.
+
+use serde_json::{Value as Json, json};
+
+use crate::claims::{check, verdicts};
+use crate::support::{knightbreak, shared_tables};
+
+const CHESS: [&str; 2] = ["--game", "chess"];
+const MATES: &str = include_str!("../data/claims/mates.epd");
+/// Kc7 mates in 2. Kb6 wins more slowly, and Rb8+ and Rb7 throw the win away.
+const MATE_IN_2: &str = "k7/8/2K5/8/8/8/1R6/8 w - -";
+
+/// The exit code, each row's object, and all that was printed.
+fn check_chess(ending: &str, options: &[&str], file: &str) -> (i32, Vec<Json>, String) {
+    shared_tables(&[ending]);
+    check(&[&CHESS, options].concat(), file)
+}
+
+fn rows_and_verdicts(rows: &[Json]) -> Json {
+    rows.iter().map(|row| json!([row["row"], row["verdict"]])).collect()
+}
+
+#[test]
+fn an_epd_suite_is_read_as_it_stands() {
+    let expected =
+        json!([[2, "true"], [3, "true"], [4, "true"], [5, "true"], [6, "false"], [7, "true"]]);
+    // EPD lays down its own conventions.
+    for flags in [&["--json"][..], &["--json", "--perspective", "white", "--unit", "turns"]] {
+        let (code, rows, report) = check_chess("chess:KQvKR", flags, MATES);
+        assert_eq!((code, rows_and_verdicts(&rows)), (1, expected.clone()));
+        assert_eq!(rows[4]["claimed"], "White wins in 1 turn");
+        let summary = "Operations not checked: `id`, `PV`.\n\
+            `dtz` is passed over, since it is no distance to mate.\n6 claims: 5 true, 1 false.\n";
+        assert!(report.ends_with(summary) && !report.contains("title"), "{report}");
+    }
+}
+
+#[test]
+fn wdl_has_five_values_and_dtz_is_passed_over() {
+    let file = include_str!("../data/claims/five-values.csv");
+    let (code, _, report) = check_chess("chess:KQvKR", &[], file);
+    let summary = "`dtz` is passed over, since it is no distance to mate.\n3 claims: all true.\n";
+    assert_eq!((code, &*report), (0, summary));
+    shared_tables(&["chess:KRvK"]);
+    let rows = ["2", "1", "0", "-1", "-2", "3"].map(|wdl| format!("{MATE_IN_2},{wdl}\n"));
+    let found = verdicts(&CHESS, "fen,wdl\n".to_owned() + &rows.concat());
+    assert_eq!(found, ["true", "true", "false", "false", "false", "invalid"]);
+}
+
+#[test]
+fn a_fen_column_may_hold_an_engines_command() {
+    let file = include_str!("../data/claims/named-fen.csv");
+    let (code, rows, _) = check_chess("chess:KQvKR", &["--json"], file);
+    let expected = json!([[2, "true"], [3, "true"], [4, "invalid"]]);
+    assert_eq!((code, rows_and_verdicts(&rows)), (2, expected));
+    assert!(rows[2]["error"].as_str().unwrap().contains("fields after the side to move"));
+}
+
+#[test]
+fn new_names_change_no_verdict_of_a_file_with_position_and_a_claim() {
+    let file = "position,move,fen,fen,wdl\n4x4,a1c2,x,y,2\n4x4,a1c2,fen,value,wdl\n";
+    let (code, _, report) = check(&[], file);
+    assert_eq!((code, &*report), (0, "Columns not checked: `fen`, `wdl`.\n2 claims: all true.\n"));
+    for title in [&format!("{MATE_IN_2} dm 1;"), "[{\"by\": \"me\"}]", "[draft]"] {
+        assert_eq!(verdicts(&[], format!("{title}\nposition,value\n4x4,loss\n")), ["true"]);
+    }
+}
+
+#[test]
+fn each_operation_makes_its_claim() {
+    let (mated, stalemate) = ("k1R5/8/1K6/8/8/8/8/8 b - -", "k7/1R6/1K6/8/8/8/8/8 b - -");
+    let cases = [
+        (MATE_IN_2, "dm 2;", "true"),
+        (MATE_IN_2, "0 1 DM 2", "true"),
+        (MATE_IN_2, "; bm #2 ; 00:29; 9'9\" (a name); c0 \"a \\\"; dm 5;\";", "true"),
+        (MATE_IN_2, "dm -2;", "value"),
+        (MATE_IN_2, "dm 0;", "value"),
+        (MATE_IN_2, "dm 3;", "distance"),
+        (MATE_IN_2, "wdl 2; dm 2;", "true"),
+        (MATE_IN_2, "bm Kc7 Kb6;", "true"),
+        (MATE_IN_2, "bm Kc7, Rb8+;", "move"),
+        (MATE_IN_2, "bm Kc7 Kb6; dm 2;", "not_best"),
+        (MATE_IN_2, "am Rb8+ Rb7;", "true"),
+        (MATE_IN_2, "am Rb8+ Kb6;", "avoided"),
+        (MATE_IN_2, "am Kb6; dm 2;", "true"),
+        (MATE_IN_2, "am Kc7; dm 2;", "avoided"),
+        (mated, "dm 0;", "true"),
+        (mated, "wdl 0; dm 0;", "two_values"),
+        (stalemate, "dm 0;", "true"),
+        (stalemate, "wdl -2; dm 0;", "value"),
+        (MATE_IN_2, "dm two;", "bad_operation"),
+        (MATE_IN_2, "bm; dm 2;", "bad_operation"),
+        (MATE_IN_2, "bm Kc7; id \"x\" dm 5;", "bad_operation"),
+        (MATE_IN_2, "bm Kc7; id \"x; dm 5;", "bad_input"),
+        (MATE_IN_2, "dm 2; bm #3;", "bad_input"),
+        (MATE_IN_2, "id \"x\";", "bad_input"),
+        (MATE_IN_2, "bm Qa1;", "no_such_man"),
+    ];
+    let file = cases.map(|(position, operations, _)| format!("{position} {operations}\r\n"));
+    let (_, rows, _) = check_chess("chess:KRvK", &["--json"], &file.concat());
+    assert_eq!(rows.len(), cases.len());
+    for ((_, operations, expected), row) in cases.iter().zip(rows) {
+        let outcomes = [&row["refutation"]["fault"], &row["code"], &row["verdict"]];
+        let outcome = outcomes.into_iter().find_map(Json::as_str);
+        assert_eq!(outcome, Some(*expected), "{operations}: {row}");
+    }
+    assert_eq!(verdicts(&[], "nnnn/4/4/NNNN w dm -5; bm a1c2;"), ["true"]);
+}
+
+#[test]
+fn rows_that_no_table_could_hold_are_unknown_and_counted_by_cause() {
+    let pawn = "4k3/8/8/pP6/8/8/8/4K3 w - a6 bm bxa6;\n";
+    let others = "4k3/8/8/8/8/8/8/4K2R w K - bm O-O;\n\
+        1nb1k3/8/8/8/8/8/8/1NB1K3 w - - bm Nc3;\n\
+        4k3/8/8/8/8/8/8/RR2K3 w - - dm 3;\n\
+        4k3/8/8/8/8/8/8/R3K3 w - - dm 9;\n\
+        4k3/8/8/8/8/8/8/QN2K3 w - - dm 9;\n";
+    let (empty, file) = (tempfile::tempdir().unwrap(), pawn.repeat(30) + others);
+    let options = [&CHESS[..], &["--tables", empty.path().to_str().unwrap()]].concat();
+    let (code, _, report) = check(&options, &*file);
+    let causes = "castling (1), missing table (3), pawns (30), too many men (1).";
+    assert!(code == 3 && report.contains(causes) && report.lines().count() < 15, "{report}");
+    assert_eq!(report.matches("knightbreak build").count(), 1, "{report}");
+    assert!(report.contains("knightbreak build chess:KRRvK chess:KQNvK --tables"), "{report}");
+
+    let (_, summary, _) = check(&[&options[..], &["--json", "--summary"]].concat(), file);
+    let causes = json!({ "castling": 1, "missing_table": 3, "pawns": 30, "too_many_men": 1 });
+    assert_eq!((&summary[0]["unknown"], &summary[0]["unknown_causes"]), (&json!(35), &causes));
+}
+
+#[test]
+fn a_faulty_row_is_invalid_even_if_no_table_could_hold_it() {
+    let file = "fen,value\n\
+        4k3/8/8/8/8/8/P6/4K3 w,win\n\
+        8/8/8/8/8/8/P7/4K3 w,win\n\
+        4k3/8/8/8/8/8/P7/4K3 w - 32,win\n\
+        4k3/8/8/8/8/8/P7/4K3 w,maybe\n\
+        4k3/8/8/8/8/8/8/4K3 w KQkq -,draw\n\
+        4k3/8/8/8/8/8/8/4K3 w - e6,draw\n";
+    assert_eq!(verdicts(&CHESS, file), ["invalid"; 6]);
+}
+
+#[test]
+fn san_serves_in_a_score_and_in_probe() {
+    let file = format!("fen,score\n{MATE_IN_2},1. Kc7 Ka7 2. Ra2# 1-0\n");
+    assert_eq!(check_chess("chess:KRvK", &[], &file).0, 0);
+    let mut probe = knightbreak(shared_tables(&["chess:KRvK"]));
+    probe.args(["probe", MATE_IN_2, "--no-moves", "--moves", "1.Kc7 Ka7"]).args(CHESS);
+    probe.assert().stdout("win in 1\n");
+}
