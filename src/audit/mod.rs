@@ -4,7 +4,6 @@ mod breakdown;
 mod patterns;
 mod process;
 mod report;
-mod sample;
 mod solver;
 
 use std::ffi::OsString;
@@ -14,11 +13,12 @@ use crate::base::{Progress, Result, Value};
 use crate::catalog::population::Population;
 use crate::catalog::{Game, Position, Tablebase};
 use crate::claims::{Cells, Claim, Convention, Finding, Misses, Refuted, Stated};
+use crate::export::Filter;
+use crate::export::balanced::{Question, sample, smallness};
 use crate::tablebase::Prober;
 pub use breakdown::Breakdown;
 use patterns::Patterns;
 pub use report::{Answers, Failure, Incident, Report};
-use sample::{Question, sample, smallness};
 use solver::Solver;
 
 const CACHE_BYTES: usize = 20 << 20;
@@ -48,9 +48,9 @@ impl Audit {
     pub fn run(&self, tablebase: &Tablebase, progress: &dyn Progress) -> Result<Report> {
         let tables = self.game.tables();
         let population = Population::new(tablebase, &self.game, tables, self.reachable, progress)?;
-        let mut prober = tablebase.prober(CACHE_BYTES);
+        let prober = tablebase.prober(CACHE_BYTES);
         let chosen = (self.sample)
-            .map(|size| sample(tablebase, &mut prober, &population, size, self.seed, progress))
+            .map(|size| sample(tablebase, &population, &Filter::default(), size, self.seed, progress))
             .transpose()?;
         let units = chosen.as_ref().map_or(population.numbers() as u64, |it| it.len() as u64);
         let question = |unit: u64| match &chosen {

@@ -108,6 +108,11 @@ impl Position {
         table.filter(|_| self.ending().is_none())
     }
 
+    /// See [`Family::is_calm`].
+    pub(crate) fn is_calm(&self) -> bool {
+        with_position!(self, position: F => F::is_calm(&position))
+    }
+
     /// See [`Family::can_capture_far`].
     pub(crate) fn can_capture_far(&self) -> bool {
         with_position!(self, position: F => F::can_capture_far(&position))

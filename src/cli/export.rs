@@ -8,9 +8,9 @@ use super::judging::counted;
 use super::threads::Threads;
 use super::{Context, Exit, Meter};
 use crate::base::{Error, Progress, Result};
-use crate::catalog::Game;
+use crate::catalog::{Game, Move};
 use crate::claims::Wdl;
-use crate::export::{Export, Exported, Filter};
+use crate::export::{Export, Exported, Filter, Listed, Sample};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
@@ -34,6 +34,12 @@ pub struct Args {
     /// Choose another sample
     #[arg(long, value_name = "S", default_value_t = 0, requires = "sample")]
     seed: u64,
+    /// Spread the sample evenly over tables, values and distances, as `audit` does
+    #[arg(long, requires = "sample")]
+    balanced: bool,
+    /// Add every move that keeps the win, draw or loss
+    #[arg(long)]
+    best_moves: bool,
     /// Add a best move, as --only-move and --only-capture do
     #[arg(long)]
     best_move: bool,
@@ -42,12 +48,18 @@ pub struct Args {
     /// Only what play can reach from the start
     #[arg(long, help_heading = "Filters")]
     reachable: bool,
+    /// Only calm positions, in which neither side threatens to arrive
+    #[arg(long, help_heading = "Filters")]
+    calm: bool,
     /// Only these values for the side to move, such as `win` or `draw,loss`
     #[arg(long, value_enum, value_delimiter = ',', ignore_case = true, help_heading = "Filters")]
     value: Vec<Wdl>,
     /// Only these distances, such as 7, 5..9, 11.. or ..3
     #[arg(long, value_name = "RANGE", value_parser = range, help_heading = "Filters")]
     distance: Option<RangeInclusive<u32>>,
+    /// Let draws pass --distance, though they have none
+    #[arg(long, requires = "distance", help_heading = "Filters")]
+    keep_draws: bool,
     /// Only so many knights a side, such as 3 or 2..4
     #[arg(long = "knights", value_name = "RANGE", value_parser = range, help_heading = "Filters")]
     men: Option<RangeInclusive<u32>>,
@@ -70,24 +82,31 @@ impl Args {
             (format, false) => format.unwrap_or(Format::Csv),
         };
         let Self { value: values, distance: distances, men, sample, seed, .. } = self;
-        let Self { only_move, only_capture, zugzwang, reachable, .. } = self;
+        let Self { only_move, only_capture, zugzwang, reachable, calm, keep_draws, .. } = self;
+        let Self { balanced, best_moves, .. } = self;
+        let best_move = self.best_move || only_move || only_capture;
         let export = Export {
             game: Game::read(&self.game)?,
-            filter: Filter { values, distances, men, only_move, only_capture, zugzwang },
+            filter: Filter { values, distances, keep_draws, calm, men, only_move, only_capture, zugzwang },
             reachable,
-            sample,
-            seed,
-            moves: self.best_move || only_move || only_capture,
+            sample: sample.map(|size| Sample { size, seed, balanced }),
+            moves: best_move || best_moves,
         };
-        let tablebase = context.tablebase()?;
-        let mut lister =
-            Lister { format, game: export.game.to_string(), moves: export.moves, headed: false };
+        export.filter.expect_possible()?;
+        let (tablebase, game) = (context.tablebase()?, export.game.to_string());
+        let mut lister = Lister { format, game, best_move, best_moves, headed: false };
         self.threads.run(|| {
             let meter = Meter::new();
-            let count = export.run(&tablebase, &meter, |batch| {
+            if export.filter.drops_draws() {
+                meter.notice("note: --distance leaves out the draws, which have none; add --keep-draws");
+            }
+            let Listed { count, only_calm } = export.run(&tablebase, &meter, |batch| {
                 lister.rows(batch).and_then(|text| meter.write_out(&text)).map_err(output_error)
             })?;
             match count {
+                _ if (balanced || only_calm) && sample.is_some_and(|wanted| count < wanted) => {
+                    meter.notice(&format!("Only {} could be found.", counted(count, "position")));
+                }
                 0 => meter.notice("No position qualifies."),
                 _ if sample.is_some_and(|wanted| count < wanted) => {
                     meter.notice(&format!(
@@ -111,12 +130,15 @@ struct Record<'a> {
     /// The outer `None` leaves out the column, and the inner one leaves it empty.
     #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
     best: Option<Option<&'a str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<String>,
 }
 
 struct Lister {
     format: Format,
     game: String,
-    moves: bool,
+    best_move: bool,
+    best_moves: bool,
     headed: bool,
 }
 
@@ -127,7 +149,8 @@ impl Lister {
             position: position.to_string(),
             value: value.name(),
             distance: value.distance(),
-            best: self.moves.then(|| best.as_ref().map(|best| best.as_str())),
+            best: self.best_move.then(|| best.first().map(Move::as_str)),
+            moves: self.best_moves.then(|| best.iter().map(Move::as_str).collect::<Vec<_>>().join(" ")),
         });
         let mut out = Vec::new();
         if self.format == Format::Jsonl {
@@ -142,7 +165,8 @@ impl Lister {
             csv::WriterBuilder::new().delimiter(delimiter).has_headers(false).from_writer(out);
         if !std::mem::replace(&mut self.headed, true) {
             let names = ["game", "position", "value", "distance"].into_iter();
-            writer.write_record(names.chain(self.moves.then_some("move")))?;
+            let names = names.chain(self.best_move.then_some("move"));
+            writer.write_record(names.chain(self.best_moves.then_some("moves")))?;
         }
         for record in records {
             writer.serialize(record)?;

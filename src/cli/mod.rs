@@ -14,6 +14,7 @@ mod judging;
 mod launcher;
 mod line;
 mod meter;
+mod moves;
 mod perft;
 mod probe;
 mod serve;
@@ -59,6 +60,7 @@ enum Command {
     Build(build::Args),
     Probe(probe::Args),
     Line(line::Args),
+    Moves(moves::Args),
     Stats(stats::Args),
     Verify(verify::Args),
     Perft(perft::Args),
@@ -77,6 +79,7 @@ impl Command {
             Self::Build(args) => args.run(context),
             Self::Probe(args) => args.run(context),
             Self::Line(args) => args.run(context),
+            Self::Moves(args) => args.run(context),
             Self::Stats(args) => args.run(context),
             Self::Verify(args) => args.run(context),
             Self::Perft(args) => args.run(context),

@@ -14,6 +14,10 @@ pub struct Filter {
     pub values: Vec<Wdl>,
     /// The distances. A draw has none.
     pub distances: Option<RangeInclusive<u32>>,
+    /// Whether draws pass the distances all the same.
+    pub keep_draws: bool,
+    /// Only positions that have an entry of their own.
+    pub calm: bool,
     /// The men of each side, in a game where both have as many.
     pub men: Option<RangeInclusive<u32>>,
     /// Exactly one move wins.
@@ -25,6 +29,40 @@ pub struct Filter {
 }
 
 impl Filter {
+    /// Refuses conditions that contradict each other, before a long walk finds nothing.
+    pub fn expect_possible(&self) -> Result<()> {
+        let wants_win = self.only_move || self.only_capture;
+        let cause = if self.drops_draws() && self.values.iter().all(|&it| it == Wdl::Draw) {
+            "a draw has no distance; leave out --distance"
+        } else if wants_win && !self.wants(Wdl::Win) {
+            "a position where one move wins is a win; change --value"
+        } else if wants_win && self.distances.as_ref().is_some_and(|range| *range.end() == 0) {
+            "the game is over at distance 0, so no move wins; change --distance"
+        } else if self.zugzwang && (wants_win || !self.wants(Wdl::Loss) && !self.admits_value(Value::Draw)) {
+            "a zugzwang is a loss or a draw, and the other filters keep only wins; change them"
+        } else {
+            return Ok(());
+        };
+        Err(Error::input(format!("no position can pass these filters: {cause}")))
+    }
+
+    /// Whether draws are asked for by name, and the distances then leave them out.
+    pub fn drops_draws(&self) -> bool {
+        self.values.contains(&Wdl::Draw) && !self.admits_value(Value::Draw)
+    }
+
+    fn wants(&self, value: Wdl) -> bool {
+        self.values.is_empty() || self.values.contains(&value)
+    }
+
+    /// Whether a value passes the conditions on values and distances.
+    pub fn admits_value(&self, value: Value) -> bool {
+        let in_range = |range: &RangeInclusive<u32>| {
+            value.distance().map_or(self.keep_draws, |distance| range.contains(&distance))
+        };
+        self.wants(value.into()) && self.distances.as_ref().is_none_or(in_range)
+    }
+
     /// The game's tables that can hold such positions.
     pub fn tables(&self, game: &Game) -> Result<Vec<TableId>> {
         let mut tables = game.tables();
@@ -44,14 +82,17 @@ impl Filter {
         Ok(tables)
     }
 
-    /// Whether a position of one of those tables, which has this value, passes.
-    pub fn admits(&self, prober: &mut Prober, position: &Position, value: Value) -> Result<bool> {
-        let in_range =
-            |range: &RangeInclusive<u32>| value.distance().is_some_and(|d| range.contains(&d));
-        if !(self.values.is_empty() || self.values.contains(&value.into()))
-            || !self.distances.as_ref().is_none_or(in_range)
-            || self.zugzwang && !is_zugzwang(prober, position, value)?
-        {
+    /// The value of a position of one of those tables, if it passes.
+    pub fn value_if_admitted(&self, prober: &mut Prober, position: &Position) -> Result<Option<Value>> {
+        if self.calm && !position.is_calm() {
+            return Ok(None);
+        }
+        let value = prober.probe(position)?;
+        Ok((self.admits_value(value) && self.admits_moves(prober, position, value)?).then_some(value))
+    }
+
+    fn admits_moves(&self, prober: &mut Prober, position: &Position, value: Value) -> Result<bool> {
+        if self.zugzwang && !is_zugzwang(prober, position, value)? {
             return Ok(false);
         }
         if !(self.only_move || self.only_capture) {

@@ -1,17 +1,30 @@
-//! Listing positions with their values, whole or sampled, in constant memory.
+//! Listing positions with their values: all of them, or a sample that depends on its seed alone.
+//!
+//! A game's positions are numbered, so a listing is a walk through the numbers, and an even sample
+//! is the start of a walk in a shuffled order. Both run in constant memory. `rare` takes over when
+//! such a walk would find next to nothing, and `balanced` spreads a sample over values instead.
 
+pub(crate) mod balanced;
 mod filter;
+mod rare;
 
 use std::ops::Range;
 
-use crate::base::{Progress, Result, Value};
+use crate::base::{Error, Progress, Result, Value};
 use crate::catalog::pipeline::in_order;
 use crate::catalog::population::{Population, Shuffle};
 use crate::catalog::{Game, Move, Position, Tablebase};
+use crate::claims::Wdl;
 use crate::tablebase::Prober;
 pub use filter::{Filter, is_zugzwang};
+use rare::Stored;
 
 const NUMBERS_A_BATCH: u128 = 1024;
+/// A walk that finds fewer than [`FEW`] positions in so many numbers has met rare ones.
+const TRIAL_NUMBERS: u128 = 1 << 18;
+const FEW: usize = 25;
+/// A balanced sample is held in memory.
+const LARGEST_BALANCED: u64 = 10_000_000;
 
 /// A position that is exported.
 pub struct Exported {
@@ -19,8 +32,27 @@ pub struct Exported {
     pub position: Position,
     /// Its value for the side to move.
     pub value: Value,
-    /// Its first best move, if moves were asked for and it has one.
-    pub best: Option<Move>,
+    /// If moves were asked for, those that keep its win, draw or loss, the best first.
+    pub best: Vec<Move>,
+}
+
+/// What an export came to.
+pub struct Listed {
+    /// How many positions were handed over.
+    pub count: u64,
+    /// Whether a sample of rare positions passed over those that are not calm.
+    pub only_calm: bool,
+}
+
+/// How a sample is drawn. No position comes twice.
+#[derive(Clone, Copy)]
+pub struct Sample {
+    /// The most positions.
+    pub size: u64,
+    /// What the choice depends on.
+    pub seed: u64,
+    /// Whether it is spread over tables, values and distances. If not, each is equally likely.
+    pub balanced: bool,
 }
 
 /// What to export.
@@ -31,59 +63,130 @@ pub struct Export {
     pub filter: Filter,
     /// Whether to keep to what play can reach.
     pub reachable: bool,
-    /// So many positions, each equally likely and none twice, in place of all.
-    pub sample: Option<u64>,
-    /// What the sample depends on.
-    pub seed: u64,
-    /// Whether each position comes with a best move.
+    /// Some positions, in place of all.
+    pub sample: Option<Sample>,
+    /// Whether each position comes with its best moves.
     pub moves: bool,
 }
 
 impl Export {
-    /// Hands `take` the positions, a batch at a time, and tells how many there were.
+    /// Hands `take` the positions, a batch at a time.
     pub fn run(
         &self,
         tablebase: &Tablebase,
         progress: &dyn Progress,
         mut take: impl FnMut(&[Exported]) -> Result<()>,
-    ) -> Result<u64> {
+    ) -> Result<Listed> {
+        self.filter.expect_possible()?;
         let tables = self.filter.tables(&self.game)?;
         let population = Population::new(tablebase, &self.game, tables, self.reachable, progress)?;
-        let numbers = population.numbers();
-        let shuffle = self.sample.map(|_| Shuffle::new(numbers, self.seed));
-        let firsts = (0..numbers).step_by(NUMBERS_A_BATCH as usize);
-        let batches = firsts.map(|first| first..numbers.min(first + NUMBERS_A_BATCH));
-        let look_up = |prober: &mut Prober, places: Range<u128>| -> Result<Vec<Exported>> {
-            let numbers = places.map(|place| shuffle.map_or(place, |shuffle| shuffle.at(place)));
-            let positions = numbers.filter_map(|number| population.position(number));
-            positions.filter_map(|position| self.look_up(prober, position).transpose()).collect()
-        };
-
-        let units = self.sample.unwrap_or(numbers.div_ceil(NUMBERS_A_BATCH) as u64);
-        progress.begin(&format!("exporting {}", self.game), Some(units));
-        in_order(tablebase, batches, look_up, |batches| {
-            let (wanted, mut count) = (self.sample.unwrap_or(u64::MAX), 0);
-            for batch in batches {
-                let mut batch = batch?;
-                batch.truncate((wanted - count).min(batch.len() as u64) as usize);
-                take(&batch)?;
-                count += batch.len() as u64;
-                progress.advance(if shuffle.is_some() { batch.len() as u64 } else { 1 });
-                if count == wanted {
-                    break;
-                }
-            }
-            Ok(count)
-        })
+        let mut walk =
+            Walk { export: self, tablebase, progress, take: &mut take, count: 0, only_calm: false, first: vec![] };
+        match self.sample {
+            None => walk.all(&population),
+            Some(sample) if sample.balanced => walk.balanced(&population, sample),
+            Some(sample) => walk.even(&population, sample),
+        }?;
+        Ok(Listed { count: walk.count, only_calm: walk.only_calm })
     }
 
     fn look_up(&self, prober: &mut Prober, position: Position) -> Result<Option<Exported>> {
-        let value = prober.probe(&position)?;
-        if !self.filter.admits(prober, &position, value)? {
-            return Ok(None);
-        }
+        let Some(value) = self.filter.value_if_admitted(prober, &position)? else { return Ok(None) };
         let moves = if self.moves { prober.analyse(&position)?.moves } else { Vec::new() };
-        let best = moves.into_iter().next().map(|rated| rated.played);
-        Ok(Some(Exported { position, value, best }))
+        let keeping = moves.into_iter().filter(|rated| Wdl::from(rated.value) == value.into());
+        Ok(Some(Exported { position, value, best: keeping.map(|rated| rated.played).collect() }))
+    }
+}
+
+/// An export under way.
+struct Walk<'a> {
+    export: &'a Export,
+    tablebase: &'a Tablebase,
+    progress: &'a dyn Progress,
+    take: &'a mut dyn FnMut(&[Exported]) -> Result<()>,
+    count: u64,
+    only_calm: bool,
+    /// The first [`FEW`] positions that were handed over.
+    first: Vec<Position>,
+}
+
+impl Walk<'_> {
+    fn all(&mut self, population: &Population) -> Result<()> {
+        self.begin(population.numbers().div_ceil(NUMBERS_A_BATCH) as u64);
+        self.through(0..population.numbers(), &|number| population.position(number))
+    }
+
+    fn even(&mut self, population: &Population, Sample { size, seed, .. }: Sample) -> Result<()> {
+        let (numbers, filter) = (population.numbers(), &self.export.filter);
+        let (shuffle, trial) = (Shuffle::new(numbers, seed), numbers.min(TRIAL_NUMBERS));
+        let shuffled = |place| population.position(shuffle.at(place));
+        self.begin(size);
+        self.through(0..trial, &shuffled)?;
+        let is_slow = self.count < size.min(FEW as u64);
+        if !(is_slow && Stored::are_rare(self.tablebase, population, filter)?) {
+            return self.through(trial..numbers, &shuffled);
+        }
+
+        self.only_calm = self.export.game.stores_only_calm() && !filter.calm;
+        if self.only_calm {
+            self.progress.notice(
+                "note: such positions are rare, so the sample goes on with the calm ones alone, \
+                 which the tables list; leave out --sample to walk through all",
+            );
+        }
+        let stored = Stored::find(self.tablebase, population, filter, self.progress)?;
+        let (shuffle, listed) = (Shuffle::new(stored.numbers(), seed), self.first.clone());
+        let is_fresh = |it: &Position| population.admits(it) && !listed.contains(it);
+        self.begin(size - self.count);
+        self.through(0..stored.numbers(), &|place| stored.position(shuffle.at(place)).filter(is_fresh))
+    }
+
+    fn balanced(&mut self, population: &Population, Sample { size, seed, .. }: Sample) -> Result<()> {
+        if size > LARGEST_BALANCED {
+            return Err(Error::input(format!(
+                "a balanced sample has at most {LARGEST_BALANCED} positions; lower --sample"
+            )));
+        }
+        let Self { tablebase, progress, .. } = *self;
+        let chosen =
+            balanced::sample(tablebase, population, &self.export.filter, size as usize, seed, progress)?;
+        // They come with the smallest first, and any part of a sample should be balanced too.
+        let shuffle = Shuffle::new(chosen.len() as u128, seed);
+        self.begin(size);
+        self.through(0..chosen.len() as u128, &|place| Some(chosen[shuffle.at(place) as usize].1))
+    }
+
+    fn begin(&self, units: u64) {
+        self.progress.begin(&format!("exporting {}", self.export.game), Some(units));
+    }
+
+    /// Hands over the positions at these places that pass the filter, until there are enough.
+    fn through(
+        &mut self,
+        places: Range<u128>,
+        position_at: &(dyn Fn(u128) -> Option<Position> + Sync),
+    ) -> Result<()> {
+        let (export, end) = (self.export, places.end);
+        let wanted = export.sample.map_or(u64::MAX, |sample| sample.size);
+        let firsts = places.step_by(NUMBERS_A_BATCH as usize);
+        let batches = firsts.map(|first| first..end.min(first + NUMBERS_A_BATCH));
+        let look_up = |prober: &mut Prober, places: Range<u128>| -> Result<Vec<Exported>> {
+            let positions = places.filter_map(position_at);
+            positions.filter_map(|position| export.look_up(prober, position).transpose()).collect()
+        };
+        in_order(self.tablebase, batches, look_up, |batches| {
+            while self.count < wanted
+                && let Some(batch) = batches.next()
+            {
+                self.progress.go_on()?;
+                let mut batch = batch?;
+                batch.truncate((wanted - self.count).min(batch.len() as u64) as usize);
+                (self.take)(&batch)?;
+                self.count += batch.len() as u64;
+                self.first.extend(batch.iter().map(|it| it.position).take(FEW - self.first.len()));
+                self.progress.advance(export.sample.map_or(1, |_| batch.len() as u64));
+            }
+            Ok(())
+        })
     }
 }

@@ -111,6 +111,11 @@ pub trait Rules: Copy + Eq + Hash + Debug + Display + Send + Sync + 'static {
         *self
     }
 
+    /// What each symmetry that the index uses makes of the position, the identity included.
+    fn images(&self) -> Vec<Self> {
+        vec![*self]
+    }
+
     /// The board, drawn for a terminal.
     fn diagram(&self) -> String {
         format!("{self}\n")

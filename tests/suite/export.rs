@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use knightbreak::{Analysis, Position, Tablebase, Value};
 use serde_json::Value as Json;
 
-use crate::support::{BINARY, json_lines, knightbreak, shared_tables};
+use crate::support::{BINARY, json_failure, json_lines, knightbreak, shared_tables, text};
 
 type Keeps<'a> = &'a dyn Fn(&Analysis) -> bool;
 
@@ -150,4 +150,107 @@ fn a_closed_pipe_ends_it_quietly() {
     assert_eq!(header, "game,position,value,distance");
     let ended = child.wait_with_output().unwrap();
     assert!(ended.status.success() && ended.stderr.is_empty(), "{ended:?}");
+}
+
+fn cells(csv: &str) -> impl Iterator<Item = Vec<&str>> {
+    csv.lines().skip(1).map(|row| row.split(',').collect())
+}
+
+/// How many wins and losses of at least this distance the tables' headers count.
+fn tallied(game: &str, least: u64) -> usize {
+    let stats = &json_lines(shared_tables(&[game]), &["stats", game, "--calm"])[0];
+    let bars = stats["tables"].as_array().unwrap().iter().flat_map(|it| it["histogram"].as_array().unwrap());
+    let long = bars.filter(|bar| bar["distance"].as_u64().unwrap() >= least);
+    long.map(|bar| bar["wins"].as_u64().unwrap() + bar["losses"].as_u64().unwrap()).sum::<u64>() as usize
+}
+
+#[test]
+fn calm_positions_are_those_that_the_tables_count() {
+    for game in ["4x4", "3x4j2"] {
+        let csv = export(game, &["--calm", "--distance", "0.."]);
+        assert_eq!(positions(&csv).len(), 2 * tallied(game, 0), "{game}");
+    }
+}
+
+#[test]
+fn best_moves_are_all_that_keep_the_value() {
+    let csv = export("4x4j2", &["--sample", "300", "--balanced", "--best-moves", "--best-move"]);
+    let tablebase = Tablebase::open(shared_tables(&["4x4j2"])).unwrap();
+    for row in cells(&csv) {
+        let moves = tablebase.analyse(&row[1].parse().unwrap()).unwrap().moves;
+        let keeping = moves.iter().filter(|rated| rated.value.name() == row[2]);
+        assert!(keeping.map(|rated| rated.played.as_str()).eq(row[5].split(' ')), "{row:?}");
+        assert!(row[5].starts_with(row[4]));
+    }
+    assert_eq!(check(csv), "300 claims: all true.\n");
+}
+
+#[test]
+fn a_balanced_sample_is_the_audits_and_obeys_filters() {
+    let (asked, size) = (tempfile::NamedTempFile::new().unwrap(), ["--sample", "200", "--seed", "5"]);
+    let solver = r#"while read -r it; do echo "$it" >> "$0"; echo unknown; done"#;
+    let mut audit = knightbreak(shared_tables(&["4x4"]));
+    audit.args(["audit", "4x4"]).args(size).args(["--", "sh", "-c", solver]).arg(asked.path());
+    audit.assert().success();
+    let (asked, csv) = (std::fs::read_to_string(asked).unwrap(), export("4x4", &[&size[..], &["--balanced"]].concat()));
+    assert_eq!(positions(&csv).into_iter().collect::<HashSet<_>>(), asked.lines().collect());
+    assert!(cells(&csv).filter(|row| row[3] == "1").count() < 50);
+
+    let wins = export("4x4", &["--sample", "200", "--balanced", "--calm", "--value", "win"]);
+    let all_wins = export("4x4", &["--calm", "--value", "win"]);
+    assert_eq!(positions(&wins).len(), 200);
+    assert!(wins.lines().all(|row| all_wins.contains(row)));
+}
+
+#[test]
+fn rare_positions_are_drawn_from_the_tables_each_once() {
+    for (game, colours) in [("5x5", 2), ("km2:KRvKP", 1)] {
+        let least = (1..).find(|&least| tallied(game, least) < 5000).unwrap();
+        let (range, count) = (format!("{least}.."), colours * tallied(game, least));
+        let sample = |size| export(game, &["--calm", "--distance", &range, "--sample", size]);
+        let csv = sample("100000");
+        assert!(count > 0 && positions(&csv).len() == count, "{game}");
+        assert_eq!(positions(&csv).into_iter().collect::<HashSet<_>>().len(), count, "{game}");
+        assert!(csv.starts_with(&sample("30")));
+    }
+    let mut command = knightbreak(shared_tables(&["5x5"]));
+    let done = command.args(["export", "5x5", "--sample", "3", "--distance", "99.."]).assert();
+    let said = String::from_utf8_lossy(&done.success().get_output().stderr).into_owned();
+    assert!(said.contains("calm ones alone") && !said.contains("No position"), "{said}");
+}
+
+#[test]
+fn filters_that_contradict_each_other_are_refused_at_once() {
+    for filters in [
+        "--distance 3.. --value draw",
+        "--only-move --value loss,draw",
+        "--only-capture --distance 0",
+        "--zugzwang --value win",
+        "--zugzwang --value win,draw --distance 3",
+    ] {
+        let args: Vec<_> = ["export", "5x5r2"].into_iter().chain(filters.split(' ')).collect();
+        let error = json_failure(tempfile::tempdir().unwrap().path(), &args, 2)["error"].to_string();
+        assert!(error.contains("no position can pass"), "{filters}: {error}");
+    }
+}
+
+#[test]
+fn a_distance_says_that_it_drops_draws_and_can_keep_them() {
+    let filters = ["--value", "draw,win", "--distance", "3.."];
+    let mut command = knightbreak(shared_tables(&["3x4"]));
+    let done = command.args(["export", "3x4"]).args(filters).assert().success();
+    assert!(String::from_utf8_lossy(&done.get_output().stderr).contains("--keep-draws"));
+    let count = |options: &[&str]| positions(&export("3x4", options)).len();
+    let (draws, kept) = (count(&["--value", "draw"]), [&filters[..], &["--keep-draws"]].concat());
+    assert!(draws > 0 && count(&kept) == count(&filters) + draws);
+}
+
+#[test]
+fn moves_are_listed_with_no_table() {
+    let empty = tempfile::tempdir().unwrap();
+    assert_eq!(text(empty.path(), &["moves", "1n2/4/4/N3 w"]), "a1b3\na1c2\n");
+    assert_eq!(text(empty.path(), &["moves", "N3/4/n3/4 b"]), "");
+    let listed = json_lines(empty.path(), &["moves", "4/1n2/4/N3 w"]);
+    assert_eq!(listed[0], serde_json::json!({ "move": "a1b3", "capture": true, "position": "4/4/4/4 b" }));
+    assert_eq!(json_lines(empty.path(), &["moves", "km1"]).len().to_string() + "\n", text(empty.path(), &["perft", "km1", "1"]));
 }

@@ -21,7 +21,7 @@ fn knight_break_passes() {
     for name in ["4x4-k3", "3x6j2-k2", "3x6j3-k3"] {
         let tier = KnightTier::from_name(name).unwrap();
         let kernel = |below, cpu| knights::KnightKernel::new(tier, below, cpu).unwrap();
-        self_test(tier, kernel, |position: &knights::Position| vec![position.mirrored()]);
+        self_test(tier, kernel);
     }
 }
 
@@ -42,15 +42,12 @@ fn chess_passes() {
 
 fn endings_pass(names: [&str; 2]) {
     for ending in names.map(|name| Ending::from_name(name).unwrap()) {
-        let symmetries = ending.geometry().symmetries();
         let kernel = |below: Vec<_>, cpu| cube::EndingKernel::new(ending, &below, cpu);
-        self_test(ending, kernel, |position: &cube::Position| {
-            symmetries.iter().map(|symmetry| position.turned(symmetry)).collect()
-        });
+        self_test(ending, kernel);
     }
 }
 
-/// Tries each tier of a game that has no kernel, no un-moves and no symmetries of its own.
+/// Tries each tier of a game that has no kernel and no symmetries of its own.
 #[cfg_attr(not(feature = "hexapawn"), allow(dead_code))]
 pub fn self_test_of_plain_game<F>(game: F)
 where
@@ -63,15 +60,14 @@ where
             tier,
             &GenericKernel::new(tier, below, None).unwrap(),
         );
-        values_follow_from_moves(tier, |_| vec![]);
+        values_follow_from_moves(tier);
     }
 }
 
-/// Tries one tier. `images` lists what the game's symmetries make of a position.
+/// Tries one tier. `kernel` prepares its own kernel.
 fn self_test<T, K: Kernel>(
     tier: T,
     kernel: impl Fn(Vec<Arc<T::Index>>, CpuPath) -> K,
-    images: impl Fn(&T::Position) -> Vec<T::Position>,
 ) where
     T: Tier<Position: Into<Position>> + Into<TableId>,
 {
@@ -80,10 +76,10 @@ fn self_test<T, K: Kernel>(
     let kernel = kernel(below, CpuPath::chosen().unwrap());
     the_index_inverts_and_weighs_its_slots(tier, &kernel);
     moves_and_unmoves_agree(&tier.name(), &kernel);
-    values_follow_from_moves(tier, images);
+    values_follow_from_moves(tier);
 }
 
-fn values_follow_from_moves<T>(tier: T, images: impl Fn(&T::Position) -> Vec<T::Position>)
+fn values_follow_from_moves<T>(tier: T)
 where
     T: Tier<Position: Into<Position>>,
 {
@@ -97,7 +93,7 @@ where
         let best =
             tablebase.analyse(&position.into()).unwrap().moves.first().map(|best| best.value);
         assert_eq!(Some(value), best.or(position.ending()), "{position} against its moves");
-        for image in images(&position).into_iter().chain([position.colours_swapped()]) {
+        for image in position.images().into_iter().chain([position.colours_swapped()]) {
             assert_eq!(image.moves().len(), position.moves().len(), "{image} and {position}");
             assert_eq!(tablebase.probe(&image.into()).unwrap(), value, "{image} and {position}");
         }

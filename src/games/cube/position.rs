@@ -2,6 +2,7 @@
 
 use super::board::Board;
 use super::cells::{Set, has, members, only};
+use super::kings::KingPairs;
 use super::{Cell, Ending, Geometry, Man, Material, Piece, Symmetry, notation};
 use crate::base::{Code, Error, Result, Value};
 use crate::game::{Rules, Side};
@@ -198,6 +199,11 @@ impl Rules for Position {
     fn colours_swapped(&self) -> Self {
         let (kings, armies) = ([self.kings[1], self.kings[0]], [self.armies[1], self.armies[0]]);
         Self { side: self.side.opponent(), kings, armies, ..*self }
+    }
+
+    fn images(&self) -> Vec<Self> {
+        let symmetries = &KingPairs::of(self.geometry).symmetries;
+        symmetries.iter().map(|symmetry| self.turned(symmetry)).collect()
     }
 
     fn diagram(&self) -> String {

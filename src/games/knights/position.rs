@@ -132,6 +132,10 @@ impl Rules for Position {
         Self { white, black, side: self.side.opponent(), ..*self }
     }
 
+    fn images(&self) -> Vec<Self> {
+        vec![*self, self.mirrored()]
+    }
+
     fn diagram(&self) -> String {
         notation::diagram(self)
     }

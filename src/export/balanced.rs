@@ -8,11 +8,11 @@ use std::collections::{BTreeMap, HashSet};
 
 use fastrand::Rng;
 
+use super::{Filter, is_zugzwang};
 use crate::base::{Progress, Result, Value};
 use crate::catalog::population::{Part, Population, Shuffle, colours_swapped};
 use crate::catalog::{Move, Position, Tablebase, with_tier};
 use crate::claims::Wdl;
-use crate::export::is_zugzwang;
 use crate::game::{Index, Side, Slot, Tier};
 use crate::store::{Block, Unpacker};
 use crate::tablebase::{OpenTable, Prober};
@@ -26,19 +26,23 @@ const SURPLUS: usize = 4;
 const MOST_FOR_TABLE: usize = 50_000;
 const MOST_FOR_VALUE: usize = 1000;
 const LEVELS: usize = 6;
+/// The search for positions to fill a sample gives up after so many in a row fail the filter.
+const MOST_MISSES: u32 = 1 << 18;
+const CACHE_BYTES: usize = 20 << 20;
 
 /// A position to ask about, and which of the population's parts it is in.
 pub type Question = (usize, Position);
 
-/// At most `size` different positions, the smallest first.
+/// At most `size` different positions that pass the filter, the smallest first.
 pub fn sample(
     tablebase: &Tablebase,
-    prober: &mut Prober,
     population: &Population,
+    filter: &Filter,
     size: usize,
     seed: u64,
     progress: &dyn Progress,
 ) -> Result<Vec<Question>> {
+    let prober = &mut tablebase.prober(CACHE_BYTES);
     let (mut random, parts) = (Rng::with_seed(seed), population.parts());
     let share = MOST_FOR_TABLE.min(SURPLUS * size.div_ceil(parts.len()));
     progress.begin("choosing positions", Some(parts.len() as u64));
@@ -57,7 +61,9 @@ pub fn sample(
         let mut rated = Vec::new();
         for (place, position) in candidates.into_iter().enumerate() {
             progress.go_on()?;
-            rated.push(Candidate::new(prober, position, place < stored)?);
+            if let Some(value) = filter.value_if_admitted(prober, &position)? {
+                rated.push(Candidate::new(prober, position, value, place < stored)?);
+            }
         }
         random.shuffle(&mut rated);
         let spread = spread(rated, 0, &mut random).into_iter().take(share);
@@ -71,10 +77,20 @@ pub fn sample(
         .filter_map(|number| Some((population.part_of(number), population.position(number)?)));
     let mut seen = HashSet::new();
     let fresh = take_turns(by_table, &mut random).into_iter().chain(any);
-    let mut chosen = Vec::new();
-    for (part, position) in fresh.filter(|&(_, position)| seen.insert(position)).take(size) {
+    let (mut chosen, mut misses) = (Vec::new(), 0);
+    for (part, position) in fresh {
         progress.go_on()?;
-        chosen.push((smallness(part, prober.probe(&position)?), (part, position)));
+        match filter.value_if_admitted(prober, &position)? {
+            Some(value) if seen.insert(position) => {
+                chosen.push((smallness(part, value), (part, position)));
+                misses = 0;
+            }
+            Some(_) => {}
+            None => misses += 1,
+        }
+        if chosen.len() == size || misses == MOST_MISSES {
+            break;
+        }
     }
     chosen.sort_by_key(|&(size, _)| size);
     Ok(chosen.into_iter().map(|(_, question)| question).collect())
@@ -144,8 +160,7 @@ struct Candidate {
 }
 
 impl Candidate {
-    fn new(prober: &mut Prober, position: Position, stored: bool) -> Result<Self> {
-        let value = prober.probe(&position)?;
+    fn new(prober: &mut Prober, position: Position, value: Value, stored: bool) -> Result<Self> {
         let length = match value.distance() {
             Some(distance) => distance,
             None => kind_of_draw(prober, &position)? as u32,
