@@ -50,7 +50,9 @@ impl Audit {
         let population = Population::new(tablebase, &self.game, tables, self.reachable, progress)?;
         let prober = tablebase.prober(CACHE_BYTES);
         let chosen = (self.sample)
-            .map(|size| sample(tablebase, &population, &Filter::default(), size, self.seed, progress))
+            .map(|size| {
+                sample(tablebase, &population, &Filter::default(), size, self.seed, progress)
+            })
             .transpose()?;
         let units = chosen.as_ref().map_or(population.numbers() as u64, |it| it.len() as u64);
         let question = |unit: u64| match &chosen {

@@ -9,9 +9,9 @@ use super::setup::verdict;
 use super::size::{parse_seconds, parse_size};
 use super::threads::Threads;
 use super::{Context, Exit, Meter, dry_run, launcher};
-use crate::base::{Error, Progress, Result};
+use crate::base::{Bytes, Error, Progress, Result};
 use crate::catalog::{Game, Position, TableId};
-use crate::engine::{self, Alone, Built, Bytes, Cluster, Options};
+use crate::engine::{self, Alone, Built, Cluster, Options};
 use crate::store::{Access, Table, table_path};
 
 /// Build tables and all that they rest on, skipping and resuming what it can

@@ -4,9 +4,9 @@ use serde_json::{Value as Json, json};
 
 use super::Context;
 use super::columns::columns;
-use crate::base::Result;
+use crate::base::{Bytes, Result, grouped};
 use crate::catalog::{Game, TableId};
-use crate::engine::{Bytes, Options, Plan, PlannedTable};
+use crate::engine::{Options, Plan, PlannedTable};
 
 const TIME_BASIS: &str = "the time for each entry that this kind of table took on one core of an \
     AMD EPYC (Zen 3), shared evenly among all threads, with nothing spilled and no wait for a network";
@@ -39,7 +39,7 @@ pub fn print(context: &Context, game: &Game, options: &Options, ranks: usize) ->
     context.print(&json, || {
         let mut rows = vec![["Table", "Legal", "Calm", "Entries", "Memory", "Disk"].map(String::from)];
         rows.extend(plan.tables.iter().map(table_row));
-        let [legal, calm, entries] = totals.map(grouped);
+        let [legal, calm, entries] = totals.map(cell);
         rows.push(["All".into(), legal, calm, entries, Bytes(memory).to_string(), Bytes(disk).to_string()]);
         let each = if ranks > 1 { format!(" on each of {ranks} ranks") } else { String::new() };
         let mut text = format!(
@@ -83,15 +83,13 @@ fn table_json(planned: &PlannedTable<TableId>) -> Json {
 
 fn table_row(planned: &PlannedTable<TableId>) -> [String; 6] {
     let [legal, calm, entries] =
-        [planned.size.legal, planned.size.calm, Some(planned.size.entries())].map(grouped);
+        [planned.size.legal, planned.size.calm, Some(planned.size.entries())].map(cell);
     let size = |bytes| if planned.built { "built".into() } else { Bytes(bytes).to_string() };
     [planned.table.name(), legal, calm, entries, size(planned.memory), size(planned.disk)]
 }
 
-fn grouped(count: Option<u128>) -> String {
-    let Some(digits) = count.map(exact) else { return "-".into() };
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
+fn cell(count: Option<u128>) -> String {
+    count.map_or("-".into(), grouped)
 }
 
 fn span(seconds: f64) -> String {

@@ -87,7 +87,16 @@ impl Args {
         let best_move = self.best_move || only_move || only_capture;
         let export = Export {
             game: Game::read(&self.game)?,
-            filter: Filter { values, distances, keep_draws, calm, men, only_move, only_capture, zugzwang },
+            filter: Filter {
+                values,
+                distances,
+                keep_draws,
+                calm,
+                men,
+                only_move,
+                only_capture,
+                zugzwang,
+            },
             reachable,
             sample: sample.map(|size| Sample { size, seed, balanced }),
             moves: best_move || best_moves,
@@ -98,7 +107,9 @@ impl Args {
         self.threads.run(|| {
             let meter = Meter::new();
             if export.filter.drops_draws() {
-                meter.notice("note: --distance leaves out the draws, which have none; add --keep-draws");
+                meter.notice(
+                    "note: --distance leaves out the draws, which have none; add --keep-draws",
+                );
             }
             let Listed { count, only_calm } = export.run(&tablebase, &meter, |batch| {
                 lister.rows(batch).and_then(|text| meter.write_out(&text)).map_err(output_error)
@@ -150,7 +161,9 @@ impl Lister {
             value: value.name(),
             distance: value.distance(),
             best: self.best_move.then(|| best.first().map(Move::as_str)),
-            moves: self.best_moves.then(|| best.iter().map(Move::as_str).collect::<Vec<_>>().join(" ")),
+            moves: self
+                .best_moves
+                .then(|| best.iter().map(Move::as_str).collect::<Vec<_>>().join(" ")),
         });
         let mut out = Vec::new();
         if self.format == Format::Jsonl {

@@ -2,12 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use indicatif::{HumanBytes, HumanCount};
-
 use super::columns::columns;
 use super::threads::Threads;
 use super::{Context, Exit, Meter};
-use crate::base::Result;
+use crate::base::{Bytes, Result, grouped};
 use crate::catalog::Game;
 use crate::stats::{Counts, Scope, Stats};
 
@@ -64,7 +62,7 @@ fn counts(rows: &[Counts]) -> String {
         line.extend([row.longest_win, row.longest_loss].map(distance));
         lines.push(line);
     }
-    let total = |column: usize| grouped(rows.iter().map(|row| numbers(row)[column]).sum());
+    let total = |column: usize| grouped(rows.iter().map(|row| numbers(row)[column]).sum::<u64>());
     lines.push(["total".into()].into_iter().chain((0..4).map(total)).collect());
     columns(&lines, &[0])
 }
@@ -102,11 +100,7 @@ fn files(stats: &Stats) -> String {
     for file in &stats.files {
         lines.push(vec![file.name.clone(), grouped(file.bytes), file.digest.clone()]);
     }
-    let total = stats.files.iter().map(|file| file.bytes).sum();
-    lines.push(vec!["total".into(), grouped(total), format!("({})", HumanBytes(total))]);
+    let total: u64 = stats.files.iter().map(|file| file.bytes).sum();
+    lines.push(vec!["total".into(), grouped(total), format!("({})", Bytes(total as f64))]);
     columns(&lines, &[0, 2])
-}
-
-fn grouped(number: u64) -> String {
-    HumanCount(number).to_string()
 }

@@ -1,24 +1,9 @@
 //! What this machine has to offer: memory, disk and cores.
 
 use std::ffi::CString;
-use std::fmt;
 use std::fs::read_to_string;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
-
-/// A size that prints for people, in powers of 1024.
-#[derive(Clone, Copy, Debug)]
-pub struct Bytes(pub f64);
-
-impl fmt::Display for Bytes {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const UNITS: [&str; 9] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB", "ZiB", "YiB"];
-        let power = ((self.0.max(1.0).log2() / 10.0) as usize).min(UNITS.len() - 1);
-        let number = self.0 / 1024f64.powi(power as i32);
-        let decimals = usize::from(power > 0 && number < 100.0);
-        f.pad(&format!("{number:.decimals$} {}", UNITS[power]))
-    }
-}
 
 /// The number after a name, in a file of such lines.
 fn field(text: &str, name: &str) -> Option<u64> {

@@ -30,7 +30,7 @@ mod workspace;
 pub use self::mpi::Mpi;
 pub use build::{Built, Options, build, build_together};
 pub use cluster::{Alone, Cluster};
-pub use machine::{Bytes, default_memory};
+pub use machine::default_memory;
 pub use plan::{Plan, PlannedTable};
 pub use solvable::{AnyTier, Solvable, Target, with_all_below};
 pub use solver::Effort;

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::budget::Needs;
-use super::machine::{self, Bytes};
+use super::machine;
 use super::solvable::{Target, with_all_below};
-use crate::base::{Error, Result};
+use crate::base::{Bytes, Error, Result};
 use crate::game::TierSize;
 use crate::store::{Access, Table, table_path};
 

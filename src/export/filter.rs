@@ -38,7 +38,9 @@ impl Filter {
             "a position where one move wins is a win; change --value"
         } else if wants_win && self.distances.as_ref().is_some_and(|range| *range.end() == 0) {
             "the game is over at distance 0, so no move wins; change --distance"
-        } else if self.zugzwang && (wants_win || !self.wants(Wdl::Loss) && !self.admits_value(Value::Draw)) {
+        } else if self.zugzwang
+            && (wants_win || !self.wants(Wdl::Loss) && !self.admits_value(Value::Draw))
+        {
             "a zugzwang is a loss or a draw, and the other filters keep only wins; change them"
         } else {
             return Ok(());
@@ -83,12 +85,17 @@ impl Filter {
     }
 
     /// The value of a position of one of those tables, if it passes.
-    pub fn value_if_admitted(&self, prober: &mut Prober, position: &Position) -> Result<Option<Value>> {
+    pub fn value_if_admitted(
+        &self,
+        prober: &mut Prober,
+        position: &Position,
+    ) -> Result<Option<Value>> {
         if self.calm && !position.is_calm() {
             return Ok(None);
         }
         let value = prober.probe(position)?;
-        Ok((self.admits_value(value) && self.admits_moves(prober, position, value)?).then_some(value))
+        Ok((self.admits_value(value) && self.admits_moves(prober, position, value)?)
+            .then_some(value))
     }
 
     fn admits_moves(&self, prober: &mut Prober, position: &Position, value: Value) -> Result<bool> {

@@ -80,8 +80,15 @@ impl Export {
         self.filter.expect_possible()?;
         let tables = self.filter.tables(&self.game)?;
         let population = Population::new(tablebase, &self.game, tables, self.reachable, progress)?;
-        let mut walk =
-            Walk { export: self, tablebase, progress, take: &mut take, count: 0, only_calm: false, first: vec![] };
+        let mut walk = Walk {
+            export: self,
+            tablebase,
+            progress,
+            take: &mut take,
+            count: 0,
+            only_calm: false,
+            first: vec![],
+        };
         match self.sample {
             None => walk.all(&population),
             Some(sample) if sample.balanced => walk.balanced(&population, sample),
@@ -91,7 +98,9 @@ impl Export {
     }
 
     fn look_up(&self, prober: &mut Prober, position: Position) -> Result<Option<Exported>> {
-        let Some(value) = self.filter.value_if_admitted(prober, &position)? else { return Ok(None) };
+        let Some(value) = self.filter.value_if_admitted(prober, &position)? else {
+            return Ok(None);
+        };
         let moves = if self.moves { prober.analyse(&position)?.moves } else { Vec::new() };
         let keeping = moves.into_iter().filter(|rated| Wdl::from(rated.value) == value.into());
         Ok(Some(Exported { position, value, best: keeping.map(|rated| rated.played).collect() }))
@@ -138,18 +147,30 @@ impl Walk<'_> {
         let (shuffle, listed) = (Shuffle::new(stored.numbers(), seed), self.first.clone());
         let is_fresh = |it: &Position| population.admits(it) && !listed.contains(it);
         self.begin(size - self.count);
-        self.through(0..stored.numbers(), &|place| stored.position(shuffle.at(place)).filter(is_fresh))
+        self.through(0..stored.numbers(), &|place| {
+            stored.position(shuffle.at(place)).filter(is_fresh)
+        })
     }
 
-    fn balanced(&mut self, population: &Population, Sample { size, seed, .. }: Sample) -> Result<()> {
+    fn balanced(
+        &mut self,
+        population: &Population,
+        Sample { size, seed, .. }: Sample,
+    ) -> Result<()> {
         if size > LARGEST_BALANCED {
             return Err(Error::input(format!(
                 "a balanced sample has at most {LARGEST_BALANCED} positions; lower --sample"
             )));
         }
         let Self { tablebase, progress, .. } = *self;
-        let chosen =
-            balanced::sample(tablebase, population, &self.export.filter, size as usize, seed, progress)?;
+        let chosen = balanced::sample(
+            tablebase,
+            population,
+            &self.export.filter,
+            size as usize,
+            seed,
+            progress,
+        )?;
         // They come with the smallest first, and any part of a sample should be balanced too.
         let shuffle = Shuffle::new(chosen.len() as u128, seed);
         self.begin(size);

@@ -29,7 +29,11 @@ struct Found {
 
 impl Stored {
     /// Whether the tables had better be read than the population walked.
-    pub fn are_rare(tablebase: &Tablebase, population: &Population, filter: &Filter) -> Result<bool> {
+    pub fn are_rare(
+        tablebase: &Tablebase,
+        population: &Population,
+        filter: &Filter,
+    ) -> Result<bool> {
         let mut positions = 0;
         for part in population.parts() {
             positions += with_tier!(part.table, tier => {
@@ -49,7 +53,9 @@ impl Stored {
         progress: &dyn Progress,
     ) -> Result<Self> {
         let parts = population.parts().iter();
-        let found = parts.map(|part| with_tier!(part.table, tier => Found::new(tablebase, tier, filter, progress)));
+        let found = parts.map(
+            |part| with_tier!(part.table, tier => Found::new(tablebase, tier, filter, progress)),
+        );
         found.collect::<Result<_>>().map(Self)
     }
 
@@ -105,7 +111,8 @@ impl Found {
         slots.sort_unstable();
 
         let any = slots.first().and_then(|&slot| open.index.position(slot));
-        let (symmetries, colours) = (any.map_or(0, |it| it.images().len()), 1 + usize::from(T::SWAPS_COLOURS));
+        let (symmetries, colours) =
+            (any.map_or(0, |it| it.images().len()), 1 + usize::from(T::SWAPS_COLOURS));
         let numbers = (slots.len() * symmetries * colours) as u128;
         let position = move |number: usize| {
             let (slot, nth) = (slots[number / colours / symmetries], number / colours % symmetries);

@@ -1,4 +1,7 @@
 //! A table's values at one byte each, since a proof reads all over it.
+//!
+//! The engine unpacks the tables below a tier with code of its own. The two stay apart on purpose:
+//! an entry that both misread alike would be built on, and then pass the proof.
 
 use std::cmp::Reverse;
 use std::sync::Arc;

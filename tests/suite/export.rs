@@ -159,9 +159,14 @@ fn cells(csv: &str) -> impl Iterator<Item = Vec<&str>> {
 /// How many wins and losses of at least this distance the tables' headers count.
 fn tallied(game: &str, least: u64) -> usize {
     let stats = &json_lines(shared_tables(&[game]), &["stats", game, "--calm"])[0];
-    let bars = stats["tables"].as_array().unwrap().iter().flat_map(|it| it["histogram"].as_array().unwrap());
+    let bars = stats["tables"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .flat_map(|it| it["histogram"].as_array().unwrap());
     let long = bars.filter(|bar| bar["distance"].as_u64().unwrap() >= least);
-    long.map(|bar| bar["wins"].as_u64().unwrap() + bar["losses"].as_u64().unwrap()).sum::<u64>() as usize
+    long.map(|bar| bar["wins"].as_u64().unwrap() + bar["losses"].as_u64().unwrap()).sum::<u64>()
+        as usize
 }
 
 #[test]
@@ -187,12 +192,16 @@ fn best_moves_are_all_that_keep_the_value() {
 
 #[test]
 fn a_balanced_sample_is_the_audits_and_obeys_filters() {
-    let (asked, size) = (tempfile::NamedTempFile::new().unwrap(), ["--sample", "200", "--seed", "5"]);
+    let (asked, size) =
+        (tempfile::NamedTempFile::new().unwrap(), ["--sample", "200", "--seed", "5"]);
     let solver = r#"while read -r it; do echo "$it" >> "$0"; echo unknown; done"#;
     let mut audit = knightbreak(shared_tables(&["4x4"]));
     audit.args(["audit", "4x4"]).args(size).args(["--", "sh", "-c", solver]).arg(asked.path());
     audit.assert().success();
-    let (asked, csv) = (std::fs::read_to_string(asked).unwrap(), export("4x4", &[&size[..], &["--balanced"]].concat()));
+    let (asked, csv) = (
+        std::fs::read_to_string(asked).unwrap(),
+        export("4x4", &[&size[..], &["--balanced"]].concat()),
+    );
     assert_eq!(positions(&csv).into_iter().collect::<HashSet<_>>(), asked.lines().collect());
     assert!(cells(&csv).filter(|row| row[3] == "1").count() < 50);
 
@@ -229,7 +238,8 @@ fn filters_that_contradict_each_other_are_refused_at_once() {
         "--zugzwang --value win,draw --distance 3",
     ] {
         let args: Vec<_> = ["export", "5x5r2"].into_iter().chain(filters.split(' ')).collect();
-        let error = json_failure(tempfile::tempdir().unwrap().path(), &args, 2)["error"].to_string();
+        let error =
+            json_failure(tempfile::tempdir().unwrap().path(), &args, 2)["error"].to_string();
         assert!(error.contains("no position can pass"), "{filters}: {error}");
     }
 }
@@ -251,6 +261,12 @@ fn moves_are_listed_with_no_table() {
     assert_eq!(text(empty.path(), &["moves", "1n2/4/4/N3 w"]), "a1b3\na1c2\n");
     assert_eq!(text(empty.path(), &["moves", "N3/4/n3/4 b"]), "");
     let listed = json_lines(empty.path(), &["moves", "4/1n2/4/N3 w"]);
-    assert_eq!(listed[0], serde_json::json!({ "move": "a1b3", "capture": true, "position": "4/4/4/4 b" }));
-    assert_eq!(json_lines(empty.path(), &["moves", "km1"]).len().to_string() + "\n", text(empty.path(), &["perft", "km1", "1"]));
+    assert_eq!(
+        listed[0],
+        serde_json::json!({ "move": "a1b3", "capture": true, "position": "4/4/4/4 b" })
+    );
+    assert_eq!(
+        json_lines(empty.path(), &["moves", "km1"]).len().to_string() + "\n",
+        text(empty.path(), &["perft", "km1", "1"])
+    );
 }

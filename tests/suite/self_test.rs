@@ -65,10 +65,8 @@ where
 }
 
 /// Tries one tier. `kernel` prepares its own kernel.
-fn self_test<T, K: Kernel>(
-    tier: T,
-    kernel: impl Fn(Vec<Arc<T::Index>>, CpuPath) -> K,
-) where
+fn self_test<T, K: Kernel>(tier: T, kernel: impl Fn(Vec<Arc<T::Index>>, CpuPath) -> K)
+where
     T: Tier<Position: Into<Position>> + Into<TableId>,
 {
     assert_eq!(TableId::from_name(&tier.name()), Some(tier.into()));

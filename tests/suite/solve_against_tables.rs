@@ -9,7 +9,7 @@ use knightbreak::unstable::games::knights::search::{Options, Solver, check_proof
 use knightbreak::unstable::games::knights::{Position, Variant};
 use knightbreak::{Tablebase, Value};
 
-use crate::support::{rows, shared_tables};
+use crate::support::{rows, shared_tables, tables_of};
 
 /// The least memory for each length of turn, which makes the search forget much.
 const TIGHT_MEMORY: [u64; 3] = [10 << 20, 11 << 20, 25 << 20];
@@ -162,7 +162,12 @@ fn a_few_hundred_positions_for_each_length_of_turn_agree_with_the_tables() {
 }
 
 /// It reads the tables of `KNIGHTBREAK_TABLES` if that is set, and otherwise builds them.
+/// With `KNIGHTBREAK_QUICK` set, it takes a tenth of the positions, of the small games alone.
 fn compare_many(samples: &[(&str, usize, u32)]) {
+    let is_small = |game| tables_of(game).iter().all(|table| table.size().entries() < 2_000_000);
+    let small = samples.iter().filter(|sample| is_small(sample.0));
+    let quick: Vec<_> = small.map(|&(game, count, turns)| (game, count / 10, turns)).collect();
+    let samples = if std::env::var_os("KNIGHTBREAK_QUICK").is_some() { &quick } else { samples };
     let games: Vec<_> = samples.iter().map(|sample| sample.0).collect();
     let given = std::env::var_os("KNIGHTBREAK_TABLES");
     compare_all(&given.map_or_else(|| shared_tables(&games).into(), PathBuf::from), samples);

@@ -1,4 +1,6 @@
 //! Kubus Magikus and pawnless chess, from the coordinates of cells.
+//!
+//! This second statement of the rules shares no code with the first, so that it can check it.
 
 use crate::game::Side;
 use crate::games::cube::{Cell, Geometry, MOST_MEN, Man, Piece, Position};

@@ -2,6 +2,10 @@
 //!
 //! Under threat, the mover wins within the turn, parries, or loses to the next jump. A parry never
 //! makes a threat, so every line soon ends in a calm position, which has an entry.
+//!
+//! Probes and the kernel's exits both use this search, and `kernel::parries` is its batched form.
+//! `verify::search` and its batched form `verify::sweep` do the same job on purpose: a proof that
+//! shared this code would share its faults.
 
 use super::tactics::wins_in_two;
 use super::{Board, leaps, squares};

@@ -1,4 +1,6 @@
 //! Knight Break, from tables of squares that are filled by counting files and ranks.
+//!
+//! This second statement of the rules shares no code with the first, so that it can check it.
 
 use crate::base::Value;
 use crate::game::Side;

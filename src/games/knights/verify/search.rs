@@ -3,6 +3,8 @@
 //! It is alpha-beta, around the stored value when it checks one. Two facts of the rules bound a value without any
 //! look-up: a mover who cannot win in this turn must sit out a whole turn first, and nobody loses
 //! before having played out a turn.
+//!
+//! It is the twin of `evaluate`, and must share no code with it, or a proof would share its faults.
 
 use crate::base::{Bits, Code, CpuPath, Error, Portable, Task, Value};
 use crate::game::Slot;
