@@ -187,7 +187,7 @@ fn best_moves_are_all_that_keep_the_value() {
         assert!(keeping.map(|rated| rated.played.as_str()).eq(row[5].split(' ')), "{row:?}");
         assert!(row[5].starts_with(row[4]));
     }
-    assert_eq!(check(csv), "300 claims: all true.\n");
+    assert_eq!(check(csv), "Columns not checked: `moves`.\n300 claims: all true.\n");
 }
 
 #[test]
