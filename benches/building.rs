@@ -130,7 +130,7 @@ fn compress(bencher: Bencher) {
         (OpenTable::open(folder.path(), tier(), Access::Mapped).unwrap(), Reader::new(0));
     let code = |index| reader.get(&open.table, Slot { plane: 0, index }).unwrap();
     let codes: Vec<_> = (0..open.table.slots()).map(code).collect();
-    let mut packer = Packer::new(u64::MAX).unwrap();
+    let mut packer = Packer::new(CpuPath::chosen().unwrap());
     let bencher = bencher.counter(ItemsCount::new(codes.len()));
     bencher.bench_local(|| pack_shard("bench", 0, 1, &codes, &mut packer).unwrap());
 }

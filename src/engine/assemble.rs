@@ -72,8 +72,7 @@ fn pack_shards(
 ) -> Result<()> {
     let (job, depot) = (solver.job, &solver.exchange.depot);
     let path = part_path(job, solver.exchange.rank);
-    let slots: u64 = job.graph.shards().iter().map(|shard| u64::from(shard.len)).sum();
-    let mut packer = Packer::new(slots * job.planes as u64).map_err(Error::io(&path))?;
+    let mut packer = Packer::new(job.cpu);
     let (mut codes, mut weights) = (Vec::new(), Vec::new());
     while !job.progress.interrupted() {
         let Some(shard) = lock(waiting).next() else { break };
@@ -100,6 +99,7 @@ fn pack_shards(
         let mut summary = Summary::default();
         for plane in 0..job.planes {
             summary.add(
+                job.cpu,
                 plane,
                 size.first,
                 &codes[plane * len..][..len],

@@ -8,9 +8,6 @@ const MAGIC: &[u8; 8] = b"KNIGHTBT";
 const VERSION: u32 = 1;
 const MOST_PLANES: usize = 16;
 
-/// The slots in a block. A shard's last block in each plane may have fewer.
-pub const BLOCK_SLOTS: usize = 4096;
-
 /// All that a table says of itself.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
 pub struct Header {
@@ -27,7 +24,7 @@ pub struct Header {
 pub struct ShardRecord {
     /// Its slots in each plane.
     pub slots: u32,
-    /// How its blocks are coded.
+    /// The number of its coding.
     pub coding: u8,
     /// Its length in the file.
     pub bytes: u32,

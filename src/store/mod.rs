@@ -1,26 +1,42 @@
 //! The table format: write, map, check. `docs/format.md` gives it byte by byte.
+//!
+//! A table is a header and **shards**, each of which is packed alone, on any rank. A shard cuts its
+//! planes into **pages**, each with a checksum. A probe picks one value out of a page. Work in bulk
+//! takes **blocks** of 4,096 values, of which a page holds one or more.
 
+mod atomic_file;
 mod block;
 mod bytes;
+mod coding;
 mod header;
+mod packer;
+mod pages;
 mod preamble;
 mod reader;
 mod record;
+mod shard;
+mod source;
 mod summary;
 mod table;
-mod writer;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 
-pub use block::{Block, Packer, Unpacker};
+pub use atomic_file::AtomicFile;
+pub use block::{BLOCK_SLOTS, Block};
 pub use bytes::{decode, encode};
-pub use header::{BLOCK_SLOTS, Header, ShardRecord};
+pub use header::{Header, ShardRecord};
+pub use packer::{PackedShard, Packer, pack_shard};
+pub use pages::Unpacker;
 pub use preamble::Preamble;
 pub use reader::Reader;
 pub use record::{read_record, write_record};
+pub use source::Access;
 pub use summary::{Summary, Tally};
-pub use table::{Access, Place, Table};
-pub use writer::{AtomicFile, PackedShard, pack_shard};
+pub use table::{Place, Table};
+
+use crate::base::{Bits, CpuPath, Task};
 
 /// The ending of a table's file name.
 pub const EXTENSION: &str = "kbt";
@@ -28,4 +44,18 @@ pub const EXTENSION: &str = "kbt";
 /// Where the table of this name lives.
 pub fn table_path(folder: &Path, name: &str) -> PathBuf {
     folder.join(format!("{name}.{EXTENSION}"))
+}
+
+/// Does work as compiled for a path. The closure and its hot callees must be `#[inline(always)]`.
+fn vectorised<R>(cpu: CpuPath, work: impl FnOnce() -> R) -> R {
+    struct Work<'a, F, R>(F, &'a mut Option<R>);
+    impl<F: FnOnce() -> R, R> Task for Work<'_, F, R> {
+        #[inline(always)]
+        fn run(self, _: impl Bits) {
+            *self.1 = Some(self.0());
+        }
+    }
+    let mut result = None;
+    cpu.run(Work(work, &mut result));
+    result.expect("the task has run")
 }

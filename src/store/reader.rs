@@ -1,14 +1,27 @@
 //! One thread's means of reading values, with a cache of fixed size.
+//!
+//! Picking one value out of a page is quick, but a block that is read again and again is better
+//! unpacked. So a block enters the cache once picking from it has cost about as much as unpacking.
 
 use super::{BLOCK_SLOTS, Block, Place, Table, Unpacker};
 use crate::base::{Code, Result};
 use crate::game::Slot;
 
+/// The values that are picked from a block before it is unpacked.
+const MOST_PICKS: u32 = 16;
+/// Only a table that is not mapped needs models in the cache. Each takes the room of a few lines.
+const LINES_A_MODEL: usize = 8;
+
+/// A table and one of its blocks.
+type Key = (u64, usize);
+
 #[derive(Default)]
 struct Line {
-    /// The table and the block that it holds.
-    key: Option<(u64, usize)>,
+    held: Option<Key>,
     block: Block,
+    /// The block that has last been asked of this line in vain, and how many times in a row.
+    wanted: Key,
+    picks: u32,
 }
 
 /// Reads values from any tables. Each block has one line of the cache that it may occupy.
@@ -18,33 +31,60 @@ pub struct Reader {
 }
 
 impl Reader {
-    /// A reader whose cache grows to at most this many bytes, or twice that on tables with
-    /// distances over 126. It always remembers the last block.
+    /// A reader whose cache grows to about this many bytes, or twice that on tables with
+    /// distances over 126. It always has room for one block.
     pub fn new(cache_bytes: usize) -> Self {
         let lines = 1 << (cache_bytes / (BLOCK_SLOTS + size_of::<Line>())).max(1).ilog2();
-        Self { unpacker: Unpacker::default(), lines: (0..lines).map(|_| Line::default()).collect() }
+        let unpacker = Unpacker::remembering(lines / LINES_A_MODEL);
+        Self { unpacker, lines: (0..lines).map(|_| Line::default()).collect() }
     }
 
     /// The value in a slot, which must be within the table.
     #[inline(always)]
     pub fn get(&mut self, table: &Table, slot: Slot) -> Result<Code> {
-        let place = table.place(slot);
+        self.get_at(table, table.place(slot))
+    }
+
+    /// The value in a place.
+    #[inline(always)]
+    pub fn get_at(&mut self, table: &Table, place: Place) -> Result<Code> {
+        let (key, at) = self.line_of(table, place);
+        let line = &mut self.lines[at];
+        if line.held == Some(key) {
+            line.picks = 0;
+            return Ok(line.block.get(place.offset));
+        }
+        self.get_missing(table, place)
+    }
+
+    fn get_missing(&mut self, table: &Table, place: Place) -> Result<Code> {
+        let (key, at) = self.line_of(table, place);
+        let line = &mut self.lines[at];
+        (line.picks, line.wanted) = (if line.wanted == key { line.picks + 1 } else { 1 }, key);
+        if table.can_pick(place) && line.picks <= MOST_PICKS && !self.unpacker.holds(table, place) {
+            return table.pick(place, &mut self.unpacker);
+        }
+        line.picks = 0;
         Ok(self.block(table, place)?.get(place.offset))
     }
 
     /// The block that holds a place.
-    #[inline(always)]
     pub fn block(&mut self, table: &Table, place: Place) -> Result<&Block> {
-        let key = Some((table.identity(), place.block));
-        let at = (table.identity() as usize).wrapping_add(place.block) & (self.lines.len() - 1);
+        let (key, at) = self.line_of(table, place);
         let line = &mut self.lines[at];
-        if line.key != key {
+        if line.held != Some(key) {
             // A failure leaves the line half filled, so it must name no block meanwhile.
-            line.key = None;
+            line.held = None;
             table.unpack(place, &mut self.unpacker, &mut line.block)?;
-            line.key = key;
+            line.held = Some(key);
         }
         Ok(&line.block)
+    }
+
+    #[inline(always)]
+    fn line_of(&self, table: &Table, place: Place) -> (Key, usize) {
+        let at = (table.identity() as usize).wrapping_add(place.block) & (self.lines.len() - 1);
+        ((table.identity(), place.block), at)
     }
 }
 

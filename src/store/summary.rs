@@ -2,7 +2,13 @@
 
 use bincode::{Decode, Encode};
 
-use crate::base::Code;
+use super::vectorised;
+use crate::base::{Code, CpuPath};
+
+/// The slots that are counted at a time, while they are in the nearest cache.
+const BATCH: usize = 8192;
+/// Neighbours add to different counters, or each would wait for the one before it in a run.
+const LANES: usize = 8;
 
 /// How often one value occurs in a plane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
@@ -28,33 +34,34 @@ impl Summary {
     /// The share of the digest that comes from a run of slots of one plane.
     #[inline(always)]
     pub fn digest_of(plane: usize, first: u64, codes: &[Code]) -> u64 {
-        let term = |(offset, code): (usize, &Code)| {
-            let place = (first + offset as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+        let (mut place, mut digest) = (first.wrapping_mul(STEP), 0u64);
+        for code in codes {
+            place = place.wrapping_add(STEP);
             let mut mixed = place ^ ((plane as u64) << 16 | u64::from(code.0));
             mixed = (mixed ^ mixed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
             mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-            mixed ^ mixed >> 31
-        };
-        codes.iter().enumerate().map(term).fold(0, u64::wrapping_add)
+            digest = digest.wrapping_add(mixed ^ mixed >> 31);
+        }
+        digest
     }
 
     /// Adds a run of slots, each of which stands for as many positions as its weight.
-    pub fn add(&mut self, plane: usize, first: u64, codes: &[Code], weights: &[u8]) {
-        self.digest = self.digest.wrapping_add(Self::digest_of(plane, first, codes));
-        let highest = codes.iter().map(|code| code.0).max().unwrap_or(0);
-        let mut counts = vec![(0, 0); usize::from(highest) + 1];
-        for ((index, code), &weight) in (first..).zip(codes).zip(weights) {
-            let (positions, example) = &mut counts[usize::from(code.0)];
-            if *positions == 0 {
-                *example = index;
-            }
-            *positions += u64::from(weight);
+    pub fn add(&mut self, cpu: CpuPath, plane: usize, first: u64, codes: &[Code], weights: &[u8]) {
+        let (mut tallies, mut counters) = (Vec::new(), Vec::new());
+        let batches = codes.chunks(BATCH).zip(weights.chunks(BATCH));
+        for (first, (codes, weights)) in (first..).step_by(BATCH).zip(batches) {
+            let digest = vectorised(
+                cpu,
+                #[inline(always)]
+                || {
+                    count(first, codes, weights, &mut counters, &mut tallies);
+                    Self::digest_of(plane, first, codes)
+                },
+            );
+            self.digest = self.digest.wrapping_add(digest);
         }
-        let tallies = (0..=highest).zip(counts).filter(|(_, (positions, _))| *positions > 0);
-        self.merge_plane(
-            plane,
-            tallies.map(|(code, (positions, example))| Tally { code, positions, example }),
-        );
+        self.merge_plane(plane, tallies.into_iter().filter(|tally| tally.positions > 0));
     }
 
     /// Adds the summary of other slots.
@@ -82,17 +89,93 @@ impl Summary {
     }
 }
 
+/// Adds a batch to the tallies, which are indexed by their codes.
+#[inline(always)]
+fn count(
+    first: u64,
+    codes: &[Code],
+    weights: &[u8],
+    counters: &mut Vec<[u32; LANES]>,
+    tallies: &mut Vec<Tally>,
+) {
+    let mut highest = 0;
+    for code in codes {
+        highest = highest.max(code.0);
+    }
+    counters.clear();
+    counters.resize(usize::from(highest) + 1, [0; LANES]);
+    let ((whole, rest), (whole_weights, rest_weights)) =
+        (codes.as_chunks::<LANES>(), weights.as_chunks::<LANES>());
+    let counters = &mut counters[..];
+    for (codes, weights) in whole.iter().zip(whole_weights) {
+        for lane in 0..LANES {
+            counters[usize::from(codes[lane].0)][lane] += u32::from(weights[lane]);
+        }
+    }
+    for (code, &weight) in rest.iter().zip(rest_weights) {
+        counters[usize::from(code.0)][0] += u32::from(weight);
+    }
+
+    let unseen = (tallies.len()..counters.len()).map(|code| Tally {
+        code: code as u16,
+        positions: 0,
+        example: 0,
+    });
+    tallies.extend(unseen);
+    for (tally, lanes) in tallies.iter_mut().zip(counters) {
+        let positions: u32 = lanes.iter().sum();
+        if tally.positions == 0 && positions > 0 {
+            tally.example = first + first_counted(Code(tally.code), codes, weights) as u64;
+        }
+        tally.positions += u64::from(positions);
+    }
+}
+
+/// The first place that has this code and some weight.
+#[inline(always)]
+fn first_counted(wanted: Code, codes: &[Code], weights: &[u8]) -> usize {
+    const STEP: usize = 128;
+    let mut passed = 0;
+    for codes in codes.as_chunks::<STEP>().0 {
+        if codes.iter().fold(false, |found, &code| found | (code == wanted)) {
+            break;
+        }
+        passed += STEP;
+    }
+    let rest = codes[passed..].iter().zip(&weights[passed..]);
+    passed + rest.take_while(|&(&code, &weight)| code != wanted || weight == 0).count()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
+    fn every_path_counts_like_a_plain_loop() {
+        let mut random = fastrand::Rng::with_seed(3);
+        let codes: Vec<_> = (0..3 * BATCH + 5).map(|_| Code(4000 / random.u16(1..9000))).collect();
+        let weights: Vec<_> = codes.iter().map(|_| random.u8(..3) * 127).collect();
+        let mut plain = Summary::default();
+        for ((example, &code), &weight) in (7..).zip(&codes).zip(&weights) {
+            plain.digest = plain.digest.wrapping_add(Summary::digest_of(1, example, &[code]));
+            let tally = Tally { code: code.0, positions: weight.into(), example };
+            plain.merge_plane(1, (weight > 0).then_some(tally).into_iter());
+        }
+        for cpu in CpuPath::available() {
+            let mut fast = Summary::default();
+            fast.add(cpu, 1, 7, &codes, &weights);
+            assert_eq!(fast, plain);
+        }
+    }
+
+    #[test]
     fn the_summary_ignores_cuts_but_not_order() {
         let (codes, weights) = ([4, 0, 4, 7, 0].map(Code), [0, 2, 1, 2, 2]);
+        let cpu = CpuPath::chosen().unwrap();
         let (mut whole, mut parts) = (Summary::default(), Summary::default());
-        whole.add(0, 10, &codes, &weights);
-        parts.add(0, 13, &codes[3..], &weights[3..]);
-        parts.add(0, 10, &codes[..3], &weights[..3]);
+        whole.add(cpu, 0, 10, &codes, &weights);
+        parts.add(cpu, 0, 13, &codes[3..], &weights[3..]);
+        parts.add(cpu, 0, 10, &codes[..3], &weights[..3]);
         assert_eq!(whole, parts);
         let tallies: Vec<_> =
             whole.planes[0].iter().map(|t| (t.code, t.positions, t.example)).collect();

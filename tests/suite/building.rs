@@ -52,9 +52,10 @@ fn the_shipped_tables_equal_a_fresh_build() {
 
 #[test]
 fn tables_of_format_1_stay_right() {
-    let folder = in_checkout("tests/data/format-1");
-    for game in ["4x4", "3x5j3", "km1:KQvK", "km2:KQvK", "chess:KRvK"] {
-        knightbreak(&folder).args(["verify", game]).assert().success();
+    for codings in ["tests/data/format-1", "tests/data/format-1-tokens"] {
+        for game in ["4x4", "3x5j3", "km1:KQvK", "km2:KQvK", "chess:KRvK"] {
+            knightbreak(&in_checkout(codings)).args(["verify", game]).assert().success();
+        }
     }
 }
 

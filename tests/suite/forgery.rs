@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use knightbreak::unstable::base::Code;
+use knightbreak::unstable::base::{Code, CpuPath};
 use knightbreak::unstable::game::Slot;
 use knightbreak::unstable::store::{
     Access, Header, Packer, Reader, Summary, Table, pack_shard, table_path,
@@ -59,7 +59,8 @@ impl Forgery {
     }
 
     pub fn write(&self, folder: &Path) {
-        let (planes, mut packer) = (self.summary.planes.len(), Packer::new(u64::MAX).unwrap());
+        let (planes, mut packer) =
+            (self.summary.planes.len(), Packer::new(CpuPath::chosen().unwrap()));
         let shard = pack_shard(&self.name, 0, planes, &self.codes, &mut packer).unwrap();
         let (name, summary) = (self.name.clone(), self.summary.clone());
         let header = Header { name, summary, shards: vec![shard.record] };

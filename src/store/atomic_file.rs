@@ -1,0 +1,45 @@
+//! Files that appear whole or not at all.
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::base::{Error, Result};
+
+/// A file that gets its name only when it is complete and on the disk. Dropped, it leaves nothing.
+pub struct AtomicFile {
+    path: PathBuf,
+    draft: BufWriter<NamedTempFile>,
+}
+
+impl AtomicFile {
+    /// Starts the file as a draft in `drafts`, a folder on the same file system.
+    pub fn create(path: &Path, drafts: &Path) -> Result<Self> {
+        // Unlike the usual temporary file, this one is for sharing, so the umask sets its mode.
+        let draft = tempfile::Builder::new()
+            .prefix(".draft-")
+            .make_in(drafts, |name| File::create_new(name))
+            .map_err(Error::io(drafts))?;
+        Ok(Self { path: path.to_owned(), draft: BufWriter::with_capacity(1 << 16, draft) })
+    }
+
+    /// Appends bytes.
+    pub fn append(&mut self, bytes: &[u8]) -> Result<()> {
+        self.draft.write_all(bytes).map_err(Error::io(&self.path))
+    }
+
+    /// Gives the file its name, in place of any other of that name.
+    pub fn commit(self) -> Result<()> {
+        let failed = Error::io(&self.path);
+        let draft = self.draft.into_inner().map_err(|error| failed(error.into_error()))?;
+        draft.as_file().sync_all().map_err(&failed)?;
+        draft.persist(&self.path).map_err(|error| failed(error.error))?;
+        // Some systems cannot sync a folder. At worst the name is then lost, never the content.
+        if let Some(Ok(folder)) = self.path.parent().map(File::open) {
+            folder.sync_all().ok();
+        }
+        Ok(())
+    }
+}
