@@ -63,7 +63,7 @@ fn shards_of_every_coding_read_back_by_every_way() {
 
 #[test]
 fn a_hundred_thousand_damages_each_give_an_error_or_the_right_value() {
-    let scattered = |slot: Slot| Code(value(slot).0 + u16::from(slot.index % 5 == 0));
+    let scattered = |slot: Slot| Code(value(slot).0 + u16::from(slot.index.is_multiple_of(5)));
     let sound = file(CpuPath::chosen().unwrap(), &[8300, 300], scattered);
     let folder = tempfile::tempdir().unwrap();
     let (path, mut random) = (table_path(folder.path(), "t"), Rng::with_seed(2));
