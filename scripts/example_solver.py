@@ -86,7 +86,7 @@ def solve(root: Position) -> None:
             scores[position] = best
 
 
-def answer(text: str) -> str:
+def read(text: str) -> Position:
     board, side, *turn = text.split()
     ranks = re.sub(r"\d", lambda digit: "." * int(digit[0]), board).split("/")
     if side == "w":
@@ -98,7 +98,19 @@ def answer(text: str) -> str:
         for letter in ("Nn" if side == "w" else "nN")
     )
     jumps_left, jumps = map(int, turn[0].split("/")) if turn else (1, 1)
-    position = Position(mine, yours, width, height, jumps_left, jumps)
+    return Position(mine, yours, width, height, jumps_left, jumps)
+
+
+def move_text(text: str, position: Position, move: tuple[Square, Square]) -> str:
+    """A move as the board of `text` has it, which may be the other way up."""
+    upward = text.split()[1] == "w"
+    return "".join(
+        f"{'abcdefgh'[x]}{y + 1 if upward else position.height - y}" for x, y in move
+    )
+
+
+def answer(text: str) -> str:
+    position = read(text)
     solve(position)
 
     score = scores[position]
@@ -106,9 +118,7 @@ def answer(text: str) -> str:
         best = next(move for move in moves(position) if wins(position, move[1]))
     else:
         best = max(moves(position), key=lambda m: worth(position, play(position, *m)))
-    move = "".join(
-        f"{'abcdefgh'[x]}{y + 1 if side == 'w' else height - y}" for x, y in best
-    )
+    move = move_text(text, position, best)
     if score == 0:
         return f"draw {move}"
     return f"{'win' if score > 0 else 'loss'} {WIN - abs(score)} {move}"

@@ -83,7 +83,8 @@ impl fmt::Display for Breakdown {
             Self::Garbled(line) => write!(
                 f,
                 "The solver wrote {}, which is not an answer. Write `win`, `draw`, `loss` or \
-                 `unknown`, then perhaps a distance and a move, and anything else to standard error.",
+                 `unknown`, then perhaps a distance and a move; or a move alone. Write anything \
+                 else to standard error.",
                 quoted(line)
             ),
         }

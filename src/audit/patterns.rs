@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::Answers;
+use super::mark::{Flaw, Mark};
 use crate::base::{Result, Value};
 use crate::catalog::{Position, TableId};
 use crate::claims::{Convention, Fault, Finding, Wdl};
@@ -36,6 +38,7 @@ enum Feature {
     Called(Wdl),
     OnlyDistance,
     OnlyMove,
+    MissedWin,
     Impossible,
     DistanceOff(i64),
 }
@@ -65,6 +68,7 @@ impl Feature {
             Self::Called(value) => format!("The solver calls them all {}", plural(value)),
             Self::OnlyDistance => "The value is right in all, and the distance is wrong".into(),
             Self::OnlyMove => "The value is right in all, and the move is wrong".into(),
+            Self::MissedWin => "All are `unknown N` where a side wins within N".into(),
             Self::Impossible => "All have an illegal move or an impossible distance".into(),
             Self::DistanceOff(by) => {
                 let way = if by > 0 { "long" } else { "short" };
@@ -88,8 +92,31 @@ impl Feature {
 
 #[derive(Clone, Copy, Default)]
 struct Count {
-    answers: u64,
-    wrong: u64,
+    answers: Answers,
+    /// The answers that were put to the test: the wrong ones, and those that say something true.
+    tested: u64,
+}
+
+impl Count {
+    fn add(&mut self, mark: &Mark) {
+        self.answers.add(mark);
+        self.tested += u64::from(mark.is_true() || matches!(mark, Mark::Wrong(_)));
+    }
+
+    /// How the solver does on a kind of position, with every answer accounted for that is not right.
+    fn sentence(self, positions: &str) -> String {
+        let Answers { wrong, unknown, no_choice, .. } = self.answers;
+        let total = self.answers.total();
+        let some = if wrong == total { "all".into() } else { format!("{wrong} of the") };
+        let mut sentence = format!("It is wrong on {some} {total} {positions}");
+        if unknown > 0 {
+            sentence += &format!(", and answers `unknown` on {unknown}");
+        }
+        if no_choice > 0 {
+            sentence += &format!("; on {no_choice}, any move would do");
+        }
+        sentence + "."
+    }
 }
 
 /// Counts of answers, in all and by feature.
@@ -100,59 +127,44 @@ pub struct Patterns {
 }
 
 impl Patterns {
-    /// Counts an answer, right or wrong.
+    /// Counts an answer of any kind, so that what is said of a kind of position covers all of them.
     pub fn add(
         &mut self,
         prober: &mut Prober,
-        found: &Finding,
+        position: &Position,
+        value: Value,
+        mark: &Mark,
         convention: Convention,
     ) -> Result<()> {
-        let (position, fault) = (&found.claim.position, found.fault(convention));
-        let distance = convention.distance(position, found.value).unwrap_or(0);
-        let mut features = features_of(position, found.value);
+        let distance = convention.distance(position, value).unwrap_or(0);
+        let mut features = features_of(position, value);
         features.extend((2..=distance).map(Feature::DistanceFrom));
-        if is_zugzwang(prober, position, found.value)? {
+        if is_zugzwang(prober, position, value)? {
             features
                 .extend(features.contains(&Feature::MidTurn).then_some(Feature::MidTurnZugzwang));
             features.push(Feature::Zugzwang);
         }
-        match fault {
-            None => {}
-            Some(Fault::Value) => features.extend(found.claimed(convention).map(Feature::Called)),
-            Some(Fault::Distance) => {
-                let off = i64::from(found.claim.distance.unwrap_or(0)) - i64::from(distance);
-                // A solver may be off by any amount, and the counts must stay few.
-                features.extend((off.abs() < 100).then_some(Feature::DistanceOff(off)));
-                features.push(Feature::OnlyDistance);
+        match mark {
+            Mark::Wrong(Flaw::False(found, fault)) => {
+                features.extend(features_of_fault(found, *fault, distance, convention));
             }
-            Some(_) => features.push(Feature::OnlyMove),
+            Mark::Wrong(Flaw::Impossible(_)) => features.push(Feature::Impossible),
+            _ => {}
         }
-        self.count(features, fault.is_some());
+        self.all.add(mark);
+        features.into_iter().for_each(|it| self.by_feature.entry(it).or_default().add(mark));
         Ok(())
-    }
-
-    /// Counts an answer with an illegal move or an impossible distance.
-    pub fn add_impossible(&mut self) {
-        self.count(vec![Feature::Impossible], true);
-    }
-
-    fn count(&mut self, features: Vec<Feature>, is_wrong: bool) {
-        let count = |count: &mut Count| {
-            count.answers += 1;
-            count.wrong += u64::from(is_wrong);
-        };
-        count(&mut self.all);
-        features.into_iter().for_each(|it| count(self.by_feature.entry(it).or_default()));
     }
 
     /// What is true of all the wrong answers, and which kinds of position mostly get one.
     pub fn sentences(&self) -> Vec<String> {
-        let Count { answers, wrong } = self.all;
+        let (tested, wrong) = (self.all.tested, self.all.answers.wrong);
         let unlikely = |some: u64, times: u64| {
-            let share = some as f64 / answers as f64;
+            let share = some as f64 / tested as f64;
             times >= FEWEST && share <= TOO_USUAL && share.powf(times as f64) < BY_CHANCE
         };
-        let wrong_with = |feature| self.by_feature.get(&feature).map_or(0, |count| count.wrong);
+        let wrong_with =
+            |feature| self.by_feature.get(&feature).map_or(0, |count| count.answers.wrong);
         let is_common = |feature| wrong_with(feature) == wrong;
         let implied = |feature| match feature {
             Feature::MenFrom(least, men) => is_common(Feature::MenFrom(least + 1, men)),
@@ -168,22 +180,42 @@ impl Patterns {
 
         let mut sentences = Vec::new();
         for (&feature, count) in self.by_feature.iter().filter(|_| wrong >= FEWEST) {
-            let (common, always) = (is_common(feature), count.wrong == count.answers);
+            let (common, always) =
+                (is_common(feature), count.answers.wrong == count.answers.total());
             if common && feature.is_of_answer() {
                 sentences.push(format!("{}.", feature.sentence()));
-            } else if common && !implied(feature) && unlikely(count.answers, wrong) {
+            } else if common && !implied(feature) && unlikely(count.tested, wrong) {
                 let rest = if always { ", and it got no such position right" } else { "" };
                 sentences.push(format!("{}{rest}.", feature.sentence()));
             } else if let Some(suspects) = feature.suspects()
-                && count.wrong as f64 >= MOSTLY * count.answers as f64
+                && count.answers.wrong as f64 >= MOSTLY * count.tested as f64
                 && !(miscounts || implied(feature))
-                && unlikely(wrong, count.wrong)
+                && unlikely(wrong, count.answers.wrong)
             {
-                let some = if always { "all".into() } else { format!("{} of the", count.wrong) };
-                sentences.push(format!("It is wrong on {some} {} {suspects}.", count.answers));
+                sentences.push(count.sentence(suspects));
             }
         }
         sentences
+    }
+}
+
+fn features_of_fault(
+    found: &Finding,
+    fault: Fault,
+    true_distance: u32,
+    convention: Convention,
+) -> Vec<Feature> {
+    match fault {
+        Fault::Value => Vec::from_iter(found.claimed(convention).map(Feature::Called)),
+        Fault::Distance => {
+            let off = i64::from(found.claim.distance.unwrap_or(0)) - i64::from(true_distance);
+            // A solver may be off by any amount, and the counts must stay few.
+            let by = (off.abs() < 100).then_some(Feature::DistanceOff(off));
+            by.into_iter().chain([Feature::OnlyDistance]).collect()
+        }
+        Fault::Horizon => vec![Feature::MissedWin],
+        // A move alone has no value to be right.
+        _ => Vec::from_iter(found.claim.value.and(Some(Feature::OnlyMove))),
     }
 }
 

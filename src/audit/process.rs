@@ -4,12 +4,14 @@ use std::io;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group, waitpid};
+
 /// The solver's process, with pipes to all three of its standard streams.
 pub struct Process {
     /// The process, which leads a process group of its own.
     pub child: Child,
     /// Children that this process had before, as a shell's `> >(tee log)` gives it.
-    others: Vec<libc::pid_t>,
+    others: Vec<Pid>,
 }
 
 impl Process {
@@ -23,42 +25,38 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        kill(-(self.child.id() as libc::pid_t));
+        kill_process_group(Pid::from_child(&self.child), Signal::KILL).ok();
         self.child.kill().ok();
         self.child.wait().ok();
         // Each stray that ends hands its own children over to this process.
         loop {
             let strays = strays::children().into_iter().filter(|id| !self.others.contains(id));
-            if strays.filter(|&id| kill(id) && reap(id)).count() == 0 {
+            if strays.filter(|&id| kill_and_reap(id)).count() == 0 {
                 return;
             }
         }
     }
 }
 
-/// Kills a process, or a group if the number is negative, and tells whether that was allowed.
-fn kill(id: libc::pid_t) -> bool {
-    // SAFETY: the call touches no memory.
-    unsafe { libc::kill(id, libc::SIGKILL) == 0 }
-}
-
-fn reap(id: libc::pid_t) -> bool {
-    // SAFETY: a null pointer is how to decline the status.
-    unsafe { libc::waitpid(id, std::ptr::null_mut(), 0) == id }
+/// Tells whether the child has ended. One that runs as another user may refuse to.
+fn kill_and_reap(child: Pid) -> bool {
+    let reap = || rustix::io::retry_on_intr(|| waitpid(Some(child), WaitOptions::empty()));
+    kill_process(child, Signal::KILL).is_ok() && reap().is_ok()
 }
 
 /// Descendants that leave the group, as `setsid` and `timeout` do, can be found only on Linux.
 #[cfg(target_os = "linux")]
 mod strays {
-    use super::{Command, CommandExt};
+    use rustix::process::{getpid, set_child_subreaper, set_parent_process_death_signal};
+
+    use super::{Command, CommandExt, Pid, Signal};
 
     /// Makes the command's orphans children of this process, and ends it if this process is killed.
     pub fn adopt_from(command: &mut Command) {
-        // SAFETY: the call sets a flag of this process and touches no memory.
-        unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong) };
+        // Where either call is refused, the group is still killed.
+        set_child_subreaper(Some(getpid())).ok();
         let follow_parent = || {
-            // SAFETY: likewise.
-            unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong) };
+            set_parent_process_death_signal(Some(Signal::KILL)).ok();
             Ok(())
         };
         // SAFETY: the hook makes one system call, and neither allocates nor locks.
@@ -66,9 +64,9 @@ mod strays {
     }
 
     /// The children of this process.
-    pub fn children() -> Vec<libc::pid_t> {
+    pub fn children() -> Vec<Pid> {
         let own_child = |entry: std::fs::DirEntry| {
-            let id = entry.file_name().to_str()?.parse().ok()?;
+            let id = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
             // The name, in brackets, may hold anything. The state and the parent follow it.
             let stat = std::fs::read(entry.path().join("stat")).ok()?;
             let stat = String::from_utf8_lossy(&stat);
@@ -83,7 +81,7 @@ mod strays {
 mod strays {
     pub fn adopt_from(_: &mut super::Command) {}
 
-    pub fn children() -> Vec<libc::pid_t> {
+    pub fn children() -> Vec<super::Pid> {
         Vec::new()
     }
 }

@@ -1,7 +1,8 @@
 //! What an audit finds.
 
-use super::Breakdown;
-use crate::base::Value;
+use super::mark::Mark;
+use super::{Breakdown, Rates};
+use crate::base::{Error, Value};
 use crate::catalog::{Position, TableId};
 use crate::claims::{Misses, Refuted};
 
@@ -12,14 +13,25 @@ pub struct Answers {
     pub right: u64,
     /// Those that are false, or have an illegal move or an impossible distance.
     pub wrong: u64,
-    /// Those that are `unknown`.
+    /// Those that are `unknown`, and not wrong.
     pub unknown: u64,
+    /// Those that are a move alone, where no move could have been wrong.
+    pub no_choice: u64,
 }
 
 impl Answers {
     /// All of them.
     pub fn total(self) -> u64 {
-        self.right + self.wrong + self.unknown
+        self.right + self.wrong + self.unknown + self.no_choice
+    }
+
+    pub(super) fn add(&mut self, mark: &Mark) {
+        *match mark {
+            Mark::Right => &mut self.right,
+            Mark::Wrong(_) => &mut self.wrong,
+            Mark::Unknown(_) => &mut self.unknown,
+            Mark::NoChoice => &mut self.no_choice,
+        } += 1;
     }
 }
 
@@ -33,7 +45,20 @@ pub struct Failure {
     /// The solver's line.
     pub answer: String,
     /// The refutation, or why the answer is impossible.
-    pub why: Result<Refuted, String>,
+    pub why: Result<Refuted, Error>,
+    /// What a new process answered to this position alone, if it was asked and answered.
+    pub alone: Option<SecondAnswer>,
+}
+
+/// The answer of a process that was asked nothing else.
+#[derive(Debug)]
+pub struct SecondAnswer {
+    /// The solver's line.
+    pub answer: String,
+    /// The name of the count that it would go to.
+    pub verdict: &'static str,
+    /// Whether it says something, and all of it is true.
+    pub comes_right: bool,
 }
 
 /// How a solver broke the protocol.
@@ -44,7 +69,7 @@ pub struct Incident {
     /// The position that it was to answer, or `None` if it had answered all.
     pub position: Option<Position>,
     /// The end of its standard error.
-    pub log: String,
+    pub stderr: String,
 }
 
 /// All that an audit has found.
@@ -58,6 +83,16 @@ pub struct Report {
     pub patterns: Vec<String>,
     /// The wrong answers under each convention.
     pub misses: Misses,
+    /// How often its moves throw a value away.
+    pub rates: Rates,
+    /// The answers `unknown N` where indeed nobody wins within N. They count as unknown.
+    pub true_horizons: u64,
+    /// Those where somebody does. They count as wrong.
+    pub false_horizons: u64,
+    /// The answers in which `unknown` is followed by words that claim nothing.
+    pub excuses: u64,
+    /// The answers that differ from those of the log that was replayed.
+    pub changed: u64,
     /// What ended the audit badly, if anything.
     pub incident: Option<Incident>,
 }
@@ -67,7 +102,12 @@ impl Report {
     pub fn answers(&self) -> Answers {
         let sum =
             |of: fn(&Answers) -> u64| self.tables.iter().map(|(_, answers)| of(answers)).sum();
-        Answers { right: sum(|a| a.right), wrong: sum(|a| a.wrong), unknown: sum(|a| a.unknown) }
+        Answers {
+            right: sum(|a| a.right),
+            wrong: sum(|a| a.wrong),
+            unknown: sum(|a| a.unknown),
+            no_choice: sum(|a| a.no_choice),
+        }
     }
 
     /// Whether the solver gave a wrong answer or broke the protocol.

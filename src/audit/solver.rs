@@ -2,9 +2,12 @@
 
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
-use std::os::fd::AsRawFd;
+use std::os::fd::AsFd;
 use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
 
 use super::breakdown::{Breakdown, LONGEST_ANSWER};
 use super::process::Process;
@@ -13,9 +16,10 @@ use crate::base::{Error, Progress, Result, quoted};
 /// How long a solver has to end by itself, once its input or its output is closed.
 const GRACE: Duration = Duration::from_secs(2);
 /// How soon an interrupt or the solver's end is noticed.
-const GLANCE_MILLIS: i32 = 20;
+const GLANCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
+const AT_ONCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 0 };
 /// How much of the end of its standard error is kept.
-const LOG_BYTES: usize = 2048;
+const STDERR_BYTES: usize = 2048;
 
 /// A running solver.
 pub struct Solver<'a> {
@@ -26,7 +30,7 @@ pub struct Solver<'a> {
     unsent: Vec<u8>,
     /// What it has written and has not been taken as an answer.
     heard: Vec<u8>,
-    log: Vec<u8>,
+    stderr: Vec<u8>,
 }
 
 impl<'a> Solver<'a> {
@@ -47,8 +51,8 @@ impl<'a> Solver<'a> {
                 quoted(&program.to_string_lossy())
             ))
         })?;
-        let (unsent, heard, log) = Default::default();
-        Ok(Self { process, timeout, progress, unsent, heard, log })
+        let (unsent, heard, stderr) = Default::default();
+        Ok(Self { process, timeout, progress, unsent, heard, stderr })
     }
 
     /// Sends a line, and gives the line that comes back.
@@ -92,8 +96,8 @@ impl<'a> Solver<'a> {
     }
 
     /// The last lines of its standard error.
-    pub fn log(&self) -> String {
-        String::from_utf8_lossy(&self.log).trim_end().to_owned()
+    pub fn stderr(&self) -> String {
+        String::from_utf8_lossy(&self.stderr).trim_end().to_owned()
     }
 
     /// The bytes up to the end of the first line that is not blank, if that has ended.
@@ -120,39 +124,31 @@ impl<'a> Solver<'a> {
         self.process.child.stdin = None;
         self.wait(GRACE, |it| it.status().is_some() || it.heard.len() > LONGEST_ANSWER)?;
         // Its last words may still be in the pipes, which hold 64 KiB.
-        (0..16).try_for_each(|_| self.exchange(0))
+        (0..16).try_for_each(|_| self.exchange(AT_ONCE))
     }
 
     fn wait(&mut self, limit: Duration, done: impl Fn(&mut Self) -> bool) -> Result<()> {
         let start = Instant::now();
         while !done(self) && start.elapsed() < limit {
             self.progress.go_on()?;
-            self.exchange(GLANCE_MILLIS)?;
+            self.exchange(GLANCE)?;
         }
         // What came while this process was not looking has not come late.
-        if self.answer_length().is_none() { self.exchange(0) } else { Ok(()) }
+        if self.answer_length().is_none() { self.exchange(AT_ONCE) } else { Ok(()) }
     }
 
     /// Waits until a pipe is ready, and serves each that is.
-    fn exchange(&mut self, millis: i32) -> Result<()> {
+    fn exchange(&mut self, limit: Timespec) -> Result<()> {
         let child = &mut self.process.child;
-        let mut pipes = [
-            watch(child.stdin.as_ref().filter(|_| !self.unsent.is_empty()), libc::POLLOUT),
+        let pipes = [
+            watch(child.stdin.as_ref().filter(|_| !self.unsent.is_empty()), PollFlags::OUT),
             watch(
                 child.stdout.as_ref().filter(|_| self.heard.len() <= LONGEST_ANSWER),
-                libc::POLLIN,
+                PollFlags::IN,
             ),
-            watch(child.stderr.as_ref(), libc::POLLIN),
+            watch(child.stderr.as_ref(), PollFlags::IN),
         ];
-        // SAFETY: the pointer and the count describe an array that outlives the call.
-        if unsafe { libc::poll(pipes.as_mut_ptr(), 3, millis) } < 0 {
-            let error = io::Error::last_os_error();
-            return match error.kind() {
-                io::ErrorKind::Interrupted => Ok(()),
-                _ => Err(Error::Resources(format!("cannot wait for the solver: {error}"))),
-            };
-        }
-        let [takes_input, has_output, has_log] = pipes.map(|pipe| pipe.revents != 0);
+        let [takes_input, has_output, has_stderr] = ready(pipes, limit)?;
         if let Some(input) = child.stdin.as_mut().filter(|_| takes_input) {
             // A ready pipe takes a short line at once. If it is broken, no answer will come.
             input.write_all(&std::mem::take(&mut self.unsent)).ok();
@@ -160,16 +156,27 @@ impl<'a> Solver<'a> {
         if has_output {
             read_once(&mut child.stdout, &mut self.heard);
         }
-        if has_log {
-            read_once(&mut child.stderr, &mut self.log);
-            self.log.drain(..self.log.len().saturating_sub(LOG_BYTES));
+        if has_stderr {
+            read_once(&mut child.stderr, &mut self.stderr);
+            self.stderr.drain(..self.stderr.len().saturating_sub(STDERR_BYTES));
         }
         Ok(())
     }
 }
 
-fn watch(pipe: Option<&impl AsRawFd>, events: libc::c_short) -> libc::pollfd {
-    libc::pollfd { fd: pipe.map_or(-1, AsRawFd::as_raw_fd), events, revents: 0 }
+fn watch(pipe: Option<&impl AsFd>, events: PollFlags) -> Option<PollFd<'_>> {
+    pipe.map(|pipe| PollFd::new(pipe, events))
+}
+
+/// Which of the pipes are ready, once one is, the time is up or a signal has come.
+fn ready(pipes: [Option<PollFd<'_>>; 3], limit: Timespec) -> Result<[bool; 3]> {
+    let mut watched: Vec<_> = pipes.iter().flatten().cloned().collect();
+    match poll(&mut watched, Some(&limit)) {
+        Ok(_) | Err(Errno::INTR) => {}
+        Err(error) => return Err(Error::Resources(format!("cannot wait for the solver: {error}"))),
+    }
+    let mut answers = watched.iter().map(|pipe| !pipe.revents().is_empty());
+    Ok(pipes.map(|pipe| pipe.is_some() && answers.next() == Some(true)))
 }
 
 /// Reads from a pipe that is ready, and closes it at its end.

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::any::{Listed, find_family};
 use super::{Game, Position};
-use crate::base::{Error, Result, quoted};
+use crate::base::{Error, Mistake, Result, quoted};
 use crate::games::{Family, PositionOf};
 
 /// The longest text that is read as a position. Real ones have under 200 bytes.
@@ -32,6 +32,7 @@ impl Position {
         named
             .or_else(|| find_family!(F => F::read_unnamed(text).map(any)))
             .unwrap_or_else(|| by_name(text))
+            .map_err(|error| stray_quotes(text).unwrap_or(error))
     }
 }
 
@@ -45,6 +46,13 @@ impl FromStr for Position {
 
 fn any(read: Result<impl Into<Position>>) -> Result<Position> {
     read.map(Into::into)
+}
+
+/// No notation has quotes, so where a text is refused they are the first thing to mend.
+fn stray_quotes(text: &str) -> Option<Error> {
+    let quote = text.chars().find(|letter| "\"'`“”„‘’«»".contains(*letter))?;
+    let mistake = Mistake::new("stray_quotes", "it has stray quotes; remove them");
+    Some(mistake.with("found", quote).in_text(text, "is not a position").into())
 }
 
 /// Reads a position, and refuses one that would be judged by other rules than those named.

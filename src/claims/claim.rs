@@ -84,6 +84,8 @@ pub struct Claim {
     pub value: Option<Stated>,
     /// Its distance, in the claimant's unit.
     pub distance: Option<u32>,
+    /// A distance within which neither side can force a win.
+    pub horizon: Option<u32>,
     /// Good moves: each keeps the value, and is a best one if there is a distance.
     pub played: Vec<Move>,
     /// Moves of which none is good in that sense.
@@ -95,6 +97,13 @@ pub struct Claim {
 }
 
 impl Claim {
+    /// A claim that says nothing yet.
+    pub fn empty(position: Position) -> Self {
+        let (value, distance, horizon, convention) = Default::default();
+        let (played, avoided, score) = Default::default();
+        Self { position, value, distance, horizon, played, avoided, score, convention }
+    }
+
     /// Reads a row. `game` serves where it names none.
     pub fn read(cells: &Cells, game: Option<&str>) -> Result<Self> {
         let position =
@@ -123,7 +132,8 @@ impl Claim {
         if value.is_none() && distance.is_none() && !has_moves {
             return Err(cells.claims_nothing());
         }
-        Ok(Self { position, value, distance, played, avoided, score, convention: cells.convention })
+        let (horizon, convention) = (None, cells.convention);
+        Ok(Self { position, value, distance, horizon, played, avoided, score, convention })
     }
 }
 

@@ -21,6 +21,8 @@ pub enum Fault {
     NotBest,
     /// A move that was to be avoided is good.
     Avoided,
+    /// A side wins within the distance in which neither was said to.
+    Horizon,
 }
 
 /// A claim, with all that the tables say about it. This holds under any convention.
@@ -79,10 +81,13 @@ impl Finding {
             Fault::Value => self.claimed(flags).is_some_and(|it| it != self.value.into()),
             Fault::Score => self.before_blunder.is_some(),
             Fault::Distance => self.claim.distance.is_some_and(|it| it != distance().unwrap_or(0)),
+            Fault::Horizon => {
+                self.claim.horizon.is_some_and(|far| distance().is_some_and(|it| it <= far))
+            }
             Fault::Move | Fault::NotBest | Fault::Avoided => self.culprit(fault, flags).is_some(),
         };
         use Fault::*;
-        [Value, Move, Score, Distance, NotBest, Avoided].into_iter().find(applies)
+        [Value, Move, Score, Distance, NotBest, Avoided, Horizon].into_iter().find(applies)
     }
 
     /// The first of the claim's single moves that has this fault.
@@ -97,7 +102,7 @@ impl Finding {
             Fault::Move => self.played.iter().find(|rated| !keeps(rated)),
             Fault::NotBest => self.played.iter().find(|rated| !is_good(rated)),
             Fault::Avoided => self.avoided.iter().find(|rated| is_good(rated)),
-            Fault::Value | Fault::Score | Fault::Distance => None,
+            Fault::Value | Fault::Score | Fault::Distance | Fault::Horizon => None,
         }
     }
 
@@ -108,12 +113,14 @@ impl Finding {
 
     /// The claim in words that no convention can misread.
     pub fn claim_in_words(&self, flags: Convention) -> String {
-        let Claim { position, distance, played, avoided, score, .. } = &self.claim;
+        let Claim { position, distance, horizon, played, avoided, score, .. } = &self.claim;
         let convention = self.convention(flags);
         let mut parts = Vec::from_iter(match self.claimed(convention) {
             Some(value) => Some(convention.words(position, value, *distance)),
             None => distance.map(|to| format!("a distance of {}", convention.span(position, to))),
         });
+        let within = horizon.map(|far| convention.span(position, far));
+        parts.extend(within.map(|span| format!("neither side wins within {span}")));
         let (good, bad) = match distance {
             Some(_) => ("is a best move", "is not a best move"),
             None => ("keeps the value", "throws the value away"),

@@ -124,7 +124,9 @@ fn reason_from_best_play(
     let Some(best) = moves.first() else { return Ok("The game is over already.".into()) };
     let first = &best.played;
     let truth = Wdl::from(*value);
-    let claimed = finding.claimed(convention).unwrap_or(truth);
+    // To deny a win within some distance is refuted as calling it a draw is.
+    let claimed =
+        finding.claimed(convention).or(claim.horizon.and(Some(Wdl::Draw))).unwrap_or(truth);
     let too_soon = claim.distance < convention.distance(position, *value);
     let does = effect(position, best, convention);
 

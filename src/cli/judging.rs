@@ -1,9 +1,8 @@
 //! What `check` and `audit` share: the flags for conventions, and how refutations are shown.
 
-use indicatif::HumanCount;
 use serde_json::{Value as Json, json};
 
-use crate::base::Value;
+use crate::base::{Value, grouped};
 use crate::catalog::Position;
 use crate::catalog::{LineEnd, Verdict};
 use crate::claims::{Convention, Misses, Perspective, Refuted, Unit};
@@ -34,7 +33,7 @@ impl ConventionArgs {
 
 /// A number with its noun, such as `1,024 claims`.
 pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
 /// Another convention that fits far better.

@@ -15,7 +15,7 @@ const BROKEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/broken_sol
 const KNOWS_NOTHING: &str = "while read position; do echo unknown; done";
 
 /// The report, whose result must agree with the exit code.
-fn audit(game: &str, options: &[&str], solver: &[&str]) -> Json {
+pub fn audit(game: &str, options: &[&str], solver: &[&str]) -> Json {
     let mut command = knightbreak(shared_tables(&[game]));
     command.args(["audit", game, "--json"]).args(options).arg("--").args(solver);
     let output = command.output().unwrap();

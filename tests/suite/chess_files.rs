@@ -148,3 +148,19 @@ fn san_serves_in_a_score_and_in_probe() {
     probe.args(["probe", MATE_IN_2, "--no-moves", "--moves", "1.Kc7 Ka7"]).args(CHESS);
     probe.assert().stdout("win in 1\n");
 }
+
+#[test]
+fn a_missing_game_and_stray_quotes_are_named() {
+    let error = |options: &[&str], position: &str| {
+        let file = json!({ "fen": position, "value": "win" }).to_string();
+        check(&[options, &["--json"]].concat(), file).1[0]["error"].as_str().unwrap().to_owned()
+    };
+    // A `b` on the board must not be taken for the side to move.
+    for fen in [MATE_IN_2, "8/kb6/8/8/8/8/8/K7 w", "position fen k7/8/8/8/8/8/P7/K7 w - - 0 1"] {
+        assert!(error(&[], fen).contains("add `--game chess`"), "{}", error(&[], fen));
+        for typed in [format!("\"{fen}\""), format!("'{fen}'"), format!("“{fen}”")] {
+            assert!(error(&CHESS, &typed).contains("stray quotes"), "{typed}");
+        }
+    }
+    assert!(error(&[], "\"nnnn/4/4/NNNN w\"").contains("stray quotes"));
+}

@@ -1,6 +1,7 @@
 //! Tests of the product from outside. They are one program, so that it is linked only once.
 
 mod audit;
+mod audit_engines;
 mod building;
 mod chess_files;
 mod claim_files;

@@ -35,7 +35,7 @@ impl Delimited {
             return Ok(None);
         }
         // Files get joined, so any row may be the header of those below it.
-        Ok(match if self.has_a_position(&row) { Ok(None) } else { header(&row) } {
+        Ok(match if self.is_surely_a_claim(&row) { Ok(None) } else { header(&row) } {
             Err(error) => Some(Err(error)),
             Ok(Some(columns)) => {
                 unchecked.add_columns(&row, &columns);
@@ -74,10 +74,11 @@ impl Delimited {
         Ok(row)
     }
 
-    /// Such a row is a claim, even if its notes happen to be `fen` and `wdl`.
-    fn has_a_position(&self, row: &[String]) -> bool {
-        let cell = self.columns.position().and_then(|column| row.get(column));
-        cell.is_some_and(|cell| cell.starts_with(char::is_numeric) || cell.matches('/').count() > 2)
+    /// A row with a position in its place is no header just because its notes are `fen` and `wdl`.
+    fn is_surely_a_claim(&self, row: &[String]) -> bool {
+        let is_position = |cell: &String| cell.starts_with(char::is_numeric) || cell.contains('/');
+        self.columns.position().and_then(|column| row.get(column)).is_some_and(is_position)
+            && !row.iter().any(|cell| cell.eq_ignore_ascii_case("position"))
     }
 
     /// Whether a row is a remark, such as `# from my solver`, and not a claim such as `#7,4x4,win`.

@@ -1,15 +1,17 @@
 //! `audit`: runs somebody's solver against the tables.
 
+mod moves;
 mod report;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::value_parser;
 
 use super::judging::ConventionArgs;
 use super::{Context, Exit, Meter};
-use crate::audit::Audit;
+use crate::audit::{Audit, Questions};
 use crate::base::Result;
 use crate::catalog::Game;
 
@@ -20,7 +22,8 @@ const LONGEST_TIMEOUT: f64 = 1e6;
 /// Run a solver against the tables, and show its smallest mistakes
 ///
 /// The solver reads one position a line. It answers each with a line, and flushes: `win`, `draw`,
-/// `loss` or `unknown`, then optionally a distance, then optionally a move.
+/// `loss` or `unknown`, then optionally a distance, then optionally a move. An engine that only
+/// plays answers with a move alone. `unknown N` says that neither side wins within N.
 #[derive(clap::Args)]
 pub struct Args {
     /// A game such as 5x5r2, an ending such as km1:KQvKR, or all endings of up to n men: km2:4
@@ -38,6 +41,12 @@ pub struct Args {
     /// Ask about every position
     #[arg(long, conflicts_with = "sample")]
     all: bool,
+    /// Ask the questions of this log again, in its order
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["sample", "seed", "all", "reachable"])]
+    replay: Option<PathBuf>,
+    /// Keep every question and answer in this file
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
     /// Keep to what play can reach from the start
     #[arg(long)]
     reachable: bool,
@@ -57,12 +66,16 @@ impl Args {
         let audit = Audit {
             game: Game::read(&self.game)?,
             command: self.command,
-            sample: (!self.all).then_some(self.sample as usize),
-            seed: self.seed,
+            questions: match (self.replay, self.all) {
+                (Some(log), _) => Questions::Replay(log),
+                (None, true) => Questions::All,
+                (None, false) => Questions::Sample { size: self.sample as usize, seed: self.seed },
+            },
             reachable: self.reachable,
             timeout: self.timeout,
             convention: self.convention.get(),
             shown: self.show as usize,
+            log: self.log,
         };
         let found = audit.run(&context.tablebase()?, &Meter::catching_interrupts())?;
         let printed = context.print(&report::json(&audit, &found), || report::text(&audit, &found));

@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use indicatif::HumanCount;
 use serde_json::{Value as Json, json};
 
-use crate::base::{build_command, quoted};
+use crate::base::{build_command, grouped, quoted};
 use crate::claims::{Convention, PassedOver, Tally};
 use crate::cli::judging::{Hint, counted};
 
@@ -52,7 +51,7 @@ impl Summary<'_> {
         let (mut lines, claims) = (self.passed_over_lines(), self.tally.claims());
         if self.tally.unknown > 0 {
             let cause = |(cause, &count): (&String, _)| {
-                format!("{} ({})", cause.replace('_', " "), HumanCount(count))
+                format!("{} ({})", cause.replace('_', " "), grouped(count))
             };
             let causes: Vec<_> = self.tally.causes.iter().map(cause).collect();
             lines.push(format!("Unknown, by cause: {}.", causes.join(", ")));
@@ -67,7 +66,7 @@ impl Summary<'_> {
         );
         let counts = self.counts().into_iter().filter(|&(_, count)| count > 0);
         let counts: Vec<_> =
-            counts.map(|(name, count)| format!("{} {name}", HumanCount(count))).collect();
+            counts.map(|(name, count)| format!("{} {name}", grouped(count))).collect();
         let verdicts = match claims == self.tally.right {
             true if claims > 1 => "all true".into(),
             _ => counts.join(", "),

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{Ending, Geometry, MOST_MEN, Position, Selection, verify};
-use crate::base::{Error, Progress, Result, quoted};
+use crate::base::{Error, Mistake, Progress, Result, quoted};
 use crate::game::{Side, Tier};
 use crate::games::{Family, Label, Reachable};
 use crate::tablebase::Shelf;
@@ -41,12 +41,17 @@ impl Family for Selection {
     }
 
     fn read_unnamed(text: &str) -> Option<Result<Position>> {
-        text.contains('|').then(|| {
-            Err(Error::input(format!(
-                "{} is a cube, so its game must be named: add `--game km1` or `--game km2`",
-                quoted(text)
-            )))
-        })
+        // Kings tell a FEN from a board of knights that has as many ranks.
+        let is_fen = text.matches('/').count() == 7 && text.contains('K') && text.contains('k');
+        let (kind, games) = match text.contains('|') {
+            true => ("a cube", &["km1", "km2"][..]),
+            false if is_fen => ("a FEN of chess", &["chess"][..]),
+            false => return None,
+        };
+        let flags: Vec<_> = games.iter().map(|game| format!("`--game {game}`")).collect();
+        let (text, flags) = (quoted(text), flags.join(" or "));
+        let message = format!("{text} is {kind}, so its game must be named: add {flags}");
+        Some(Err(Mistake::new("game_needed", message).with("games", games).into()))
     }
 
     fn needed_name(position: &Position) -> Option<&'static str> {

@@ -28,8 +28,8 @@ pub fn check_extras(geometry: Geometry, men: &[Man], fields: &[&str]) -> Result<
         let made_of = |letters: &str| field.chars().all(|letter| letters.contains(letter));
         let is_square = matches!(field.as_bytes(), [b'a'..=b'h', b'3' | b'6']);
         let mistake = match nth {
-            0 if field == "-" || made_of("KQkqABCDEFGHabcdefgh") => continue,
-            1 if field == "-" || is_square && pawns().next().is_some() => continue,
+            0 if is_dash(field) || made_of("KQkqABCDEFGHabcdefgh") => continue,
+            1 if is_dash(field) || is_square && pawns().next().is_some() => continue,
             2 | 3 if made_of("0123456789") => continue,
             1 if is_square => Mistake::new(
                 "en_passant",
@@ -50,11 +50,16 @@ pub fn check_extras(geometry: Geometry, men: &[Man], fields: &[&str]) -> Result<
         let mistake = Mistake::new("pawn_in_chess", message).with("rank", rank);
         return Err(mistake.with("beyond_tables", "pawns"));
     }
-    let Some(&rights) = fields.first().filter(|&&rights| rights != "-") else { return Ok(()) };
+    let Some(&rights) = fields.first().filter(|rights| !is_dash(rights)) else { return Ok(()) };
     let message = "gives castling rights, but castling is not supported; write `-`";
     let mistake = refusal(rights, Mistake::new("castling", message));
     let is_sound = is_chess && rights.chars().all(|right| could_castle(men, right));
     Err(if is_sound { mistake.with("beyond_tables", "castling") } else { mistake })
+}
+
+/// Word processors lengthen a dash that stands alone.
+fn is_dash(field: &str) -> bool {
+    matches!(field, "-" | "–" | "—")
 }
 
 /// Whether the side that has this right has its king and a rook on its first rank.

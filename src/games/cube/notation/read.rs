@@ -181,7 +181,7 @@ mod tests {
         let fen = "k7/8/8/8/8/8/8/K6b b - - 0 1";
         for typed in [
             "k7/8/8/8/8/8/8/K6b_b",
-            "position fen k7/8/8/8/8/8/8/K6b b - -",
+            "position fen k7/8/8/8/8/8/8/K6b b – —",
             " k7 / 8/8/8/8/8/44/K . . 4 b  B ",
             "k7/8/8/8/8/8/8/K6b black - - 31 90",
         ] {

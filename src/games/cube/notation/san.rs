@@ -93,7 +93,7 @@ mod tests {
     #[test]
     fn every_move_of_a_random_game_is_read_back() {
         let mut random = fastrand::Rng::with_seed(1);
-        let mut position = chess("rn2k1nr/1b4b1/q7/7q/Q7/7Q/1Q4B1/RN2K1NR w");
+        let mut position = chess("rn3bkb/8/8/8/Q4Q2/8/8/Q1RK1RNN w");
         let mut lengths = std::collections::BTreeSet::new();
         for _ in 0..100 {
             for chosen in position.moves() {
