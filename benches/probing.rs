@@ -81,7 +81,7 @@ fn probe_threatened_4x6j3(bencher: Bencher) {
     probe_without_cache(bencher, "4x6j3", is_threatened);
 }
 
-/// Most threatened positions are settled within a turn. These are the others, which read blocks.
+/// Most threatened positions are settled within a turn. These are the others, which read tables.
 #[divan::bench(sample_size = 1, sample_count = SAMPLES / 20)]
 fn probe_threatened_4x6j3_beyond_the_turn(bencher: Bencher) {
     let tablebase = tablebase("4x6j3");

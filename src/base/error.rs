@@ -20,17 +20,15 @@ pub enum Error {
     #[error("{0}")]
     Input(String),
     /// A table that the answer rests on has not been built.
-    #[error(
-        "the table {} is missing; build it with `{}`",
-        path.display(),
-        build_command(game, path.parent().unwrap_or(path))
-    )]
+    #[error("the table {} is missing{}", path.display(), missing_mend(path, game, *buildable))]
     #[non_exhaustive]
     MissingTable {
         /// Where the table was looked for.
         path: PathBuf,
         /// The game to build.
         game: String,
+        /// Whether any machine could build it.
+        buildable: bool,
     },
     /// A file fails its checks.
     #[error("{} is damaged: {cause}; delete it and build it again", path.display())]
@@ -104,10 +102,15 @@ impl Error {
         match self {
             Self::Mistake(mistake) => mistake.data().clone(),
             Self::Input(_) => ErrorData::new("bad_input", message),
-            Self::MissingTable { path, game } => ErrorData::new("missing_table", message)
-                .with("path", path.to_string_lossy())
-                .with("game", game)
-                .with("command", build_command(game, path.parent().unwrap_or(path))),
+            Self::MissingTable { path, game, buildable } => {
+                ErrorData::new("missing_table", message)
+                    .with("path", path.to_string_lossy())
+                    .with("game", game)
+                    .with(
+                        "command",
+                        buildable.then(|| build_command(game, path.parent().unwrap_or(path))),
+                    )
+            }
             Self::Damaged { path, .. } => {
                 ErrorData::new("damaged", message).with("path", path.to_string_lossy())
             }
@@ -117,6 +120,14 @@ impl Error {
             }
             Self::Interrupted => ErrorData::new("interrupted", message),
         }
+    }
+}
+
+fn missing_mend(path: &Path, game: &str, buildable: bool) -> String {
+    if buildable {
+        format!("; build it with `{}`", build_command(game, path.parent().unwrap_or(path)))
+    } else {
+        ", and is too large to build; search one position at a time with `knightbreak solve`".into()
     }
 }
 

@@ -1,5 +1,6 @@
 //! Games by name, and the tables that they consist of.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
@@ -9,7 +10,7 @@ use crate::base::{Error, Progress, Result, quoted};
 use crate::engine::{self, AnyTier, Target};
 use crate::game::{Side, Tier, TierSize};
 use crate::games::{Family, Label};
-use crate::store::Summary;
+use crate::store::{EXTENSION, Summary};
 
 /// Something to build: a Knight Break game such as `5x5r2`, an ending such as `km1:KQvKR`, or all
 /// endings of up to so many men, such as `km2:4`.
@@ -19,6 +20,7 @@ pub struct Game(pub(crate) AnyGame);
 impl Game {
     /// Reads a game's name as `parse` does, with errors that keep their codes.
     pub(crate) fn read(text: &str) -> Result<Self> {
+        let text = &*game_name(text);
         find_family!(F => F::claims(text).then(|| text.parse::<F>().map(Self::from)))
             .unwrap_or_else(|| Err(Error::input(format!("{} is not a game", quoted(text)))))
     }
@@ -37,6 +39,13 @@ impl Game {
     pub(crate) fn stores_only_calm(&self) -> bool {
         with_game!(self, _game: F => F::CENSUS.is_some())
     }
+}
+
+/// The game of a table that is named as `ls` shows it, such as `5x5-k7.kbt`, or else the text itself.
+pub(super) fn game_name(text: &str) -> Cow<'_, str> {
+    let stem = text.trim().strip_suffix(EXTENSION).and_then(|rest| rest.strip_suffix('.'));
+    let table = text.contains('-').then(|| TableId::from_name(stem.unwrap_or(text.trim())));
+    table.flatten().map_or(text.into(), |table| table.game().into())
 }
 
 impl FromStr for Game {

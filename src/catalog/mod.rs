@@ -5,6 +5,7 @@
 
 mod analysis;
 pub(crate) mod any;
+pub(crate) mod folder;
 mod game;
 mod perft;
 pub(crate) mod pipeline;

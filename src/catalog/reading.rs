@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use super::any::{Listed, find_family};
+use super::game::game_name;
 use super::{Game, Position};
 use crate::base::{Error, Mistake, Result, quoted};
 use crate::games::{Family, PositionOf};
@@ -26,7 +27,11 @@ impl Position {
                 quoted(text)
             )));
         }
+        // Only a name is without the marks that part a board's ranks.
+        let name = (!text.contains('/')).then(|| game_name(text));
+        let (text, game) = (name.as_deref().unwrap_or(text), game.map(game_name));
         let named = game
+            .as_deref()
             .filter(|game| !game.trim().is_empty())
             .and_then(|game| find_family!(F => F::claims(game).then(|| read_as::<F>(text, game))));
         named

@@ -3,24 +3,23 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crossbeam::queue::ArrayQueue;
-
 use super::{Analysis, Line, Position, with_position};
 use crate::base::{Result, Value};
 use crate::game::Tier;
 use crate::store::Access;
-use crate::tablebase::{OpenTable, Prober, Shelf};
+use crate::tablebase::{Foresight, OpenTable, Pool, Prober, Shelf};
 
-/// The cache of each prober that [`Tablebase`] lends to its callers.
-const CACHE_BYTES: usize = 2 << 20;
-const MOST_IDLE_PROBERS: usize = 256;
+/// The probes of a batch that are foreseen together.
+const FORESEEN: usize = 32;
+/// How many probes ahead a page is fetched.
+const AHEAD: usize = 2;
 
 /// A folder of finished tables. Any number of threads may probe it at once.
 ///
 /// Tables are mapped on first use. Each busy thread adds a cache of 2 MiB.
 pub struct Tablebase {
     shelf: Shelf,
-    idle: ArrayQueue<Box<Prober>>,
+    pool: Pool,
 }
 
 impl Tablebase {
@@ -31,7 +30,7 @@ impl Tablebase {
 
     /// The same, with a choice of how the tables' bytes are fetched.
     pub(crate) fn open_with(folder: &Path, access: Access) -> Result<Self> {
-        Ok(Self { shelf: Shelf::open(folder, access)?, idle: ArrayQueue::new(MOST_IDLE_PROBERS) })
+        Ok(Self { shelf: Shelf::open(folder, access)?, pool: Pool::default() })
     }
 
     /// The folder.
@@ -42,6 +41,27 @@ impl Tablebase {
     /// The exact value of a position, for the side to move.
     pub fn probe(&self, position: &Position) -> Result<Value> {
         self.with_prober(|prober| prober.probe(position))
+    }
+
+    /// The value of each position, in order. On tables that outgrow the processor's caches it is
+    /// faster than [`Tablebase::probe`] in a loop. It works on the calling thread alone.
+    ///
+    /// ```
+    /// use knightbreak::{Position, Tablebase, Value};
+    ///
+    /// let positions: [Position; 2] = ["4x4".parse()?, "n3/4/4/N3 w".parse()?];
+    /// let values = Tablebase::open("tables")?.probe_many(&positions)?;
+    /// assert_eq!(values, [Value::Loss(10), Value::Win(3)]);
+    /// # Ok::<(), knightbreak::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// That of the first position for which [`Tablebase::probe`] fails.
+    pub fn probe_many(&self, positions: &[Position]) -> Result<Vec<Value>> {
+        let mut values = Vec::with_capacity(positions.len());
+        self.with_prober(|prober| prober.probe_many(positions, &mut values))?;
+        Ok(values)
     }
 
     /// The value of a position and of each of its moves, best first.
@@ -71,10 +91,7 @@ impl Tablebase {
     }
 
     fn with_prober<R>(&self, work: impl FnOnce(&mut Prober) -> Result<R>) -> Result<R> {
-        let mut prober = self.idle.pop().unwrap_or_else(|| Box::new(self.prober(CACHE_BYTES)));
-        let result = work(&mut prober);
-        self.idle.force_push(prober);
-        result
+        self.pool.lend(&self.shelf, work)
     }
 }
 
@@ -88,5 +105,24 @@ impl Prober {
     /// The exact value of a position, for the side to move.
     pub fn probe(&mut self, position: &Position) -> Result<Value> {
         with_position!(position, position => self.value(&position))
+    }
+
+    /// Appends the value of each position. After a failure, those before it have been appended.
+    pub fn probe_many(&mut self, positions: &[Position], values: &mut Vec<Value>) -> Result<()> {
+        let mut foresights = [Foresight::Unknown; FORESEEN];
+        for positions in positions.chunks(FORESEEN) {
+            let foresights = &mut foresights[..positions.len()];
+            for (foresight, position) in foresights.iter_mut().zip(positions) {
+                *foresight = with_position!(position, position => self.foresee(&position));
+            }
+            foresights.iter().take(AHEAD).for_each(|&soon| self.prefetch(soon));
+            for (at, position) in positions.iter().enumerate() {
+                foresights.get(at + AHEAD).inspect(|&&soon| self.prefetch(soon));
+                let value =
+                    with_position!(position, it => self.foreseen_value(&it, foresights[at]));
+                values.push(value?);
+            }
+        }
+        Ok(())
     }
 }

@@ -5,7 +5,8 @@ use serde::Serialize;
 use super::{Game, TableId, Tablebase, with_tier};
 use crate::base::{Error, Progress, Result};
 use crate::games::Family;
-use crate::verify::{Findings, WrongEntry, check_file};
+use crate::store::Access;
+use crate::verify::{Findings, WrongEntry};
 
 /// How much of a table is checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +54,7 @@ pub fn plan(tablebase: &Tablebase, game: &Game, extent: Extent) -> Result<Vec<(T
     // The largest first, so that a missing one is named with the command that builds them all.
     for &table in tables.iter().rev() {
         if let Err(missing @ Error::MissingTable { .. }) =
-            with_tier!(table, tier => tablebase.table(tier).map(drop))
+            table.open_file(tablebase.folder(), Access::Read)
         {
             return Err(missing);
         }
@@ -83,7 +84,7 @@ pub fn verify(
     let shelf = tablebase.shelf();
     let findings = with_tier!(table, tier: F => match extent {
         Extent::Checksums => {
-            check_file(&shelf.table(tier)?.table, progress).map(|()| Findings::default())
+            table.open_file(shelf.folder(), Access::Read)?.check(progress).map(|()| Findings::default())
         }
         Extent::Sample { entries, seed } => F::sample(shelf, tier, entries, seed, progress),
         Extent::Proof => F::prove(shelf, tier, memory, progress),

@@ -166,7 +166,9 @@ impl Tally {
         if let Some(cause) = judged.verdict.cause() {
             *self.causes.entry(cause).or_default() += 1;
         }
-        if let Verdict::Unknown(position, Error::MissingTable { .. }) = &judged.verdict {
+        if let Verdict::Unknown(position, Error::MissingTable { buildable: true, .. }) =
+            &judged.verdict
+        {
             let table = position.table().filter(|table| !self.wanted.contains(table));
             self.wanted.extend(table);
         }

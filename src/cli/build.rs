@@ -107,7 +107,7 @@ fn report(context: &Context, game: &Game, built: &[Built<TableId>]) -> Result<()
     for one in &built {
         let (name, path) = (one.table.name(), table_path(&context.folder, &one.table.name()));
         let table = Table::open(&path, &name, Access::Read)?
-            .ok_or_else(|| Error::MissingTable { path, game: game.to_string() })?;
+            .ok_or_else(|| Error::MissingTable { path, game: game.to_string(), buildable: true })?;
         bytes += table.bytes();
         let work = one.effort.map(|effort| {
             json!({

@@ -22,6 +22,7 @@ mod setup;
 mod size;
 mod solve;
 mod stats;
+mod tables;
 mod threads;
 mod verify;
 
@@ -61,6 +62,7 @@ enum Command {
     Probe(probe::Args),
     Line(line::Args),
     Moves(moves::Args),
+    Tables(tables::Args),
     Stats(stats::Args),
     Verify(verify::Args),
     Perft(perft::Args),
@@ -80,6 +82,7 @@ impl Command {
             Self::Probe(args) => args.run(context),
             Self::Line(args) => args.run(context),
             Self::Moves(args) => args.run(context),
+            Self::Tables(args) => args.run(context),
             Self::Stats(args) => args.run(context),
             Self::Verify(args) => args.run(context),
             Self::Perft(args) => args.run(context),

@@ -102,5 +102,9 @@ fn files(stats: &Stats) -> String {
     }
     let total: u64 = stats.files.iter().map(|file| file.bytes).sum();
     lines.push(vec!["total".into(), grouped(total), format!("({})", Bytes(total as f64))]);
+    let game = &stats.game;
     columns(&lines, &[0, 2])
+        + &format!(
+            "\nThe digests are the headers' word. `verify --checksums {game}` checks the files."
+        )
 }

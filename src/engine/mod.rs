@@ -34,3 +34,4 @@ pub use machine::default_memory;
 pub use plan::{Plan, PlannedTable};
 pub use solvable::{AnyTier, Solvable, Target, with_all_below};
 pub use solver::Effort;
+pub(crate) use workspace::{Workspace, scratch_path};

@@ -40,6 +40,11 @@ pub trait Tier: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     /// Prepares the perfect hash, or refuses if the tier is past its limits.
     fn index(&self) -> Result<Self::Index>;
 
+    /// Whether it and all below it are within the limits of the index, on a machine large enough.
+    fn is_buildable(&self) -> bool {
+        true
+    }
+
     /// Counts and estimates. A game whose index is slow to prepare should give them by formula.
     fn size(&self) -> TierSize {
         TierSize {

@@ -30,6 +30,12 @@ impl AtomicFile {
         self.draft.write_all(bytes).map_err(Error::io(&self.path))
     }
 
+    /// Where the draft is, with all that has been appended, so that it can be checked.
+    pub fn draft(&mut self) -> Result<&Path> {
+        self.draft.flush().map_err(Error::io(&self.path))?;
+        Ok(self.draft.get_ref().path())
+    }
+
     /// Gives the file its name, in place of any other of that name.
     pub fn commit(self) -> Result<()> {
         let failed = Error::io(&self.path);

@@ -3,8 +3,8 @@
 use super::bytes::u32_at;
 use super::coding::Decoder;
 use super::shard::{Coding, DIRECTORY_ENTRY_BYTES};
-use super::{BLOCK_SLOTS, Block, Place, Summary, Table, vectorised};
-use crate::base::{Code, CpuPath, Error, Result, prefetch};
+use super::{BLOCK_SLOTS, Block, Place, Table};
+use crate::base::{Code, Error, Result, prefetch};
 use crate::game::Slot;
 
 /// More than any page or model takes, so that a damaged directory cannot ask for much memory.
@@ -79,24 +79,6 @@ impl Table {
         Ok(())
     }
 
-    /// Checks the blocks that start at these slots, and gives their share of the digest.
-    pub fn digest_of_blocks(&self, firsts: impl IntoIterator<Item = Slot>) -> Result<u64> {
-        let (mut unpacker, mut block) = (Unpacker::default(), Block::default());
-        let (cpu, mut codes, mut digest) = (CpuPath::chosen()?, Vec::new(), 0u64);
-        for first in firsts {
-            self.unpack(self.place(first), &mut unpacker, &mut block)?;
-            codes.clear();
-            block.append_to(&mut codes);
-            let share = vectorised(
-                cpu,
-                #[inline(always)]
-                || Summary::digest_of(first.plane, first.index, &codes),
-            );
-            digest = digest.wrapping_add(share);
-        }
-        Ok(digest)
-    }
-
     /// Whether [`Table::pick`] serves this place.
     #[inline(always)]
     pub(super) fn can_pick(&self, place: Place) -> bool {
@@ -129,13 +111,15 @@ impl Table {
         prefetch(&self.decoders, self.model_number(place));
     }
 
-    /// Starts to fetch the page that holds a place, if the table is mapped.
+    /// Starts to fetch the page that holds a place, and its model, if the table is mapped.
     #[inline(always)]
     pub fn prefetch_page(&self, place: Place) {
         if self.source.mapped().is_some()
             && let Ok((at, length, _)) = self.extent(self.page_at(place), &mut Vec::new())
         {
             self.source.prefetch(at, length);
+            let decoder = self.decoders.get(self.model_number(place)).and_then(|it| it.get());
+            decoder.inspect(|decoder| decoder.prefetch());
         }
     }
 
@@ -194,6 +178,7 @@ impl Table {
     #[inline(always)]
     fn page<'a>(&'a self, page: Chunk, buffer: &'a mut Vec<u8>) -> Result<&'a [u8]> {
         let (at, length, checksum) = self.extent(page, buffer)?;
+        self.source.prefetch(at, length);
         let bytes = self.source.fetch(at, length, buffer)?;
         let sound = self.checksums.page(page.first, bytes) == checksum;
         sound.then_some(bytes).ok_or_else(|| self.fault(page, "fails its checksum"))

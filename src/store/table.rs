@@ -114,13 +114,17 @@ impl Table {
         &self.source.path
     }
 
+    pub(super) fn header(&self) -> &Header {
+        &self.header
+    }
+
     /// The digest and counts that the header gives.
     pub fn summary(&self) -> &Summary {
         &self.header.summary
     }
 
     /// A number that differs between tables, for caches.
-    pub(super) fn identity(&self) -> u64 {
+    pub fn identity(&self) -> u64 {
         self.identity
     }
 

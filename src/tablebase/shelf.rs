@@ -23,13 +23,21 @@ pub struct OpenTable<T: Tier> {
 impl<T: Tier> OpenTable<T> {
     /// Opens a tier's table in a folder.
     pub fn open(folder: &Path, tier: T, access: Access) -> Result<Self> {
-        let (name, path) = (tier.name(), table_path(folder, &tier.name()));
-        let table = Table::open(&path, &name, access)?
-            .ok_or_else(|| Error::MissingTable { path, game: tier.game() })?;
+        let table = open_table(folder, tier, access)?;
         let index = Arc::new(tier.index()?);
         table.expect_shape(tier.planes(), index.slots())?;
         Ok(Self { tier, index, table })
     }
+}
+
+/// Opens a tier's file alone, which saves preparing its index.
+pub fn open_table<T: Tier>(folder: &Path, tier: T, access: Access) -> Result<Table> {
+    let (name, path) = (tier.name(), table_path(folder, &tier.name()));
+    Table::open(&path, &name, access)?.ok_or_else(|| Error::MissingTable {
+        path,
+        game: tier.game(),
+        buildable: tier.is_buildable(),
+    })
 }
 
 type AnyTable = Arc<dyn Any + Send + Sync>;

@@ -4,7 +4,7 @@
 //! Only a referee, which is a second statement of the rules, can catch a fault in the rules.
 
 use super::counter::Counter;
-use super::{Findings, WrongEntry, check_file, draw, header_faults};
+use super::{Findings, WrongEntry, draw, header_faults};
 use crate::base::{Progress, Result, share};
 use crate::game::{Index, Rules, Slot, Tier};
 use crate::tablebase::{OpenTable, Prober, Shelf};
@@ -15,7 +15,7 @@ const SLOTS_A_BATCH: usize = 1024;
 /// Proves every entry of a table, its index, and a header that counts each used slot once.
 pub fn prove<T: Tier>(shelf: &Shelf, tier: T, progress: &dyn Progress) -> Result<Findings> {
     let open = shelf.table(tier)?;
-    check_file(&open.table, progress)?;
+    open.table.check(progress)?;
     progress.begin(&format!("proving {}", tier.name()), Some(open.table.entries()));
     let slots = (0..tier.planes())
         .flat_map(|plane| (0..open.index.slots()).map(move |index| Slot { plane, index }));

@@ -12,24 +12,10 @@ pub(crate) mod counter;
 mod findings;
 pub(crate) mod unpacked;
 
-use crate::base::{Progress, Result, share};
+use crate::base::Result;
 use crate::game::{Index, Slot, Tier};
 use crate::store::{Reader, Summary, Table};
 pub use findings::{Findings, WrongEntry};
-
-/// Checks every block against its checksum, and all values against the digest.
-pub(crate) fn check_file(table: &Table, progress: &dyn Progress) -> Result<()> {
-    const BLOCKS_A_JOB: usize = 256;
-    progress.begin(&format!("checking {}", table.path().display()), Some(table.blocks() as u64));
-    let mut firsts = table.block_starts();
-    let jobs = std::iter::repeat_with(|| firsts.by_ref().take(BLOCKS_A_JOB).collect::<Vec<_>>());
-    let add = |digest: &mut u64, job: Vec<Slot>| {
-        *digest = digest.wrapping_add(table.digest_of_blocks(job.iter().copied())?);
-        Ok(job.len() as u64)
-    };
-    let digests = share(jobs.take_while(|job| !job.is_empty()), 1, progress, || 0, add)?;
-    table.expect_digest(digests.into_iter().fold(0, u64::wrapping_add))
-}
 
 /// A random used slot, with its position. Each draw has its own seed, so threads change nothing.
 pub(crate) fn draw<T: Tier>(

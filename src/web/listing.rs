@@ -1,13 +1,13 @@
 //! The tables that a folder holds now.
 
-use std::io::ErrorKind;
 use std::path::Path;
 
 use serde::Serialize;
 
-use crate::base::{Error, ErrorData, Progress, Result};
+use crate::base::{ErrorData, Progress, Result};
 use crate::catalog::TableId;
-use crate::store::{Access, EXTENSION, Table};
+use crate::catalog::folder::tables_in;
+use crate::store::{Access, Table, table_path};
 
 /// The JSON of `/api/tables`.
 #[derive(Serialize)]
@@ -33,14 +33,10 @@ enum Condition {
 impl Listing {
     /// Reads the header of each table. A folder that does not exist yet has none.
     pub fn of(folder: &Path, progress: &dyn Progress) -> Result<Self> {
-        let files = match folder.read_dir() {
-            Err(error) if error.kind() == ErrorKind::NotFound => None,
-            found => Some(found.map_err(Error::io(folder))?),
-        };
         let mut tables = Vec::new();
-        for file in files.into_iter().flatten() {
+        for id in tables_in(folder, progress)? {
             progress.go_on()?;
-            tables.extend(Entry::of(&file.map_err(Error::io(folder))?.path()));
+            tables.extend(Entry::of(id, folder));
         }
         tables.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(Self { tables })
@@ -48,10 +44,9 @@ impl Listing {
 }
 
 impl Entry {
-    fn of(path: &Path) -> Option<Self> {
-        let name = path.file_stem().filter(|_| path.extension() == Some(EXTENSION.as_ref()))?;
-        let id = TableId::from_name(name.to_str()?)?;
-        let condition = match Table::open(path, &id.name(), Access::Read).transpose()? {
+    fn of(id: TableId, folder: &Path) -> Option<Self> {
+        let path = table_path(folder, &id.name());
+        let condition = match Table::open(&path, &id.name(), Access::Read).transpose()? {
             Ok(table) => {
                 let digest = format!("{:016x}", table.summary().digest);
                 Condition::Sound { bytes: table.bytes(), digest }

@@ -127,7 +127,7 @@ fn json_has_one_object_a_position() {
 #[test]
 fn bad_requests_are_refused_before_any_output() {
     for (args, code, cause) in [
-        (&["8x8r4j3"][..], 3, "knightbreak build 8x8r4j3"),
+        (&["8x8r4j3"][..], 3, "knightbreak solve"),
         (&["4x4", "--knights", "5"], 2, "1 to 4 knights"),
         (&["km1:KQvK", "--knights", "1"], 2, "is for Knight Break"),
         (&["4x4", "--distance", "9..5"], 2, "rising range"),

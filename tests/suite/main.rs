@@ -10,6 +10,7 @@ mod cube;
 mod cube_claims;
 mod errors;
 mod export;
+mod folder;
 mod forgery;
 #[cfg(feature = "hexapawn")]
 mod hexapawn;

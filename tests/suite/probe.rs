@@ -88,11 +88,16 @@ fn bad_input_names_its_cause_and_exits_2() {
 }
 
 #[test]
-fn a_missing_table_is_named_with_its_command_however_large_the_game() {
+fn a_missing_table_is_named_with_a_command_that_can_work() {
     for command in ["probe", "line", "stats", "verify"] {
-        for game in ["7x7", "8x8r4j3"] {
+        for (game, advice) in
+            [("7x7", "`knightbreak build 7x7`"), ("8x8r4j3", "`knightbreak solve`")]
+        {
             let error = json_failure(tables(), &[command, game], 3)["error"].to_string();
-            assert!(error.contains(&format!("`knightbreak build {game}`")), "{command}: {error}");
+            assert!(
+                error.contains(advice) && error.matches('`').count() == 2,
+                "{command}: {error}"
+            );
         }
     }
 }

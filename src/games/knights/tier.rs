@@ -1,5 +1,6 @@
 //! A tier of Knight Break: all positions of one board and turn length with so many knights a side.
 
+use super::calm::MOST_ROWS;
 use super::{Board, CalmIndex, LegalIndex, Position, Variant, counts};
 use crate::base::Result;
 use crate::game::{Numbering, Side, Tier, TierSize};
@@ -52,6 +53,11 @@ impl Tier for KnightTier {
     fn below(&self) -> Vec<Self> {
         let lowest = self.knights.saturating_sub(self.jumps + 1).max(1);
         (lowest..self.knights).rev().map(|knights| Self { knights, ..*self }).collect()
+    }
+
+    fn is_buildable(&self) -> bool {
+        (1..=self.knights)
+            .all(|knights| CalmIndex::row_count(Self { knights, ..*self }) <= MOST_ROWS)
     }
 
     fn size(&self) -> TierSize {

@@ -42,3 +42,18 @@ fn connections_past_the_limit_are_refused_until_idle_ones_are_closed() {
     }
     assert_eq!(server.get("/").status, 200);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn more_tables_than_descriptors_are_served() {
+    use rustix::process::{Pid, Resource, Rlimit, prlimit};
+
+    let games = ["4x4r2", "4x4r2j2", "4x4r2j3", "3x4r2", "3x4r2j2"];
+    let server = Server::start(crate::support::shared_tables(&games));
+    let limit = Rlimit { current: Some(32), maximum: Some(32) };
+    prlimit(Some(Pid::from_child(&server.child)), Resource::Nofile, limit).unwrap();
+    for game in games.iter().chain(&games) {
+        assert_eq!(server.get(&format!("/api/stats?game={game}")).status, 200, "{game}");
+        assert_eq!(server.get(&format!("/api/line?position={game}")).status, 200, "{game}");
+    }
+}

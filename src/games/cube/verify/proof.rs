@@ -12,7 +12,7 @@ use crate::games::cube::referee::{CubeReferee, Scene};
 use crate::games::cube::{Ending, Man, Piece};
 use crate::tablebase::{OpenTable, Prober, Shelf};
 use crate::verify::counter::Counter;
-use crate::verify::{Findings, WrongEntry, check_file, draw, header_faults};
+use crate::verify::{Findings, WrongEntry, draw, header_faults};
 
 const CACHE_BYTES: usize = 64 << 20;
 /// One position in so many is turned to try the index. It shares no factor with any board's size.
@@ -50,7 +50,7 @@ pub fn prove(
     let mut findings = Findings::total(findings);
     findings.faults.extend(header_faults(&open.table, &Counter::total(counters, |()| 0))?);
     if findings.wrong == 0 {
-        check_file(&open.table, progress)?;
+        open.table.check(progress)?;
     }
     Ok(findings)
 }

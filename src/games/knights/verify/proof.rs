@@ -18,7 +18,7 @@ use crate::store::Summary;
 use crate::tablebase::Shelf;
 use crate::verify::counter::Counter;
 use crate::verify::unpacked::Unpacked;
-use crate::verify::{Findings, WrongEntry, check_file, draw, header_faults};
+use crate::verify::{Findings, WrongEntry, draw, header_faults};
 
 const SETS_A_BATCH: usize = 32;
 
@@ -50,7 +50,7 @@ pub fn prove(
     let mut findings = Findings::total(findings);
     findings.faults.extend(header_faults(table, &Counter::total(counters, |()| 0))?);
     if findings.wrong == 0 && (findings.entries, digest) != (slots, table.summary().digest) {
-        check_file(table, progress)?;
+        table.check(progress)?;
         findings.fault(|| "the index does not give each calm position a slot of its own".into());
     }
     Ok(findings)

@@ -1,0 +1,72 @@
+//! Looking after a folder of tables: what it holds, and recoding it.
+
+use std::collections::HashSet;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use super::{TableId, with_tier};
+use crate::base::{Error, Progress, Result, quoted};
+use crate::engine::{Workspace, scratch_path};
+use crate::store::{self, Access, EXTENSION, Table};
+use crate::tablebase::open_table;
+
+/// The tables that have a file in the folder, by name. A folder that does not exist yet has none.
+pub fn tables_in(folder: &Path, progress: &dyn Progress) -> Result<Vec<TableId>> {
+    let files = match folder.read_dir() {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+        found => found.map_err(Error::io(folder))?,
+    };
+    let mut tables = Vec::new();
+    for file in files {
+        progress.go_on()?;
+        let name = file.map_err(Error::io(folder))?.file_name();
+        let name = name.to_string_lossy();
+        let Some((stem, EXTENSION)) = name.rsplit_once('.') else { continue };
+        match TableId::from_name(stem) {
+            Some(table) => tables.push(table),
+            None => progress.notice(&format!(
+                "note: {} is passed over, as no table has that name",
+                quoted(&name)
+            )),
+        }
+    }
+    // With the number last, `k10` comes after `k9`.
+    tables.sort_by_cached_key(|table| {
+        let name = table.name();
+        (name.trim_end_matches(|letter: char| letter.is_ascii_digit()).to_owned(), name.len(), name)
+    });
+    Ok(tables)
+}
+
+/// Those of the tables on which none of the others rests. Their games account for them all.
+pub fn topmost(tables: &[TableId]) -> Vec<TableId> {
+    let below = TableId::with_all_below(tables.iter().flat_map(|table| table.below()));
+    let below: HashSet<_> = below.into_iter().collect();
+    tables.iter().copied().filter(|table| !below.contains(table)).collect()
+}
+
+impl TableId {
+    /// Opens the table's file and checks its header, with no need of its index.
+    pub fn open_file(self, folder: &Path, access: Access) -> Result<Table> {
+        let table = with_tier!(self, tier => open_table(folder, tier, access))?;
+        table.expect_shape(self.planes(), self.size().slots.try_into().unwrap_or(u64::MAX))?;
+        Ok(table)
+    }
+
+    /// Brings the table's file into the present coding, and tells whether it was in an old one.
+    pub(crate) fn recode(self, folder: &Path, progress: &dyn Progress) -> Result<bool> {
+        let (name, open) = (self.name(), || self.open_file(folder, Access::Read));
+        let scratch = scratch_path(folder, &name);
+        if !open()?.has_old_coding() && !scratch.exists() {
+            return Ok(false);
+        }
+        // The lock keeps off builds and other runs, and claiming it clears what a killed one left.
+        let workspace = Workspace::claim(folder, &name, progress)?;
+        let recoded = open().and_then(|table| match table.has_old_coding() {
+            true => store::recode(&table, &scratch, progress).map(|()| true),
+            false => Ok(false),
+        });
+        workspace.remove();
+        recoded
+    }
+}

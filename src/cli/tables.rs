@@ -1,0 +1,179 @@
+//! `tables`: what a folder holds and lacks, which files a game needs, and recoding.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::columns::columns;
+use super::threads::Threads;
+use super::{Context, Exit, Meter};
+use crate::base::{Bytes, Error, ErrorData, Progress, Result};
+use crate::catalog::folder::{tables_in, topmost};
+use crate::catalog::{Game, TableId};
+use crate::store::{Access, table_path};
+
+/// Show what the folder holds, and what each game lacks
+#[derive(clap::Args)]
+pub struct Args {
+    /// Only these games, such as 5x5r2, km1:KQvKR or km2:4 [default: all that the folder holds]
+    #[arg(value_name = "GAME")]
+    games: Vec<String>,
+    /// Print the files that the games need, one a line
+    #[arg(long)]
+    paths: bool,
+    /// First rewrite older tables in the coding that is quick to probe; it is safe to kill
+    #[arg(long)]
+    recode: bool,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum State {
+    Present,
+    OldCoding,
+    Missing,
+    Unreadable,
+}
+
+/// What a table's header says, or why it says nothing.
+#[derive(Serialize)]
+struct TableFile {
+    name: String,
+    game: String,
+    path: String,
+    state: State,
+    bytes: Option<u64>,
+    digest: Option<String>,
+    #[serde(flatten)]
+    error: Option<ErrorData>,
+}
+
+impl TableFile {
+    fn read(id: TableId, folder: &Path) -> Self {
+        let table = id.open_file(folder, Access::Read);
+        let state = match &table {
+            Ok(table) if table.has_old_coding() => State::OldCoding,
+            Ok(_) => State::Present,
+            Err(Error::MissingTable { .. }) => State::Missing,
+            Err(_) => State::Unreadable,
+        };
+        Self {
+            name: id.name(),
+            game: id.game(),
+            path: table_path(folder, &id.name()).to_string_lossy().into(),
+            state,
+            bytes: table.as_ref().ok().map(|table| table.bytes()),
+            digest: table.as_ref().ok().map(|table| format!("{:016x}", table.summary().digest)),
+            error: table.err().filter(|_| state == State::Unreadable).map(|error| error.data()),
+        }
+    }
+}
+
+/// A game's name, and all the tables that it needs.
+type Needs = (String, Vec<TableId>);
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<Exit> {
+        let (folder, meter) = (context.tablebase()?.folder().to_owned(), Meter::new());
+        let (games, listed) = self.chosen(&folder, &meter)?;
+        let mut exit = Exit::Done;
+        if self.recode {
+            exit = self.threads.run(|| Ok(recode(&listed, &folder, &meter)))?;
+        }
+
+        let needed = TableId::with_all_below(games.iter().flat_map(|game| game.1.clone()));
+        let files: HashMap<_, _> =
+            needed.into_iter().map(|id| (id, TableFile::read(id, &folder))).collect();
+        let listed: Vec<_> = listed.iter().map(|id| &files[id]).collect();
+        for error in listed.iter().filter_map(|file| file.error.as_ref()) {
+            meter.notice(&format!("error: {}", error.error));
+            exit = exit.and(Exit::Lacking);
+        }
+        let missing = listed.iter().filter(|file| file.state == State::Missing).count();
+        if self.paths && missing > 0 {
+            meter.notice(&format!("note: the folder lacks {missing} of these files"));
+        }
+        drop(meter);
+
+        let printed = if context.json || self.paths {
+            listed.iter().try_for_each(|file| context.print(file, || &file.path))
+        } else {
+            context.print(&(), || render(&games, &files, &folder))
+        };
+        Ok(context.conclude(exit, printed))
+    }
+
+    /// The games, and the tables to list: all that named games need, or else those of the folder.
+    fn chosen(&self, folder: &Path, progress: &dyn Progress) -> Result<(Vec<Needs>, Vec<TableId>)> {
+        if self.games.is_empty() {
+            let held = tables_in(folder, progress)?;
+            let needs = |top: TableId| (top.game(), TableId::with_all_below([top]));
+            return Ok((topmost(&held).into_iter().map(needs).collect(), held));
+        }
+        let games = self.games.iter().map(|name| Game::read(name)).collect::<Result<Vec<_>>>()?;
+        let needs = |game: &Game| (game.to_string(), TableId::with_all_below(game.tables()));
+        Ok((
+            games.iter().map(needs).collect(),
+            TableId::with_all_below(games.iter().flat_map(Game::tables)),
+        ))
+    }
+}
+
+/// Recodes what it can. A table that does not open is left for the listing to tell of.
+fn recode(tables: &[TableId], folder: &Path, meter: &Meter) -> Exit {
+    let mut exit = Exit::Done;
+    for table in tables.iter().filter(|table| table.open_file(folder, Access::Read).is_ok()) {
+        match table.recode(folder, meter) {
+            Ok(true) => meter.notice(&format!("Recoded {}.", table.name())),
+            Ok(false) => {}
+            Err(error) => {
+                meter.notice(&format!("error: {error}"));
+                exit = exit.and(Exit::from(&error));
+            }
+        }
+    }
+    exit
+}
+
+fn render(games: &[Needs], files: &HashMap<TableId, TableFile>, folder: &Path) -> String {
+    if games.is_empty() {
+        return format!("{} holds no tables. `knightbreak build` makes them.", folder.display());
+    }
+    let line = |title: &str, files: Vec<&TableFile>, state: String| {
+        let sizes = || files.iter().filter_map(|file| file.bytes);
+        let size = Bytes(sizes().sum::<u64>() as f64);
+        vec![title.to_owned(), sizes().count().to_string(), size.to_string(), state]
+    };
+    let mut lines = vec![["game", "tables", "size", "state"].map(String::from).to_vec()];
+    for (game, needs) in games {
+        let files: Vec<_> = needs.iter().map(|id| &files[id]).collect();
+        let state = state_of(&files);
+        lines.push(line(game, files, state));
+    }
+    // Games may share tables, so this can be less than the sum.
+    lines.push(line("total", files.values().collect(), String::new()));
+    let advice = match files.values().filter(|file| file.state == State::OldCoding).count() {
+        0 => String::new(),
+        old => format!(
+            "\nIn an older coding, which is slow to probe: {old}. `tables --recode` rewrites them."
+        ),
+    };
+    columns(&lines, &[0, 3]) + &advice
+}
+
+fn state_of(files: &[&TableFile]) -> String {
+    let faults =
+        [("lacks", State::Missing), ("cannot read", State::Unreadable)].map(|(verb, state)| {
+            let names: Vec<_> =
+                files.iter().filter(|file| file.state == state).map(|file| &*file.name).collect();
+            (!names.is_empty()).then(|| format!("{verb} {}", names.join(", ")))
+        });
+    faults
+        .into_iter()
+        .flatten()
+        .reduce(|first, second| first + "; " + &second)
+        .unwrap_or("whole".into())
+}

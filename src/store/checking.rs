@@ -1,0 +1,41 @@
+//! Checking a whole file: every page against its checksum, and all values against the digest.
+
+use super::{Block, Summary, Table, Unpacker, vectorised};
+use crate::base::{CpuPath, Progress, Result, share};
+use crate::game::Slot;
+
+const BLOCKS_A_JOB: usize = 256;
+
+impl Table {
+    /// Checks the whole file, on the current pool of threads.
+    pub fn check(&self, progress: &dyn Progress) -> Result<()> {
+        progress.begin(&format!("checking {}", self.path().display()), Some(self.blocks() as u64));
+        let mut firsts = self.block_starts();
+        let jobs =
+            std::iter::repeat_with(|| firsts.by_ref().take(BLOCKS_A_JOB).collect::<Vec<_>>());
+        let add = |digest: &mut u64, job: Vec<Slot>| {
+            *digest = digest.wrapping_add(self.digest_of_blocks(job.iter().copied())?);
+            Ok(job.len() as u64)
+        };
+        let digests = share(jobs.take_while(|job| !job.is_empty()), 1, progress, || 0, add)?;
+        self.expect_digest(digests.into_iter().fold(0, u64::wrapping_add))
+    }
+
+    /// Checks the blocks that start at these slots, and gives their share of the digest.
+    pub fn digest_of_blocks(&self, firsts: impl IntoIterator<Item = Slot>) -> Result<u64> {
+        let (mut unpacker, mut block) = (Unpacker::default(), Block::default());
+        let (cpu, mut codes, mut digest) = (CpuPath::chosen()?, Vec::new(), 0u64);
+        for first in firsts {
+            self.unpack(self.place(first), &mut unpacker, &mut block)?;
+            codes.clear();
+            block.append_to(&mut codes);
+            let share = vectorised(
+                cpu,
+                #[inline(always)]
+                || Summary::digest_of(first.plane, first.index, &codes),
+            );
+            digest = digest.wrapping_add(share);
+        }
+        Ok(digest)
+    }
+}
