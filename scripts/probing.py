@@ -48,7 +48,9 @@ def cpu_seconds(binary: Binary, *args: str) -> float:
 
 def print_sizes(ours: Binary, old_tables: Path) -> None:
     """Recodes the copy, and tells of each game of over 1 MB."""
-    print("| Game | Bytes in release 0.1 | Bytes | Change |\n| --- | ---: | ---: | ---: |")
+    print(
+        "| Game | Bytes in release 0.1 | Bytes | Change |\n| --- | ---: | ---: | ---: |"
+    )
     tables = ours.ask("tables", "--recode")
     sizes = {}
     for game in (table["game"] for table in tables):
@@ -65,7 +67,9 @@ def main() -> None:
     parser.add_argument("release", type=Path, help="a checkout of release 0.1")
     parser.add_argument("tables", type=Path, help="tables that it has built")
     parser.add_argument(
-        "--syzygy", type=Path, help="Syzygy's tables of both endings; needs libfathom-dev"
+        "--syzygy",
+        type=Path,
+        help="Syzygy's tables of both endings; needs libfathom-dev",
     )
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
@@ -76,8 +80,12 @@ def main() -> None:
         print_sizes(ours, args.tables)
 
         new_timer = compile_timer("ours", work / "new", *library(CHECKOUT))
-        old_timer = compile_timer("ours", work / "old", "--cfg=release_0_1", *library(args.release))
-        print("\n| Game | Release 0.1 | `probe` | `probe_many` | Two threads against one |")
+        old_timer = compile_timer(
+            "ours", work / "old", "--cfg=release_0_1", *library(args.release)
+        )
+        print(
+            "\n| Game | Release 0.1 | `probe` | `probe_many` | Two threads against one |"
+        )
         print("| --- | ---: | ---: | ---: | ---: |")
         probe_nanos = {}
         for game in PROBED:
@@ -92,18 +100,27 @@ def main() -> None:
                 f"{new[way]:,.0f} ns ({old['probe'] / new[way]:.1f}×)"
                 for way in ("probe", "probe_many")
             ]
-            cells = [f"`{game}`", f"{old['probe']:,.0f} ns", *cells, f"{new['two_threads']:.2f}×"]
+            cells = [
+                f"`{game}`",
+                f"{old['probe']:,.0f} ns",
+                *cells,
+                f"{new['two_threads']:.2f}×",
+            ]
             print(f"| {' | '.join(cells)} |")
             probe_nanos[game] = new["probe"]
 
         print("\n| `verify` | Release 0.1 | Now |\n| --- | ---: | ---: |")
         for game in VERIFIED:
-            before, now = (cpu_seconds(it, "verify", game, "--threads=1") for it in (release, ours))
+            before, now = (
+                cpu_seconds(it, "verify", game, "--threads=1") for it in (release, ours)
+            )
             print(f"| `{game}` | {before:.2f} s | {now:.2f} s |")
 
         if args.syzygy:
             peer = compile_timer("syzygy", work / "peer")
-            print("\n| Ending | Our bytes | Our probe | Syzygy's WDL | Its DTZ | Its probe of WDL |")
+            print(
+                "\n| Ending | Our bytes | Our probe | Syzygy's WDL | Its DTZ | Its probe of WDL |"
+            )
             print("| --- | ---: | ---: | ---: | ---: | ---: |")
             for game in (game for game in PROBED if ":" in game):
                 ending = game.removeprefix("chess:")

@@ -1,6 +1,6 @@
 //! Writing one plane of a shard: parse its pages, fit a model to their tokens, and code them.
 
-use super::bits::{BitWriter, low_bits};
+use super::bits::BitWriter;
 use super::model::{MOST_CONTEXTS, Model};
 use super::page::{Page, StripStart};
 use super::parser::{Parser, Run, Tokens};
@@ -120,7 +120,11 @@ impl Tokens for Parsed {
 struct Spelling {
     code: u16,
     code_bits: u8,
-    extra_bits: u8,
+    /// The bits before the extra bits of the length, and those of the whole token.
+    leading_bits: u8,
+    bits: u8,
+    next_context: u8,
+    extra_mask: u16,
 }
 
 /// The buffers for coding one plane after another. They grow to 4 bytes for each token of a plane.
@@ -162,20 +166,11 @@ impl Encoder {
         let (model, sorted_places) = fit(&self.parsed, strip_tokens);
         emit(&[model.to_bytes(&mut self.list)]);
 
-        let mut spellings = vec![[Spelling::default(); MOST_CONTEXTS]; sorted_places.len()];
-        for (context, lengths) in model.lengths.iter().enumerate() {
-            let codes: Vec<_> = huffman::codes(lengths).collect();
-            for (spellings, &at) in spellings.iter_mut().zip(&sorted_places) {
-                let extra_bits = model.symbols[at].class.extra_bits() as u8;
-                spellings[context] =
-                    Spelling { code: codes[at] as u16, code_bits: lengths[at], extra_bits };
-            }
-        }
-        let follows = |&at: &usize| (model.next_contexts[at], model.symbols[at].kind == Kind::COPY);
-        let follows: Vec<_> = sorted_places.iter().map(follows).collect();
-
+        let spellings = spellings(&model, &sorted_places, page_bits);
         let (mut first, mut copies, mut starts) = (0, 0, Vec::new());
+        // A distance is fetched for every token, so one must follow the last.
         self.parsed.distances.push(1);
+        let (spellings, distances) = (&spellings[..], &self.parsed.distances[..]);
         for &end in &self.parsed.page_ends {
             let (mut out, mut slot) = (BitWriter::new(&mut self.stream, 40 * (end - first)), 0);
             starts.clear();
@@ -184,20 +179,14 @@ impl Encoder {
                 let mut context = 0;
                 for token in strip {
                     let spelling =
-                        spellings[usize::from(token.symbol)][usize::from(context) % MOST_CONTEXTS];
-                    let is_copy;
-                    (context, is_copy) = follows[usize::from(token.symbol)];
-                    let distance_bits = page_bits * u32::from(is_copy);
-                    let distance =
-                        low_bits(u64::from(self.parsed.distances[copies] - 1), distance_bits);
-                    let extra = low_bits(u64::from(token.slots - 1), spelling.extra_bits.into());
-                    let word = (extra << distance_bits | distance) << spelling.code_bits
-                        | u64::from(spelling.code);
-                    out.write(
-                        word,
-                        u32::from(spelling.code_bits + spelling.extra_bits) + distance_bits,
-                    );
-                    copies += usize::from(is_copy);
+                        &spellings[usize::from(token.symbol)][usize::from(context) % MOST_CONTEXTS];
+                    let has_distance = spelling.leading_bits != spelling.code_bits;
+                    let distance = u64::from(distances[copies] - 1) * u64::from(has_distance);
+                    let extra = u64::from((token.slots - 1) & spelling.extra_mask);
+                    let word = extra << spelling.leading_bits | distance << spelling.code_bits;
+                    out.write(word | u64::from(spelling.code), spelling.bits.into());
+                    context = spelling.next_context;
+                    copies += usize::from(has_distance);
                     slot += usize::from(token.slots);
                 }
             }
@@ -206,6 +195,27 @@ impl Encoder {
         }
         Some(())
     }
+}
+
+/// How to write the symbols that have these places in the model, in each context.
+fn spellings(model: &Model, places: &[usize], page_bits: u32) -> Vec<[Spelling; MOST_CONTEXTS]> {
+    let mut spellings = vec![[Spelling::default(); MOST_CONTEXTS]; places.len()];
+    for (context, lengths) in model.lengths.iter().enumerate() {
+        let codes: Vec<_> = huffman::codes(lengths).collect();
+        for (spellings, &at) in spellings.iter_mut().zip(places) {
+            let Symbol { kind, class } = model.symbols[at];
+            let leading_bits = lengths[at] + if kind == Kind::COPY { page_bits as u8 } else { 0 };
+            spellings[context] = Spelling {
+                code: codes[at] as u16,
+                code_bits: lengths[at],
+                leading_bits,
+                bits: leading_bits + class.extra_bits() as u8,
+                next_context: model.next_contexts[at],
+                extra_mask: (1 << class.extra_bits()) - 1,
+            };
+        }
+    }
+    spellings
 }
 
 /// The model for these tokens, and the place in it of each of their symbols.
