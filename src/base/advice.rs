@@ -13,13 +13,13 @@ pub fn build_command(games: &str, folder: &Path) -> String {
     if folder == default_folder() {
         format!("knightbreak build {games}")
     } else {
-        build_command_naming(games, folder)
+        format!("knightbreak build {games} {}", folder_option(folder))
     }
 }
 
-/// The same with the folder always named.
-pub fn build_command_naming(games: &str, folder: &Path) -> String {
-    format!("knightbreak build {games} --tables {}", shell_word(&folder.to_string_lossy()))
+/// What a command needs to use this folder.
+pub fn folder_option(folder: &Path) -> String {
+    format!("--tables {}", shell_word(&folder.to_string_lossy()))
 }
 
 fn shell_word(text: &str) -> String {

@@ -12,7 +12,7 @@ mod progress;
 mod value;
 mod workers;
 
-pub(crate) use advice::{build_command, build_command_naming, default_folder};
+pub(crate) use advice::{build_command, default_folder, folder_option};
 pub use cpu::{Bits, CpuPath, Portable, Task, prefetch};
 pub use error::{Error, Result, quoted};
 pub(crate) use lock::lock;

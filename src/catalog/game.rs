@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use super::any::find_family;
 use super::{AnyGame, Position, TableId, Tablebase, with_game, with_tier};
-use crate::base::{Error, Progress, Result, quoted};
+use crate::base::{Error, Mistake, Progress, Result, quoted};
 use crate::engine::{self, AnyTier, Target};
 use crate::game::{Side, Tier, TierSize};
 use crate::games::{Family, Label};
@@ -22,7 +22,9 @@ impl Game {
     pub(crate) fn read(text: &str) -> Result<Self> {
         let text = &*game_name(text);
         find_family!(F => F::claims(text).then(|| text.parse::<F>().map(Self::from)))
-            .unwrap_or_else(|| Err(Error::input(format!("{} is not a game", quoted(text)))))
+            .unwrap_or_else(|| {
+                Err(Mistake::new("not_a_game", format!("{} is not a game", quoted(text))).into())
+            })
     }
 
     /// The start position, if the game has one.
@@ -66,6 +68,15 @@ impl TableId {
     /// The table that has this name.
     pub fn from_name(name: &str) -> Option<Self> {
         find_family!(F => F::tier_named(name).map(Self::from))
+    }
+
+    /// Its family, by the names of [`Position::in_every_family`].
+    pub fn family(self) -> &'static str {
+        let table = self.name();
+        with_tier!(self, _tier: F => {
+            let mut names = F::NEEDED_NAMES.iter().flatten().copied();
+            names.find(|name| table.starts_with(name)).unwrap_or(F::NAME)
+        })
     }
 
     /// See [`Family::title`].

@@ -22,10 +22,12 @@ impl Position {
     /// [`Position::parse`], with errors that keep their codes.
     pub(crate) fn read(text: &str, game: Option<&str>) -> Result<Self> {
         if text.len() > LONGEST_TEXT {
-            return Err(Error::input(format!(
-                "{} is not a position: it is longer than {LONGEST_TEXT} bytes",
-                quoted(text)
-            )));
+            let mistake =
+                Mistake::new("too_long", format!("it is longer than {LONGEST_TEXT} bytes"));
+            return Err(mistake
+                .with("most", LONGEST_TEXT)
+                .in_text(text, "is not a position")
+                .into());
         }
         // Only a name is without the marks that part a board's ranks.
         let name = (!text.contains('/')).then(|| game_name(text));
@@ -38,6 +40,22 @@ impl Position {
             .or_else(|| find_family!(F => F::read_unnamed(text).map(any)))
             .unwrap_or_else(|| by_name(text))
             .map_err(|error| stray_quotes(text).unwrap_or(error))
+    }
+
+    /// What each family makes of a text. One whose games need different names counts once for each.
+    pub(crate) fn in_every_family(text: &str) -> Vec<(&'static str, Result<Self>)> {
+        let mut readings = Vec::new();
+        find_family!(F => {
+            for &needed in F::NEEDED_NAMES {
+                let read = Self::read(text, needed);
+                // With no game named, the text may have been read by another family.
+                if !read.as_ref().is_ok_and(|position| F::own(position).is_none()) {
+                    readings.push((needed.unwrap_or(F::NAME), read));
+                }
+            }
+            None::<()>
+        });
+        readings
     }
 }
 
@@ -77,7 +95,8 @@ where
     };
     mend.map_or(Ok(position), |mend| {
         let name = quoted(name.trim());
-        Err(Error::input(format!("`{position}` is not a position of {name}: {mend}")))
+        let message = format!("`{position}` is not a position of {name}: {mend}");
+        Err(Mistake::new("other_game", message).into())
     })
 }
 
@@ -95,7 +114,8 @@ fn by_name(name: &str) -> Result<Position> {
         error.reworded(|why| format!("{why}; or give a position, such as `nnnn/4/4/NNNN w`"))
     })?;
     game.start().ok_or_else(|| {
-        Error::input(format!("{game} has no start position; give a position of it instead"))
+        let message = format!("{game} has no start position; give a position of it instead");
+        Mistake::new("no_start", message).with("game", game.to_string()).into()
     })
 }
 

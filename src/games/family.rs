@@ -72,6 +72,9 @@ pub trait Family: Copy + Eq + Hash + Debug + Display + FromStr<Err = Error> {
         Some(Self::NAME)
     }
 
+    /// Every [`needed_name`](Self::needed_name). The names of a game's tables start with its own.
+    const NEEDED_NAMES: &[Option<&str>] = &[Some(Self::NAME)];
+
     /// How to mend a position of the family that is not played by this game's rules.
     fn mismatch(self, _position: &PositionOf<Self>) -> Option<String> {
         None

@@ -96,6 +96,15 @@ impl Stats {
         Ok(stored.with_legal_counts(&counts))
     }
 
+    /// The counts of all legal positions, made anew and not kept, for a reader of the folder.
+    pub fn counted(tablebase: &Tablebase, game: &Game, progress: &dyn Progress) -> Result<Self> {
+        let (stored, mut counts) = (Self::stored(tablebase, game)?, Vec::new());
+        for table in calm_tables(game) {
+            counts.extend(table.census(tablebase, progress)?.map(|made| (table, made)));
+        }
+        Ok(stored.with_legal_counts(&counts))
+    }
+
     /// The counts of what play can reach from the start.
     pub fn reachable(tablebase: &Tablebase, game: &Game, progress: &dyn Progress) -> Result<Self> {
         let mut reachable = game.reachable()?;

@@ -6,6 +6,8 @@ use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 
 use super::building::Estimates;
+use super::counting;
+use super::identify::Identity;
 use super::lane::Lane;
 use super::limits;
 use super::listing::Listing;
@@ -14,7 +16,6 @@ use super::reply::{Reply, json};
 use super::searching::Search;
 use crate::base::{Error, Result, quoted};
 use crate::catalog::{Game, Position, Tablebase};
-use crate::stats::Stats;
 
 const LINE_CACHE_BYTES: usize = 2 << 20;
 
@@ -52,6 +53,7 @@ struct Parameters {
     position: Option<String>,
     game: Option<String>,
     seconds: Option<String>,
+    scope: Option<String>,
 }
 
 type Asked = Result<Query<Vec<(String, String)>>, QueryRejection>;
@@ -64,10 +66,12 @@ impl Parameters {
                 "position" => &mut parameters.position,
                 "game" => &mut parameters.game,
                 "seconds" => &mut parameters.seconds,
+                "scope" => &mut parameters.scope,
                 // To pass over `moves=` would answer for another position than was meant.
                 _ => {
                     return Err(Error::input(format!(
-                        "{} is not a parameter; there are only `position`, `game` and `seconds`",
+                        "{} is not a parameter; there are only `position`, `game`, `seconds` \
+                         and `scope`",
                         quoted(&name)
                     )));
                 }
@@ -79,11 +83,14 @@ impl Parameters {
         Ok(parameters)
     }
 
-    fn position(&self) -> Result<Position> {
-        let text = self.position.as_deref().ok_or_else(|| {
+    fn text(&self) -> Result<&str> {
+        self.position.as_deref().ok_or_else(|| {
             Error::input("no position is given; add one, as in `?position=nnnn/4/4/NNNN_w`")
-        })?;
-        Position::read(text, self.game.as_deref())
+        })
+    }
+
+    fn position(&self) -> Result<Position> {
+        Position::read(self.text()?, self.game.as_deref())
     }
 
     fn game(&self) -> Result<Game> {
@@ -104,8 +111,11 @@ pub async fn line(State(api): State<Arc<Api>>, asked: Asked) -> Reply {
 }
 
 pub async fn stats(State(api): State<Arc<Api>>, asked: Asked) -> Reply {
-    let (game, tablebase) = (Parameters::read(asked)?.game()?, api.tablebase.clone());
-    api.surveys.run(move |_| Ok(json(&Stats::at_hand(&tablebase, &game)?))).await
+    let (parameters, tablebase) = (Parameters::read(asked)?, api.tablebase.clone());
+    let (game, legal) = (parameters.game()?, counting::wants_legal(parameters.scope.as_deref())?);
+    api.surveys
+        .run(move |progress| Ok(json(&counting::counts(&tablebase, &game, legal, progress)?)))
+        .await
 }
 
 pub async fn tables(State(api): State<Arc<Api>>) -> Reply {
@@ -118,6 +128,12 @@ pub async fn moves(State(api): State<Arc<Api>>, asked: Asked) -> Reply {
     let build = move |table| shared.estimates.build(table, shared.tablebase.folder());
     let answer = move || LegalMoves::of(&position, position.table().and_then(build));
     api.probes.run(move |_| Ok(json(&answer()))).await
+}
+
+pub async fn identify(State(api): State<Arc<Api>>, asked: Asked) -> Reply {
+    let parameters = Parameters::read(asked)?;
+    let (text, likely) = (parameters.text()?.to_owned(), parameters.game.unwrap_or_default());
+    api.probes.run(move |_| Ok(json(&Identity::of(&text, &likely)))).await
 }
 
 pub async fn search(State(api): State<Arc<Api>>, asked: Asked) -> Reply {

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use serde::Serialize;
 
-use crate::base::{build_command_naming, lock};
+use crate::base::{folder_option, lock};
 use crate::catalog::TableId;
 use crate::store::table_path;
 
@@ -15,6 +15,11 @@ use crate::store::table_path;
 pub struct Build {
     command: String,
     bytes: f64,
+}
+
+/// The `--tables` of a command that must work from any folder, whatever `$KNIGHTBREAK_TABLES` is.
+pub fn absolute_option(folder: &Path) -> String {
+    folder_option(&std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned()))
 }
 
 /// The sizes of tables, kept because counting one tier of 8×8 takes as long as a hundred probes.
@@ -27,9 +32,8 @@ impl Estimates {
         let needed = TableId::with_all_below([table]).into_iter();
         let missing = needed.filter(|id| !table_path(folder, &id.name()).exists());
         let bytes = missing.map(|id| self.bytes(id)).reduce(|sum, bytes| sum + bytes)?.ceil();
-        // The command must work from any folder, and whatever `$KNIGHTBREAK_TABLES` is there.
-        let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
-        Some(Build { command: build_command_naming(&table.game(), &folder), bytes })
+        let command = format!("knightbreak build {} {}", table.game(), absolute_option(folder));
+        Some(Build { command, bytes })
     }
 
     fn bytes(&self, table: TableId) -> f64 {

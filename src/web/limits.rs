@@ -9,10 +9,12 @@ pub const CONNECTIONS: usize = 512;
 pub const HEAD_BYTES: usize = 32 << 10;
 /// The bytes of a query: enough for the longest position with every byte escaped.
 pub const QUERY_BYTES: usize = 4 << 10;
-/// How long a connection may be idle, or take to send a request.
+/// How long a connection may be idle, take to send a request, or leave an answer untaken.
 pub const PATIENCE: Duration = Duration::from_secs(10);
-/// How long a connection is kept, which frees the place of a client that never reads.
+/// How long a connection is kept, which frees the place of a client that reads very slowly.
 pub const LIFETIME: Duration = Duration::from_secs(300);
+/// The most legal positions that a request may have counted.
+pub const COUNTED_POSITIONS: u128 = 100_000_000;
 /// The time that a search may be asked to take.
 pub const SEARCH_SECONDS: RangeInclusive<f64> = 0.1..=10.0;
 /// The time of a search that names none.

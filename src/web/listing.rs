@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::building::absolute_option;
 use crate::base::{ErrorData, Progress, Result};
 use crate::catalog::TableId;
 use crate::catalog::folder::tables_in;
@@ -13,12 +14,14 @@ use crate::store::{Access, Table, table_path};
 #[derive(Serialize)]
 pub struct Listing {
     tables: Vec<Entry>,
+    folder_option: String,
 }
 
 #[derive(Serialize)]
 struct Entry {
     name: String,
     game: String,
+    family: &'static str,
     #[serde(flatten)]
     condition: Condition,
 }
@@ -39,7 +42,7 @@ impl Listing {
             tables.extend(Entry::of(id, folder));
         }
         tables.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(Self { tables })
+        Ok(Self { tables, folder_option: absolute_option(folder) })
     }
 }
 
@@ -53,6 +56,6 @@ impl Entry {
             }
             Err(error) => Condition::Unreadable(error.data()),
         };
-        Some(Self { name: id.name(), game: id.game(), condition })
+        Some(Self { name: id.name(), game: id.game(), family: id.family(), condition })
     }
 }

@@ -3,6 +3,8 @@
 mod api;
 mod building;
 mod connections;
+mod counting;
+mod identify;
 mod lane;
 mod limits;
 mod listing;

@@ -28,6 +28,7 @@ fn api_routes() -> Vec<(&'static str, MethodRouter<Arc<Api>>)> {
         ("/api/stats", get(api::stats)),
         ("/api/tables", get(api::tables)),
         ("/api/moves", get(api::moves)),
+        ("/api/identify", get(api::identify)),
         ("/api/search", get(api::search)),
         ("/api/openapi.json", page::file("openapi.json", include_str!("openapi.json"))),
     ]

@@ -56,6 +56,7 @@ fn a_command_gives_the_code_and_the_documented_fields() {
     let probe = |position, game| vec!["probe", position, "--game", game];
     let play = |position, game, moves| [probe(position, game), vec!["--moves", moves]].concat();
     let long_rank = CUBE.replace("k4", "k5");
+    let long_text = "n".repeat(1025);
     let pinned = "r6k/8/8/8/8/8/R7/K7 w";
     for (args, code, fields) in [
         (vec!["probe"], "usage", json!({})),
@@ -70,6 +71,10 @@ fn a_command_gives_the_code_and_the_documented_fields() {
         (vec!["build", "km1:KXvK"], "unknown_man", json!({ "found": "x" })),
         (vec!["build", "km1:KQvR"], "king_count", json!({})),
         (vec!["probe", "chess"], "no_start", json!({ "game": "chess" })),
+        (vec!["probe", "8x8k4"], "no_start", json!({ "game": "8x8k4" })),
+        (probe(&long_text, ""), "too_long", json!({ "most": 1024 })),
+        (probe(CUBE, ""), "game_needed", json!({ "games": ["km1", "km2"] })),
+        (probe("nnnn/4/4/NNNN w", "5x5"), "other_game", json!({})),
         (vec!["solve", "4/4/4 w"], "board_height", json!({ "found": 3 })),
         (probe("9/9/9/9 w", ""), "board_width", json!({ "found": 9 })),
         (probe("5/5 w", "km1"), "level_count", json!({ "found": 1, "expected": 5 })),

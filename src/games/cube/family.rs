@@ -58,6 +58,8 @@ impl Family for Selection {
         Some(position.geometry().name())
     }
 
+    const NEEDED_NAMES: &[Option<&str>] = &[Some("km1"), Some("km2"), Some("chess")];
+
     fn mismatch(self, position: &Position) -> Option<String> {
         (position.geometry() != self.geometry())
             .then(|| "name one game, or leave out `--game`".into())

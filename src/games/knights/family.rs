@@ -44,6 +44,8 @@ impl Family for Variant {
         None
     }
 
+    const NEEDED_NAMES: &[Option<&str>] = &[None];
+
     fn mismatch(self, position: &Position) -> Option<String> {
         let KnightTier { board, jumps, .. } = self.tiers().next()?;
         if board != position.board {

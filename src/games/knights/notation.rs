@@ -17,7 +17,10 @@ impl FromStr for Position {
         let spaced = text.replace('_', " ");
         read_position(&spaced).map_err(|mistake| {
             let side = wrong_side(&spaced, |board| read_board(board).is_ok());
-            side.unwrap_or(mistake).in_text(text, "is not a position").into()
+            // Reading stops at the first `b`, which in a position of chess may be a bishop.
+            let whole =
+                || read_board(spaced.split_once(" w").or(spaced.rsplit_once(" b"))?.0).err();
+            side.or_else(whole).unwrap_or(mistake).in_text(text, "is not a position").into()
         })
     }
 }
@@ -270,6 +273,7 @@ mod tests {
             ("nnnn/4/4/NNNN x", "`x` is not a side"),
             ("nnnn/4/4/N N N N blue 1/2", "`blue` is not a side"),
             ("nnnn/4/4/NNNN_белые", "`белые` is not a side"),
+            ("8/8/8/3B4/8/4k3/8/KN6 w", "`--game chess`"),
             ("nnnn/4/4/NNNK w", "`K`"),
             ("nnnn/4/4/NNNN w 3/2", "no part of a turn"),
             ("nnnn/4/4/NNNN w 0/2", "no part of a turn"),

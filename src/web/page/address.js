@@ -1,47 +1,61 @@
-// Links to states, and states from links.
+// Links to states, and states from links and from texts.
 
-import { legalMoves, Refusal, refused } from "./api.js";
-import { familyOf, read } from "./notation.js";
-import { HOME, newGame, positionOf } from "./state.js";
+import { identify } from "./api.js";
+import { familyNamed } from "./families/index.js";
+import { HOME, newGame, positionOf, seenIn, setUp } from "./state.js";
 
 /** @import { State } from "./state.js" */
 
 /** @param {State} state A link gives the position on the board, not the moves that led to it. */
 export function addressOf(state) {
-  const { view, family } = state;
+  const { view, family, match } = state;
   if (view === "home") return "./";
-  if (view === "tables") return "?view=tables";
   const query = new URLSearchParams();
   if (view === "table") {
-    query.set("game", state.start);
-  } else {
+    query.set("game", state.table);
+    if (state.row !== null) query.set("row", String(state.row));
+  } else if (view !== "tables" && view !== "strategy") {
+    const game = familyNamed(family)?.game ?? family;
     query.set("position", positionOf(state).replaceAll(" ", "_"));
-    if (family !== "knights") query.set("game", family);
+    if (game) query.set("game", game);
   }
-  if (view !== "explore" && view !== "review") query.set("view", view);
-  if (view === "play") query.set("side", state.human);
+  if (view !== "explore") query.set("view", view);
+  if (view === "play" && match) query.set("side", match.human);
   return `?${query}`.replaceAll("%2F", "/").replaceAll("%3A", ":");
 }
 
 /**
- * The state that a link asks for. A position that the server refuses opens in the editor.
+ * The state that a link asks for.
  * @param {URLSearchParams} query
  * @param {AbortSignal} signal
  * @returns {Promise<State>}
  */
 export async function stateAt(query, signal) {
-  const [view, game, side] = ["view", "game", "side"].map((name) => query.get(name));
-  if (view === "table" && game) return { ...HOME, view, start: game };
+  const [view, game, side, row] = ["view", "game", "side", "row"].map((name) => query.get(name));
+  if (view === "table" && game) {
+    return { ...HOME, view, table: game, row: row ? Number(row) : null };
+  }
   if (view === "table" || view === "tables") return { ...HOME, view: "tables" };
-  const text = query.get("position") ?? game;
+  if (view === "strategy") return { ...HOME, view };
+  const text = query.get("position") || game;
   if (!text) return HOME;
 
-  const legal = await legalMoves(familyOf(game), text, signal).catch(refused);
-  if (legal instanceof Refusal) {
-    if (legal.status === 0 || legal.status >= 500) throw legal;
-    return { ...HOME, view: "edit", family: familyOf(game), start: text.replaceAll("_", " ") };
-  }
-  const state = { ...HOME, family: familyOf(legal.game), start: legal.position };
-  if (view !== "play") return { ...state, view: view === "edit" ? view : "explore" };
-  return newGame(state, side === "w" || side === "b" ? side : read(state.family, state.start).side);
+  const wanted = view === "play" || view === "edit" ? view : "explore";
+  const read = await withText({ ...HOME, view: wanted }, text, signal, game || HOME.family);
+  const state = { ...read, undo: [] };
+  return state.view === "play" && (side === "w" || side === "b") ? newGame(state, side) : state;
+}
+
+/**
+ * The same view on a position's text or a game's name, in the family that the server finds for it.
+ * A text that is illegal, or that several families could mean, opens in the editor as it was typed.
+ * @param {State} state
+ * @param {string} text
+ * @param {AbortSignal} signal
+ */
+export async function withText(state, text, signal, likely = state.family) {
+  const { family, readings } = await identify(text, likely, signal);
+  const position = readings.find((reading) => reading.family === family)?.position;
+  const next = setUp(state, family ?? state.family, position ?? text.replaceAll("_", " "));
+  return seenIn(next, position ? state.view : "edit");
 }

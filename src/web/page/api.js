@@ -2,22 +2,17 @@
 
 import { pause } from "./dom.js";
 
-/** @import { Family } from "./notation.js" */
+/** @import { Family } from "./families/index.js" */
+/** @import { Side } from "./notation.js" */
 
 /** @typedef {"win" | "draw" | "loss"} Value */
 /** @typedef {{move: string, position: string}} Ply */
 /** @typedef {Ply & {value: Value, distance: number | null}} RatedPly */
 /** @typedef {{position: string, value: Value, distance: number | null, moves: RatedPly[]}} Probe */
-/** @typedef {Probe & {end: "win" | "draw" | "repetition"}} Line */
 /** @typedef {{command: string, bytes: number}} Build */
-/**
- * @typedef {object} Legal
- * @property {string} position
- * @property {string | null} game
- * @property {Value | null} result
- * @property {Ply[]} moves
- * @property {Build | null} build
- */
+/** @typedef {{position: string, result: Value | null, moves: Ply[], build: Build | null}} Legal */
+/** @typedef {Record<string, string | number | undefined>} Fields */
+/** @typedef {{family: string | null, readings: {family: string, position?: string}[]}} Identity */
 /**
  * @typedef {object} Search
  * @property {Value | "unknown"} value
@@ -26,18 +21,57 @@ import { pause } from "./dom.js";
  * @property {number} turns_searched
  * @property {Ply[]} play
  */
+/**
+ * @typedef {object} Entry
+ * @property {string} name
+ * @property {string} game
+ * @property {string} family
+ * @property {number} [bytes]
+ * @property {string} [code] Why it cannot be read.
+ * @property {Fields} [fields]
+ */
+/** @typedef {{tables: Entry[], folder_option: string}} Listing */
+/** @typedef {{distance: number, wins: number, losses: number}} Bar */
+/**
+ * @typedef {object} Row
+ * @property {number} [knights]
+ * @property {number} [jumps_left]
+ * @property {string} [material]
+ * @property {Side} [side]
+ * @property {number} positions
+ * @property {number} wins
+ * @property {number} draws
+ * @property {number} losses
+ * @property {number | null} longest_win
+ * @property {number | null} longest_loss
+ * @property {string | null} longest_win_example
+ * @property {string | null} longest_loss_example
+ * @property {Bar[]} histogram
+ */
+/** @typedef {{name: string, bytes: number, digest: string}} TableFile */
+/** @typedef {{game: string, scope: "legal" | "calm", tables: Row[], files: TableFile[]}} Stats */
 
 const SEARCH_TRIES = 8;
+/** Longer than the server lets any request wait and run. */
+const PATIENCE_MILLISECONDS = 30_000;
 
-/** A refusal by the server. Status 0 means that it could not be reached. */
+/** A request that got no answer. If no word came from the server, its code is `unreachable`. */
 export class Refusal extends Error {
   /**
    * @param {number} status
-   * @param {string} message
+   * @param {string} code
+   * @param {Fields} fields
    */
-  constructor(status, message) {
-    super(message);
+  constructor(status, code, fields = {}) {
+    super(code);
     this.status = status;
+    this.code = code;
+    this.fields = fields;
+  }
+
+  /** Whether the question is at fault, so that asking it again is of no use. */
+  get isBadInput() {
+    return this.status === 400 || this.status === 414;
   }
 }
 
@@ -57,27 +91,35 @@ export function refused(error) {
  * @param {AbortSignal} signal
  * @returns {Promise<T>}
  */
-export async function get(route, query, signal) {
+async function get(route, query, signal) {
   const url = `api/${route}?${new URLSearchParams(query)}`;
-  const response = await fetch(url, { signal }).catch(() => null);
+  const ended = AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MILLISECONDS)]);
+  const response = await fetch(url, { signal: ended }).catch(() => null);
   const body = await response?.json().catch(() => null);
   signal.throwIfAborted();
   if (response?.ok && body) return body;
-  throw new Refusal(response?.status ?? 0, body?.error ?? response?.statusText ?? "");
+  // A refusal without a code is that of a proxy, and says nothing of the question.
+  if (!response || !body?.code) throw new Refusal(0, "unreachable");
+  throw new Refusal(response.status, body.code, body.fields);
 }
 
-/** @type {(family: Family, position: string) => Record<string, string>} */
-const about = (family, position) => ({ position, game: family === "knights" ? "" : family });
-
 /** @type {(family: Family, position: string, signal: AbortSignal) => Promise<Legal>} */
-export const legalMoves = (family, position, signal) =>
-  get("moves", about(family, position), signal);
+export const legalMoves = ({ game }, position, signal) => get("moves", { position, game }, signal);
 
 /** @type {(family: Family, position: string, signal: AbortSignal) => Promise<Probe>} */
-export const probe = (family, position, signal) => get("probe", about(family, position), signal);
+export const probe = ({ game }, position, signal) => get("probe", { position, game }, signal);
 
-/** @type {(family: Family, position: string, signal: AbortSignal) => Promise<Line>} */
-export const bestLine = (family, position, signal) => get("line", about(family, position), signal);
+/** @type {(family: Family, position: string, signal: AbortSignal) => Promise<Probe>} */
+export const bestLine = ({ game }, position, signal) => get("line", { position, game }, signal);
+
+/** @type {(position: string, likely: string, signal: AbortSignal) => Promise<Identity>} */
+export const identify = (position, game, signal) => get("identify", { position, game }, signal);
+
+/** @type {(signal: AbortSignal) => Promise<Listing>} */
+export const listTables = (signal) => get("tables", {}, signal);
+
+/** @type {(game: string, signal: AbortSignal) => Promise<Stats>} */
+export const stats = (game, signal) => get("stats", { game, scope: "legal" }, signal);
 
 /**
  * Waits its turn while others keep the search busy.
@@ -91,7 +133,7 @@ export async function search(position, seconds, signal) {
     try {
       return await get("search", { position, seconds: String(seconds) }, signal);
     } catch (error) {
-      if (refused(error).status !== 503 || tries === SEARCH_TRIES) throw error;
+      if (refused(error).code !== "busy" || tries === SEARCH_TRIES) throw error;
       await pause(1000, signal);
     }
   }

@@ -1,7 +1,28 @@
 // Builds elements. Strings only ever become text nodes, so no text can turn into markup.
 
 /** @typedef {Node | string | false | null | undefined} Child */
-/** @typedef {Record<string, string | number | boolean | null | undefined | (() => void)>} Traits */
+/** @typedef {(event: Event) => void} Listener */
+/** @typedef {Record<string, string | number | boolean | null | undefined | Listener>} Traits */
+
+/**
+ * Each element's listeners by event, kept here so that `refill` can exchange them.
+ * @type {WeakMap<EventTarget, Record<string, Listener>>}
+ */
+const listeners = new WeakMap();
+
+/** @type {Listener} */
+function dispatch(event) {
+  if (event.currentTarget) listeners.get(event.currentTarget)?.[event.type]?.(event);
+}
+
+/**
+ * @param {Element} element
+ * @param {Record<string, Listener>} own
+ */
+function setListeners(element, own) {
+  listeners.set(element, own);
+  for (const name of Object.keys(own)) element.addEventListener(name, dispatch);
+}
 
 /**
  * @template {Element} E
@@ -10,20 +31,23 @@
  * @param {Child[]} children
  */
 function furnish(element, traits, children) {
+  /** @type {Record<string, Listener>} */
+  const own = {};
   for (const [name, value] of Object.entries(traits)) {
     if (typeof value === "function") {
-      element.addEventListener(name, () => value());
+      own[name] = value;
     } else if (value !== false && value !== null && value !== undefined) {
       element.setAttribute(name, value === true ? "" : String(value));
     }
   }
-  element.append(...present(children));
+  setListeners(element, own);
+  element.append(...nodes(children));
   return element;
 }
 
 /** @param {Child[]} children */
-function present(children) {
-  return children.flatMap((child) => (child ? [child] : []));
+function nodes(children) {
+  return children.flatMap((it) => (it ? [typeof it === "string" ? new Text(it) : it] : []));
 }
 
 /**
@@ -61,29 +85,78 @@ export function button(traits, ...children) {
  * @param {(option: T) => void} choose
  */
 export function choice({ id, label, options, chosen, name = String }, choose) {
-  /** @type {HTMLSelectElement} */
-  const select = html(
-    "select",
-    { id, change: () => choose(options[select.selectedIndex] ?? chosen) },
-    ...options.map((value) => html("option", { value, selected: value === chosen }, name(value))),
+  /** @type {Listener} */
+  const change = ({ target }) => {
+    if (target instanceof HTMLSelectElement) choose(options[target.selectedIndex] ?? chosen);
+  };
+  const items = options.map((value) =>
+    html("option", { value, selected: value === chosen }, name(value)),
   );
+  const select = html("select", { id, change }, ...items);
   return html("label", { class: "field" }, html("span", {}, label), select);
 }
 
 /**
- * Replaces an element's content. The keyboard's focus passes to the new element of the same id,
- * or else to the container, so that it is not thrown back to the top of the page.
+ * Makes a container show these children, which are used up. An element that is there already
+ * stays and is brought up to date, so it keeps the focus, an open list and a click in progress.
+ * If the focused element goes, the container takes the focus, lest it fall to the top of the page.
  * @param {HTMLElement} container
  * @param {Child[]} children
  */
 export function refill(container, ...children) {
-  const focused = container.contains(document.activeElement) && document.activeElement;
-  container.replaceChildren(...present(children));
-  if (focused) {
+  const focused = container.contains(document.activeElement);
+  reconcile(container, nodes(children));
+  if (focused && !container.contains(document.activeElement)) {
     container.tabIndex = -1;
     container.focus({ preventScroll: true });
-    document.getElementById(focused.id)?.focus({ preventScroll: true });
   }
+}
+
+/** @param {Node} node What must agree for one node to stand in for another. */
+function identity(node) {
+  if (!(node instanceof Element)) return node.nodeName;
+  return `${node.nodeName} ${node.id || node.classList[0]} ${node.getAttribute("data-move")}`;
+}
+
+/**
+ * @param {Element} parent
+ * @param {Node[]} fresh
+ */
+function reconcile(parent, fresh) {
+  const unused = [...parent.childNodes];
+  const wanted = fresh.map((node) => {
+    const at = unused.findIndex((old) => identity(old) === identity(node));
+    const [kept] = at < 0 ? [] : unused.splice(at, 1);
+    if (kept) update(kept, node);
+    return kept ?? node;
+  });
+  for (const old of unused) old.remove();
+  for (const [at, node] of wanted.entries()) {
+    const there = parent.childNodes[at] ?? null;
+    if (there !== node) parent.insertBefore(node, there);
+  }
+}
+
+/**
+ * @param {Node} kept
+ * @param {Node} model
+ */
+function update(kept, model) {
+  if (!(kept instanceof Element && model instanceof Element)) {
+    if (kept.nodeValue !== model.nodeValue) kept.nodeValue = model.nodeValue;
+    return;
+  }
+  for (const name of new Set([...kept.getAttributeNames(), ...model.getAttributeNames()])) {
+    const value = model.getAttribute(name);
+    // Whether a `details` is open is the reader's choice.
+    if (name === "open" || value === kept.getAttribute(name)) continue;
+    if (value === null) kept.removeAttribute(name);
+    else kept.setAttribute(name, value);
+  }
+  setListeners(kept, listeners.get(model) ?? {});
+  const chosen = model instanceof HTMLSelectElement ? model.value : "";
+  reconcile(kept, [...model.childNodes]);
+  if (kept instanceof HTMLSelectElement && kept.value !== chosen) kept.value = chosen;
 }
 
 /**

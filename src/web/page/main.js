@@ -1,22 +1,25 @@
 // Starts the page, and hands each state to its view.
 
-import { button, html, refill } from "./dom.js";
+import { html, refill } from "./dom.js";
+import { familyNamed } from "./families/index.js";
 import { header } from "./parts/header.js";
-import { explain } from "./parts/notices.js";
-import { reload, start } from "./router.js";
+import { failure } from "./parts/notices.js";
+import { start } from "./router.js";
 import { HOME } from "./state.js";
 import { Editor } from "./views/editor.js";
 import { Explorer } from "./views/explorer.js";
 import { Home } from "./views/home.js";
-import { Match } from "./views/match.js";
+import { Play } from "./views/play.js";
+import { Strategy } from "./views/strategy.js";
 import { TablePage } from "./views/table.js";
 import { TableList } from "./views/tables.js";
-import { t } from "./words/language.js";
+import { Undrawable } from "./views/undrawable.js";
 
 /** @import { State } from "./state.js" */
 
 /**
  * A view stays on the page while its states change, so that pieces slide and the focus is kept.
+ * Before it first waits, `show` takes down all that the server said of another position.
  * @typedef {object} View
  * @property {HTMLElement} element
  * @property {(state: State, signal: AbortSignal) => Promise<void>} show
@@ -25,9 +28,9 @@ import { t } from "./words/language.js";
 /** @type {Record<State["view"], new () => View>} */
 const VIEWS = {
   home: Home,
+  strategy: Strategy,
   explore: Explorer,
-  review: Explorer,
-  play: Match,
+  play: Play,
   edit: Editor,
   tables: TableList,
   table: TablePage,
@@ -36,38 +39,45 @@ const VIEWS = {
 const top = document.querySelector("header") ?? html("header");
 const main = document.querySelector("main") ?? html("main");
 let work = new AbortController();
-/** @type {{view: View, words: typeof t} | null} */
+let shown = HOME;
+/** @type {View | null} */
 let mounted = null;
 
-/** @param {State} state */
-function viewOf(state) {
-  if (mounted?.view instanceof VIEWS[state.view] && mounted.words === t) return mounted.view;
-  mounted = { view: new VIEWS[state.view](), words: t };
-  refill(main, mounted.view.element);
+/** @param {HTMLElement} element */
+function mount(element) {
+  const focused = main.contains(document.activeElement);
+  main.replaceChildren(element);
+  if (focused) main.focus({ preventScroll: true });
   scrollTo(0, 0);
-  return mounted.view;
 }
 
-/** @param {unknown} error */
-function showFailure(error) {
-  mounted = null;
-  const again = button({ id: "retry", click: reload }, t.tryAgain);
-  refill(main, html("div", { class: "notice bad", role: "alert" }, explain(error), again));
+/** @param {State} state */
+function viewOf({ view, family }) {
+  const needsBoard = view === "explore" || view === "play" || view === "edit";
+  const Wanted = needsBoard && !familyNamed(family) ? Undrawable : VIEWS[view];
+  if (mounted instanceof Wanted) return mounted;
+  mounted = new Wanted();
+  mount(mounted.element);
+  return mounted;
 }
 
-refill(top, ...header(HOME));
-start(async (find) => {
+start(async (find, anew) => {
   work.abort();
   work = new AbortController();
   const { signal } = work;
+  if (anew) mounted = null;
   main.ariaBusy = "true";
+  refill(top, ...header(shown));
   try {
     const state = await find(signal);
     signal.throwIfAborted();
+    shown = state;
     refill(top, ...header(state));
     await viewOf(state).show(state, signal);
   } catch (error) {
-    if (!signal.aborted) showFailure(error);
+    if (signal.aborted) return;
+    mounted = null;
+    mount(failure(error));
   }
   if (!signal.aborted) main.ariaBusy = "false";
 });

@@ -1,7 +1,9 @@
-// Positions as text and as men on cells. What is legal is for the server alone to say.
+// Positions as text and as men on cells, in the kind of FEN that all families here share.
+// What is legal is for the server alone to say.
+
+/** @import { Family } from "./families/index.js" */
 
 /** @typedef {"w" | "b"} Side */
-/** @typedef {"knights" | "km1" | "km2" | "chess"} Family */
 /** @typedef {{levels: number, width: number, height: number}} Shape */
 /**
  * @typedef {object} Setup
@@ -12,22 +14,6 @@
  * @property {number} jumpsLeft
  * @property {number} jumps
  */
-
-/** @type {Family[]} */
-export const FAMILIES = ["knights", "km1", "km2", "chess"];
-
-/** @type {Record<Family, string>} */
-export const MEN = { knights: "N", km1: "KQRBNP", km2: "KQRBNP", chess: "KQRBN" };
-
-/** @param {string | null | undefined} game A family, or a game's name such as `km1:KQvK`. */
-export function familyOf(game) {
-  return FAMILIES.find((family) => game?.toLowerCase().startsWith(family)) ?? "knights";
-}
-
-/** @param {Family} family */
-export function isCube(family) {
-  return family === "km1" || family === "km2";
-}
 
 /** @type {(man: string) => Side} */
 export const sideOf = (man) => (man === man.toUpperCase() ? "w" : "b");
@@ -67,7 +53,7 @@ export function ends(move) {
  */
 export function moveText(setup, move, letters) {
   const { from, to } = ends(move);
-  const letter = setup.family !== "knights" && letters[setup.men.get(from)?.toUpperCase() ?? ""];
+  const letter = setup.family.men.length > 1 && letters[setup.men.get(from)?.toUpperCase() ?? ""];
   return `${letter || ""}${from}${setup.men.has(to) ? "×" : "–"}${to}`;
 }
 
@@ -83,9 +69,9 @@ export function tryRead(family, text) {
   const levels = dots.split("|").map((level) => level.split("/").reverse());
   const height = levels[0]?.length ?? 0;
   const shape = { levels: levels.length, width: levels[0]?.[0]?.length ?? 0, height };
-  const row = new RegExp(`^[.${MEN[family]}]{${shape.width}}$`, "i");
+  const row = new RegExp(`^[.${family.men}]{${shape.width}}$`, "i");
   const even = levels.every((rows) => rows.length === height && rows.every((it) => row.test(it)));
-  if (!even || !fits(family, shape)) return null;
+  if (!even || !family.fits(shape)) return null;
 
   const men = new Map();
   for (const [level, rows] of levels.entries()) {
@@ -98,27 +84,6 @@ export function tryRead(family, text) {
   const [, left = 1, jumps = 1] = /^([123])\/([123])$/.exec(turn) ?? [];
   const mover = /^b/i.test(side) ? "b" : "w";
   return { family, shape, men, side: mover, jumpsLeft: Number(left), jumps: Number(jumps) };
-}
-
-/**
- * @param {Family} family
- * @param {Shape} shape
- */
-function fits(family, { levels, width, height }) {
-  if (isCube(family)) return levels === 5 && width === 5 && height === 5;
-  if (family === "chess") return levels === 1 && width === 8 && height === 8;
-  return levels === 1 && width >= 3 && width <= 8 && height >= 4 && height <= 8;
-}
-
-/**
- * Reads a position that the server wrote.
- * @param {Family} family
- * @param {string} text
- */
-export function read(family, text) {
-  const setup = tryRead(family, text);
-  if (!setup) throw new Error(`cannot draw ${text}`);
-  return setup;
 }
 
 /** @param {number} length The numbers from 0 up to it. */

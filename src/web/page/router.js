@@ -2,34 +2,37 @@
 
 import { addressOf, stateAt } from "./address.js";
 import { html } from "./dom.js";
+import { HOME } from "./state.js";
 
-/** @import { Child, Traits } from "./dom.js" */
+/** @import { Child, Listener, Traits } from "./dom.js" */
 /** @import { State } from "./state.js" */
 
-/** @typedef {(find: (signal: AbortSignal) => Promise<State> | State) => void} Show */
+/** @typedef {(signal: AbortSignal) => Promise<State> | State} Find */
+/** @typedef {(find: Find, anew: boolean) => void} Show */
 
 /** @type {Show} */
 let show = () => {};
+/** @type {Find} The way to the state that is on the page, or that failed to come. */
+let latest = () => HOME;
 let lastKind = "";
 
 /** @param {Show} shower Called with the means to find each new state. */
 export function start(shower) {
   show = shower;
-  addEventListener("popstate", () => {
-    lastKind = "";
-    reload();
-  });
-  reload();
+  addEventListener("popstate", restore);
+  restore();
 }
 
-/** Shows the current entry of the history again. */
-export function reload() {
-  show(async (signal) => {
-    if (history.state) return history.state;
-    const state = await stateAt(new URLSearchParams(location.search), signal);
-    remember("replaceState", state);
-    return state;
-  });
+function restore() {
+  const query = new URLSearchParams(location.search);
+  lastKind = "";
+  if (history.state?.version === HOME.version) amend(history.state);
+  else seek("replaceState", (signal) => stateAt(query, signal));
+}
+
+/** Builds the page again, and asks the server again. */
+export function retry() {
+  show(latest, true);
 }
 
 /**
@@ -40,13 +43,33 @@ export function reload() {
 export function go(state, kind = "") {
   remember(kind && kind === lastKind ? "replaceState" : "pushState", state);
   lastKind = kind;
-  show(() => state);
+  show(latest, false);
 }
 
 /** @param {State} state Takes the place of the current entry. */
 export function amend(state) {
   remember("replaceState", state);
-  show(() => state);
+  show(latest, false);
+}
+
+/** @param {Find} find Goes to a state that only the server can tell. */
+export function travel(find) {
+  lastKind = "";
+  seek("pushState", find);
+}
+
+/**
+ * @param {"pushState" | "replaceState"} how
+ * @param {Find} find
+ */
+function seek(how, find) {
+  latest = async (signal) => {
+    const state = await find(signal);
+    signal.throwIfAborted();
+    remember(how, state);
+    return state;
+  };
+  show(latest, false);
 }
 
 /**
@@ -54,10 +77,11 @@ export function amend(state) {
  * @param {State} state
  */
 function remember(how, state) {
+  latest = () => state;
   try {
-    history[how]({ ...state, running: false }, "", addressOf(state));
+    history[how]({ ...state, line: null }, "", addressOf(state));
   } catch {
-    // Safari refuses entries that come fast. The page goes on without this one.
+    // Browsers refuse entries that come too fast. The page goes on without this one.
   }
 }
 
@@ -68,24 +92,12 @@ function remember(how, state) {
  * @param {Child[]} children
  */
 export function link(state, traits, ...children) {
-  const anchor = html("a", { href: addressOf(state), ...traits }, ...children);
-  anchor.addEventListener("click", (event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  /** @type {Listener} */
+  const click = (event) => {
+    const held = event instanceof MouseEvent && event;
+    if (held && (held.ctrlKey || held.metaKey || held.shiftKey || held.altKey)) return;
     event.preventDefault();
     go(state);
-  });
-  return anchor;
-}
-
-/**
- * Goes where a link with this query leads, once the server has read its position.
- * @param {Record<string, string>} query
- */
-export function open(query) {
-  show(async (signal) => {
-    const state = await stateAt(new URLSearchParams(query), signal);
-    remember("pushState", state);
-    lastKind = "";
-    return state;
-  });
+  };
+  return html("a", { href: addressOf(state), click, ...traits }, ...children);
 }

@@ -1,7 +1,12 @@
-// What the page shows, as one plain value that the browser's history keeps.
+// What the page shows, as one plain value that all views share and the browser's history keeps.
+// It holds one record of moves, and at most one game against the computer, from the same start.
+
+import { familyNamed } from "./families/index.js";
+import { knights } from "./families/knights.js";
+import { tryRead } from "./notation.js";
 
 /** @import { Ply } from "./api.js" */
-/** @import { Family, Side } from "./notation.js" */
+/** @import { Side } from "./notation.js" */
 /** @import { Worth } from "./report.js" */
 
 /**
@@ -9,66 +14,164 @@
  * @typedef {Ply & {proved?: Worth | null, turnsSearched?: number}} Played
  */
 /**
- * @typedef {object} State
- * @property {"home" | "explore" | "play" | "review" | "edit" | "tables" | "table"} view
- * @property {Family} family
- * @property {string} start The position before any move; or the game whose counts are shown.
+ * A game against the computer. Exploring changes the record, and leaves this alone.
+ * @typedef {object} Match
+ * @property {Played[]} plies
+ * @property {number} from How many of them were made before the game began.
+ * @property {Side} human
+ * @property {Ply[]} planned The rest of a turn that the search has chosen.
+ * @property {boolean} drawn Whether the person took a draw by repetition.
+ */
+/**
+ * What setting up another position replaces.
+ * @typedef {object} Work
+ * @property {string} family
+ * @property {string} start The position before any move. From the editor it may be any text.
  * @property {Played[]} plies
  * @property {number} cursor How many of the plies have been made on the board.
- * @property {boolean} flipped
- * @property {Side} human The person's side in a game.
- * @property {number} seconds The search's time for each turn.
- * @property {boolean} [running] Whether the record is playing itself out.
+ * @property {Match | null} match
  */
+/**
+ * @typedef {object} Showing
+ * @property {number} version Of this shape, since the history may outlive a release.
+ * @property {"home" | "strategy" | "explore" | "play" | "edit" | "tables" | "table"} view
+ * @property {Work[]} undo
+ * @property {boolean} flipped
+ * @property {boolean} reviewing Whether the explorer shows the review of the game.
+ * @property {number} seconds The search's time for each turn.
+ * @property {"asked" | "playing" | null} line How far the best line has got.
+ * @property {string} table The game whose counts are shown.
+ * @property {number | null} row The row of them that was chosen.
+ */
+/** @typedef {Work & Showing} State */
+
+const MOST_UNDOS = 50;
 
 /** @type {State} */
 export const HOME = {
+  version: 2,
   view: "home",
-  family: "knights",
-  start: "nnnn/4/4/NNNN w",
+  family: knights.name,
+  start: knights.sample,
   plies: [],
   cursor: 0,
+  match: null,
+  undo: [],
   flipped: false,
-  human: "w",
+  reviewing: false,
   seconds: 2,
+  line: null,
+  table: "",
+  row: null,
 };
 
 /**
  * The position on the board, or after so many plies.
- * @param {State} state
+ * @param {Work} state
  */
 export function positionOf(state, cursor = state.cursor) {
   return state.plies[cursor - 1]?.position ?? state.start;
 }
 
 /**
- * Makes moves on the board. The rest of the record is kept only if they follow it.
- * @param {State} state
- * @param {Played[]} made
- * @returns {State}
+ * The same as men on cells, if it can be drawn.
+ * @param {Work} state
  */
-export function after(state, ...made) {
-  const follows = made.every((ply, index) => state.plies[state.cursor + index]?.move === ply.move);
-  const plies = follows ? state.plies : [...state.plies.slice(0, state.cursor), ...made];
-  return { ...state, plies, cursor: state.cursor + made.length, running: false };
+export function drawingOf(state, cursor = state.cursor) {
+  const family = familyNamed(state.family);
+  return family ? tryRead(family, positionOf(state, cursor)) : null;
 }
 
 /**
- * Another view of the position on the board, with an empty record.
+ * The same for a position that the server wrote.
+ * @param {Work} state
+ */
+export function setupOf(state, cursor = state.cursor) {
+  const setup = drawingOf(state, cursor);
+  if (!setup) throw new Error(`cannot draw ${positionOf(state, cursor)}`);
+  return setup;
+}
+
+/**
+ * Whether the position on the board has come before, since so many plies.
+ * @param {Work} state
+ */
+export function repeats(state, since = 0) {
+  const all = [state.start, ...state.plies.map(({ position }) => position)];
+  return all.slice(since, state.cursor).includes(positionOf(state));
+}
+
+/**
+ * Another view of the same work. Play takes up the game, or begins one for the side to move.
  * @param {State} state
  * @param {State["view"]} view
  * @returns {State}
  */
-export function afresh(state, view) {
-  return { ...state, view, start: positionOf(state), plies: [], cursor: 0, running: false };
+export function seenIn(state, view) {
+  if (view !== "play") return { ...state, view, line: null };
+  const resumed = state.match && playing(state, state.match);
+  if (resumed && (hasGame(state) || positionOf(resumed) === positionOf(state))) return resumed;
+  return newGame(state, drawingOf(state)?.side ?? "w");
+}
+
+/** @param {Work} state A game in which nobody has moved is not worth going back to. */
+export function hasGame({ match }) {
+  return match !== null && match.plies.length > match.from;
 }
 
 /**
- * A game from the position on the board, seen from the person's side.
+ * Another position, with an empty record and no game. It can be undone.
  * @param {State} state
- * @param {Side} human
+ * @param {string} family
+ * @param {string} start
  * @returns {State}
  */
-export function newGame(state, human) {
-  return { ...afresh(state, "play"), human, flipped: human === "b" };
+export function setUp(state, family, start) {
+  const { plies, cursor, match } = state;
+  const work = { family: state.family, start: state.start, plies, cursor, match };
+  const undo = [...state.undo, work].slice(-MOST_UNDOS);
+  const empty = { plies: [], cursor: 0, match: null, reviewing: false, line: null };
+  return { ...state, ...empty, family, start, undo };
+}
+
+/**
+ * @param {State} state
+ * @returns {State}
+ */
+export function undone(state) {
+  return { ...state, ...state.undo.at(-1), undo: state.undo.slice(0, -1) };
+}
+
+/**
+ * Makes a move on the board. The rest of the record is kept only if the move follows it.
+ * @param {State} state
+ * @param {Ply} ply
+ * @returns {State}
+ */
+export function after(state, { move, position }) {
+  const follows = state.plies[state.cursor]?.move === move;
+  const plies = follows ? state.plies : [...state.plies.slice(0, state.cursor), { move, position }];
+  return { ...state, plies, cursor: state.cursor + 1, line: null };
+}
+
+/**
+ * A game at its latest position.
+ * @param {State} state
+ * @param {Match} match
+ * @returns {State}
+ */
+export function playing(state, match) {
+  const record = { plies: match.plies, cursor: match.plies.length };
+  return { ...state, ...record, view: "play", match, reviewing: false, line: null };
+}
+
+/**
+ * A game from the position on the board, or after so many plies, seen from the person's side.
+ * @param {State} state
+ * @param {Side} human
+ */
+export function newGame(state, human, from = state.cursor) {
+  const plies = state.plies.slice(0, from).map(({ move, position }) => ({ move, position }));
+  const match = { plies, from, human, planned: [], drawn: false };
+  return playing({ ...state, flipped: human === "b" }, match);
 }

@@ -1,76 +1,76 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
-import { PHONE } from "../site.js";
+import { readFileSync } from "node:fs";
+import { refusal } from "../front.js";
 
-export function reach(site) {
-  test("the language follows the browser, and a change is remembered", () =>
-    site.visit(
-      "?position=4x4",
-      async (tab) => {
-        await tab.says(/Чёрные выигрывают\s+за 10 прыжков/);
-        assert.equal(await tab.page.getAttribute("html", "lang"), "ru");
-        await tab.click("#language");
-        await tab.page.reload();
-        await tab.settled();
-        await tab.says(/Black wins/);
-      },
-      { locale: "ru-RU" },
-    ));
+/** The codes that a request of the page can get, each with a made-up value for its fields. */
+function documentedErrors() {
+  const page = readFileSync(new URL("../../../docs/errors.md", import.meta.url), "utf8");
+  const wanted = /^(General|Names of games|Positions|HTTP)\n/;
+  const text = page
+    .split("\n## ")
+    .filter((section) => wanted.test(section))
+    .join("");
+  const unreached = ["bad_input", "usage", "interrupted", "no_route", "wrong_method"];
+  const values = { side: "white", attacker: "rook" };
+  const errors = [...text.matchAll(/^\| `(\w+)` \|(.*?)\|/gm)].map(([, code, fields]) => {
+    const names = fields.match(/\w+/g) ?? [];
+    return [code, Object.fromEntries(names.map((name) => [name, values[name] ?? 7]))];
+  });
+  return errors.filter(([code]) => !unreached.includes(code));
+}
 
-  test("the server's reasons are given in Russian", () =>
-    site.visit("?position=4x4&view=edit&lang=ru", async (tab) => {
+export function languages(site) {
+  site.test("each code has words in both languages, and names no flag", "", async (tab) => {
+    const worded = await tab.page.evaluate(async (errors) => {
+      const files = ["en", "ru"].map((it) => import(`${location.origin}/words/${it}-errors.js`));
+      const languages = await Promise.all(files);
+      return errors.map(([code, fields]) => [
+        code,
+        ...languages.map((it) => it.causes[code]?.(fields) ?? "undefined"),
+      ]);
+    }, documentedErrors());
+    assert.ok(worded.length > 30);
+    for (const [code, english, russian] of worded) {
+      assert.doesNotMatch(`${english} ${russian}`, /undefined|--/, code);
+      assert.doesNotMatch(english, /[а-я]/i, code);
+      assert.doesNotMatch(russian.replace(/`.*?`/g, ""), /[a-z]/i, code);
+    }
+  });
+
+  site.test(
+    "the language follows the browser, and a change is remembered",
+    "?position=4x4",
+    async (tab) => {
+      await tab.says(/Чёрные выигрывают\s+за 10 прыжков/);
+      assert.deepEqual(await tab.all("html", "lang"), ["ru"]);
+      await tab.click("#language");
+      await tab.reload();
+      await tab.says(/Black wins/);
+    },
+    { language: "ru-RU" },
+  );
+
+  site.test(
+    "the server's reasons are given in Russian",
+    "?game=km1&view=edit&lang=ru",
+    async (tab) => {
       const rest = "|5/5/5/5/5".repeat(4);
       for (const [text, reason] of [
-        ["nnnn/4/4/NNN1 w", /белых 3, а чёрных 4/],
-        ["NNNN/4/4/nnnn w", /больше одного коня/],
-        ["nnnnn/4/4/NNNN w", /горизонтали 4 неверное число полей: 5 вместо 4/],
-        ["nnnn/4/NNNN w", /от 4 до 8, а здесь их 3/],
-        ["9/9/9/9 w", /от 3 до 8, а здесь их 9/],
-        ["nnnn/4/4/NNNN", /чей ход/],
-        ["nnnn/4/4/NNNK w", /стоит K/],
-        ["nnnn/4/4/NNNN w 3/2", /Вместо 3\/2/],
-        ["nnnn/4/4/NNNN w x", /Лишнее/],
-        ["конь", /не позиция/],
-        ["8x8k4", /нет начальной позиции/],
-        ["k7/8/8/8/8/8/P7/K7 w", /без пешек/],
-        ["k7/8/8/8/8/8/8/K6R w K", /Рокировки/],
-        ["k7/8/8/8/8/8/8/RK6 w", /Под шахом/],
-        [`K4/5/5/5/5${rest} w`, /чёрного короля/],
-        [`k4/5/5/5/5${rest} w`, /белого короля/],
-        [`k4/5/5/5/KK3${rest} w`, /ровно один король/],
-        [`k4/5/5/K4${rest} w`, /На уровне 1 должно быть 5/],
         [`k5/5/5/5/K4${rest} w`, /На уровне 1 в горизонтали 5/],
-        ["k4/5/5/5/K4|5/5/5/5/5 w", /5 уровней/],
+        ["5x5k2", /нет начальной позиции/],
+        ["nnnn/4/4/NNN1 w", /белых 3, а чёрных 4/],
+        ["конь", /не позиция/],
+        ["k7/8/8/8/8/8/P7/K7 w", /без пешек/],
+        ["k7/8/8/8/8/8/8/RK6 w", /ладья с a1 бьёт a8/],
       ]) {
         await tab.paste(text);
         await tab.says(reason);
       }
-    }));
-
-  test("every view fits a phone and names its controls, and pieces move by touch", () =>
-    site.visit(
-      "",
-      async (tab) => {
-        await tab.cell("a1").tap();
-        await tab.cell("c2").tap();
-        await tab.page.waitForURL(/2N1/);
-        for (const query of [
-          "",
-          "?position=3x6j3",
-          "?position=8x8r4j3&view=play",
-          "?position=km1",
-          "?position=km1&view=edit",
-          "?view=tables",
-          "?view=table&game=3x6j3",
-        ]) {
-          await tab.page.goto(site.url + query);
-          await tab.settled();
-          const width = await tab.page.evaluate(() => document.documentElement.scrollWidth);
-          assert.ok(width <= PHONE.viewport.width, `${query} is ${width} pixels wide`);
-          const tree = await tab.page.locator("body").ariaSnapshot();
-          assert.doesNotMatch(tree, /- (button|link|combobox|textbox|gridcell|img)(?! ")/);
-        }
-      },
-      { ...PHONE, locale: "ru-RU" },
-    ));
+      await tab.paste("4x4");
+      await tab.says(/Чёрные выигрывают/);
+      site.front.meddle = () => refusal(400, "from_a_later_release");
+      await tab.click("#clear");
+      await tab.says(/Сервер отказал, код ошибки — from_a_later_release\.$/);
+    },
+  );
 }

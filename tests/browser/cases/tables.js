@@ -1,48 +1,66 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
 
 export function tables(site) {
-  test("a table's page has counts, a chart and a link to the longest win", () =>
-    site.visit("?view=tables", async (tab) => {
-      await tab.click('[data-game="4x4"]');
-      assert.match(await tab.text(".command"), /knightbreak stats 4x4/);
-      site.run("stats", "4x4");
-      await tab.page.reload();
-      await tab.settled();
-      assert.match(
-        await tab.text('[aria-label="Counts"]'),
-        /79,459\s+72,773\s+513\s+6,173\s+17\s+16/,
-      );
-      const { histogram } = (await site.api("stats", { game: "4x4" })).tables[3];
-      assert.equal(await tab.count(".chart .win"), histogram.filter(({ wins }) => wins).length);
-      await tab.click("#longest .primary");
-      await tab.says(/White wins\s+in 17 jumps/);
-    }));
+  const folder = `--tables ${site.tables}`;
 
-  test("an ending's page links to its longest mate", () =>
-    site.visit("?view=table&game=chess:KRvK", async (tab) => {
+  site.test("a table's page gives the figures of the whole game", "?view=tables", async (tab) => {
+    assert.equal(await tab.text(".command code"), `knightbreak build 5x5 4x6j3 km1:3 ${folder}`);
+    assert.match(await tab.text('[data-game="chess:KvK"] small'), /^\d+ bytes$/);
+    await tab.click('[data-game="4x4"]');
+    assert.match(
+      await tab.text('[aria-label="Counts"]'),
+      /79,459\s+72,773\s+513\s+6,173\s+17\s+16/,
+    );
+    const { histogram } = (await site.api("stats", { game: "4x4", scope: "legal" })).tables[3];
+    assert.equal(await tab.count(".chart .win"), histogram.filter(({ wins }) => wins).length);
+    await tab.click("#longest .primary");
+    await tab.says(/White wins\s+in 17 jumps/);
+  });
+
+  site.test("figures of calm positions say so, and a small share is not 0%", "", async (tab) => {
+    const body = await site.api("stats", { game: "4x4" });
+    Object.assign(body.tables[3], { positions: 100_000, wins: 99_999, draws: 1, losses: 0 });
+    site.front.meddle = ({ route }) => route === "stats" && { status: 200, body };
+    await tab.open("?view=table&game=4x4&row=3");
+    assert.match(await tab.text("#calm"), /not the figures of the whole game/);
+    assert.equal(await tab.text("#calm code"), `knightbreak stats 4x4 ${folder}`);
+    assert.equal(await tab.text("#longest .primary"), "Longest calm win: 15");
+    assert.match(await tab.text(".key"), /Wins >99.9%.*Draws <0.1%.*Losses 0%/s);
+  });
+
+  site.test(
+    "an ending's page links to its longest mate",
+    "?view=table&game=chess:KRvK",
+    async (tab) => {
       await tab.click("#longest .primary");
       await tab.says(/Mate in 16 moves/);
-    }));
+    },
+  );
 
-  test("a missing table shows its command, and is picked up once it is built", () =>
-    site.visit("?game=chess&position=k7/8/8/8/8/8/8/1Q2K3_w", async (tab) => {
+  site.test(
+    "a missing table shows its command, and is picked up",
+    "?view=table&game=chess:KQvK",
+    async (tab) => {
+      const command = `knightbreak build chess:KQvK ${folder}`;
+      assert.equal(await tab.text(".command code"), command);
+      await tab.open("?game=chess&position=k7/8/8/8/8/8/8/1Q2K3_w");
       await tab.says(/Value unknown/);
-      assert.match(await tab.text(".command code"), /^knightbreak build chess:KQvK /);
+      assert.equal(await tab.text(".command code"), command);
       await tab.move("e1e2");
       site.run("build", "chess:KQvK");
       await tab.click("#retry");
       await tab.says(/White wins.*Black to move/s);
-    }));
+    },
+    { sizes: ["desktop"] },
+  );
 
-  test("a damaged table is named", async () => {
+  site.test("a damaged table is named", "", async (tab) => {
     writeFileSync(join(site.tables, "3x5-k3.kbt"), "damaged");
     for (const query of ["?position=3x5", "?position=3x5&view=play", "?view=tables"]) {
-      await site.visit(query, async (tab) => {
-        assert.match(await tab.text(".notice.bad"), /3x5-k3.kbt is damaged/);
-      });
+      await tab.open(query);
+      assert.match(await tab.text(".notice.bad"), /3x5-k3.kbt is damaged/);
     }
   });
 }

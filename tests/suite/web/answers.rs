@@ -77,6 +77,51 @@ fn counts_are_the_fullest_at_hand_and_never_computed() {
 }
 
 #[test]
+fn a_small_game_is_counted_whole_on_request_and_nothing_is_written() {
+    let tables = own_tables(&["4x4", "7x8k3"]);
+    let files = || tables.path().read_dir().unwrap().count();
+    let (server, before) = (Server::start(tables.path()), files());
+    let counted = server.get("/api/stats?game=4x4&scope=legal");
+    assert_eq!(counted.json()["tables"][3]["longest_win"], 17);
+    assert_eq!(server.get("/api/stats?game=7x8k3&scope=legal").json()["scope"], "calm");
+    assert_eq!(files(), before);
+    assert_eq!(counted.body, printed(knightbreak(tables.path()).args(["stats", "4x4"])));
+    server.get("/api/stats?game=4x4&scope=all").assert_refusal(400, "is not a scope");
+}
+
+#[test]
+fn a_text_finds_its_family_and_no_guess_is_made() {
+    let tables = shared_tables(&["4x4", "km2:KQvK", "chess:KRvK"]);
+    let server = Server::start(tables);
+    let of_both = FAMILIES[4].1;
+    let kings_by_an_edge = "5/5/5/1k3/K4|5/5/5/5/5|5/5/5/5/5|5/5/5/5/5|5/5/5/5/5 w";
+    for (text, likely, family, legal) in [
+        ("8/8/8/3B4/8/4k3/8/KN6 w", "knights", Some("chess"), true),
+        ("8/8/8/3B4/8/4k3/8/KN5 w", "knights", Some("chess"), false),
+        ("k7/8/8/8/8/8/P7/K7 w", "km1", Some("chess"), false),
+        ("n7/8/8/8/8/8/8/N7 w", "chess", Some("knights"), true),
+        ("nnnn/4/4/NNNN x", "km1", Some("knights"), false),
+        ("5x5", "km1", Some("knights"), true),
+        ("KM2", "km1", Some("km2"), true),
+        (of_both, "knights", None, false),
+        (of_both, "km2:KQvK", Some("km2"), true),
+        (kings_by_an_edge, "", Some("km2"), true),
+        (kings_by_an_edge, "km1", Some("km1"), false),
+    ] {
+        let found = server.get(&format!("/api/identify?game={likely}&position={}", escaped(text)));
+        let found = found.json();
+        let mut readings = found["readings"].as_array().unwrap().iter();
+        let read = readings.any(|it| it["family"] == found["family"] && it["position"].is_string());
+        assert_eq!((found["family"].as_str(), read), (family, legal), "{text}: {found}");
+    }
+    let listing = server.get("/api/tables").json();
+    for (name, family) in [("4x4-k4", "knights"), ("km2-KQvK", "km2"), ("chess-KvK", "chess")] {
+        let mut listed = listing["tables"].as_array().unwrap().iter();
+        assert_eq!(listed.find(|table| table["name"] == name).unwrap()["family"], family);
+    }
+}
+
+#[test]
 fn legal_moves_need_no_table() {
     let empty = tempfile::tempdir().unwrap();
     let server = Server::start(empty.path());

@@ -11,7 +11,7 @@ fn a_table_that_is_built_while_it_runs_is_picked_up() {
     let folder = parent.path().join("Ann's tables");
     let server = Server::start(&folder);
     server.get("/api/probe?position=4x4").assert_refusal(404, "knightbreak build 4x4");
-    assert_eq!(server.get("/api/tables").body, "{\"tables\":[]}\n");
+    assert_eq!(server.get("/api/tables").json()["tables"], serde_json::json!([]));
     assert!(!folder.exists());
 
     // The command that the page shows must work as it stands.
@@ -25,6 +25,8 @@ fn a_table_that_is_built_while_it_runs_is_picked_up() {
     assert_eq!(server.get("/api/probe?position=4x4").json()["distance"], 10);
     assert_eq!(server.get("/api/tables").json()["tables"][3]["name"], "4x4-k4");
     assert!(server.get("/api/moves?position=4x4").json()["build"].is_null());
+    let option = server.get("/api/tables").json()["folder_option"].as_str().unwrap().to_owned();
+    assert!(option.starts_with("--tables '/") && script.ends_with(&option), "{option}");
 }
 
 #[test]

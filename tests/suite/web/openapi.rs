@@ -54,6 +54,7 @@ fn every_answer_is_as_described() {
         .extend(["4x4", "3x5j2", "3x4", "5x5", "9x9"].map(|it| format!("position={it}&game={it}")));
     queries
         .extend(["4/4/4/4_w", "N3/n3/4/4_b", &"n".repeat(5000)].map(|it| format!("position={it}")));
+    queries.push("no=such".into());
 
     for (path, item) in file["paths"].as_object().unwrap() {
         let responses = item["get"]["responses"].as_object().unwrap();

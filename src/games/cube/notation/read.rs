@@ -39,7 +39,9 @@ impl Position {
 }
 
 fn read_position(geometry: Geometry, text: &str) -> Result<Position, Mistake> {
-    let (board, side, fen_fields) = split_at_side(text)?;
+    // A text that is no board of this game lacks more than its side to move.
+    let no_board = || read_men(geometry, &String::from_iter(text.split_whitespace())).err();
+    let (board, side, fen_fields) = split_at_side(text).map_err(|it| no_board().unwrap_or(it))?;
     let men = read_men(geometry, &board)?;
     for side in [Side::White, Side::Black] {
         match men.iter().filter(|man| (man.side, man.piece) == (side, Piece::King)).count() {

@@ -1,14 +1,15 @@
 // A board to make moves on: it selects a man, marks its moves and lights its rays.
 
 import { html } from "../dom.js";
-import { ends, read } from "../notation.js";
+import { ignoreSecondClick } from "../double-click.js";
+import { ends } from "../notation.js";
+import { moveButton } from "../parts/moves.js";
 import { brief, spoken } from "../parts/worth.js";
-import { positionOf } from "../state.js";
+import { drawingOf, positionOf, setupOf } from "../state.js";
 import { t } from "../words/language.js";
 import { arrows } from "./arrows.js";
 import { Grid } from "./grid.js";
 import { listen } from "./input.js";
-import { rays } from "./rays.js";
 
 /** @import { Move } from "../report.js" */
 /** @import { State } from "../state.js" */
@@ -18,7 +19,7 @@ function lastTurn(state) {
   /** @type {{side: string, from: string, to: string, captured: boolean}[]} */
   const recent = [];
   for (let index = state.cursor - 1; index >= 0; index--) {
-    const { side, men } = read(state.family, positionOf(state, index));
+    const { side, men } = setupOf(state, index);
     const { from, to } = ends(state.plies[index]?.move ?? "");
     if (recent[0] && recent[0].side !== side) break;
     recent.push({ side, from, to, captured: men.has(to) });
@@ -38,6 +39,8 @@ export class Board {
   /** @type {(move: Move) => void} */
   #play = () => {};
   #dropped = "";
+  /** @type {Move[]} The moves to one cell, while the board asks which is meant. */
+  #asked = [];
 
   constructor() {
     listen(this.#grid, {
@@ -70,7 +73,10 @@ export class Board {
    */
   offer(moves, play) {
     this.#moves = moves;
-    this.#play = play;
+    this.#play = (move) => {
+      ignoreSecondClick();
+      play(move);
+    };
     this.#select(this.#selected);
   }
 
@@ -85,23 +91,61 @@ export class Board {
   /** @param {string | null} cell */
   #tap(cell) {
     const arriving = this.#moves.filter(({ move }) => ends(move).to === cell);
-    const chosen = arriving.find(({ move }) => ends(move).from === this.#selected);
-    const occupied = Boolean(cell && this.#grid.cells.get(cell)?.dataset.man);
-    // With nothing selected, an empty cell that only one man can reach names its move.
-    const move = chosen ?? (!this.#selected && !occupied && arriving.length === 1 && arriving[0]);
-    if (move) this.#play(move);
-    else this.#select(occupied && cell !== this.#selected ? cell : null);
+    const chosen =
+      arriving.find(({ move }) => ends(move).from === this.#selected) ??
+      this.#asked.find(({ move }) => ends(move).from === cell);
+    const element = this.#grid.cells.get(cell ?? "");
+    const occupied = Boolean(element?.dataset.man);
+    // With nothing selected, a tap on an empty cell or on a mark means a move to it.
+    const aimed = !this.#selected && (!occupied || element?.classList.contains("target"));
+    const move = chosen ?? (aimed && !occupied && arriving.length === 1 && arriving[0]);
+    if (move) return this.#play(move);
+    this.#select(occupied && cell !== this.#selected ? cell : null);
+    if (aimed && element && arriving.length > 0) this.#ask(element, arriving);
+  }
+
+  /**
+   * Lists the moves to a cell beside it. A tap on one of the men answers too.
+   * @param {HTMLElement} cell
+   * @param {Move[]} moves
+   */
+  #ask(cell, moves) {
+    if (!this.#state) return;
+    const setup = setupOf(this.#state);
+    this.#asked = moves;
+    for (const { move } of moves) this.#grid.cells.get(ends(move).from)?.classList.add("candidate");
+    const back = () => this.element.contains(document.activeElement) && cell.focus();
+    const buttons = moves.map((move) =>
+      moveButton(setup, move, this, () => {
+        back();
+        this.#play(move);
+      }),
+    );
+    /** @param {Event} event */
+    const keydown = (event) => {
+      if (!(event instanceof KeyboardEvent) || event.key !== "Escape") return;
+      back();
+      this.#select(null);
+    };
+    const traits = { class: "which", role: "group", "aria-label": t.whichMan, keydown };
+    const list = html("div", traits, html("b", {}, t.whichMan), ...buttons);
+    this.element.append(list);
+    const [board, at] = [this.element.getBoundingClientRect(), cell.getBoundingClientRect()];
+    list.style.left = `${Math.min(at.left - board.left, board.width - list.offsetWidth)}px`;
+    list.style.top = `${at.bottom - board.top + 4}px`;
+    list.scrollIntoView({ block: "nearest" });
+    if (document.activeElement === cell) buttons[0]?.focus();
   }
 
   /** @param {string | null} selected */
   #select(selected) {
     this.#selected = selected;
-    if (!this.#state) return;
-    const { family, flipped } = this.#state;
-    const setup = read(family, positionOf(this.#state));
+    this.#asked = [];
+    const setup = this.#state && drawingOf(this.#state);
+    if (!this.#state || !setup) return this.#grid.clear();
     const { cells } = this.#grid;
-    this.#grid.draw(setup, flipped);
-    this.element.querySelector(".arrows")?.remove();
+    this.#grid.draw(setup, this.#state.flipped);
+    for (const overlay of this.element.querySelectorAll(".arrows, .which")) overlay.remove();
 
     /** @type {(names: string[], kind: string) => void} */
     const tint = (names, kind) => {
@@ -115,9 +159,9 @@ export class Board {
     }
     if (selected) {
       cells.get(selected)?.setAttribute("aria-selected", "true");
-      tint(rays(setup, selected), "ray");
+      tint(setup.family.rays(setup, selected), "ray");
       this.#mark(this.#moves.filter(({ move }) => ends(move).from === selected));
-    } else if (family === "knights") {
+    } else if (setup.family.arrows) {
       this.element.querySelector(".level")?.append(arrows(this.#grid, this.#moves, this.#play));
     } else {
       this.#mark(this.#moves.filter(({ worth }) => worth));

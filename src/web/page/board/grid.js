@@ -24,7 +24,7 @@ export class Grid {
    * @param {boolean} flipped
    */
   draw(setup, flipped) {
-    const layout = JSON.stringify([setup.family, setup.shape, flipped]);
+    const layout = JSON.stringify([setup.family.name, setup.shape, flipped]);
     if (layout !== this.#layout) {
       this.#layout = layout;
       this.shape = setup.shape;
@@ -40,6 +40,13 @@ export class Grid {
       cell.ariaSelected = "false";
       cell.ariaLabel = man ? `${name}, ${t.man(sideOf(man), man.toUpperCase())}` : name;
     }
+  }
+
+  /** Shows no board at all. */
+  clear() {
+    this.#layout = "";
+    this.cells.clear();
+    this.element.replaceChildren();
   }
 
   /** @param {string} name A cell's column and row on the screen. */
@@ -66,7 +73,7 @@ export class Grid {
   /** @param {Setup} setup */
   #lay({ family, shape }) {
     this.cells.clear();
-    this.element.dataset.family = family;
+    this.element.dataset.family = family.name;
     this.element.classList.toggle("cube", shape.levels > 1);
     this.element.style.setProperty("--files", String(shape.width));
     this.element.style.setProperty("--ranks", String(shape.height));

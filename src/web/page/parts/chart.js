@@ -6,10 +6,12 @@ import { count, t } from "../words/language.js";
 import { dataTable } from "./data-table.js";
 import { SIGNS } from "./worth.js";
 
-/** @typedef {{distance: number, wins: number, losses: number}} Bar */
+/** @import { Bar } from "../api.js" */
 
 const LEFT = 40;
-const MARGIN = 12;
+/** Room for the last distance, and for the names above and below the bars. */
+const RIGHT = 12;
+const MARGIN = 28;
 /** The height of each half, and of the band of distances between them. */
 const HALF = 130;
 const BAND = 22;
@@ -35,7 +37,7 @@ export function chart(bars, caption, width) {
   // The scale starts below 1, so that a single position has a bar.
   const length = (/** @type {number} */ number) =>
     (HALF * (Math.log10(number) + 0.3)) / (decades + 0.3);
-  const step = (width - LEFT) / (last - first + 1);
+  const step = (width - LEFT - RIGHT) / (last - first + 1);
   const middle = (/** @type {number} */ distance) => LEFT + (distance - first + 0.5) * step;
 
   const viewBox = `0 0 ${width} ${ZERO.loss + HALF + MARGIN}`;
@@ -61,12 +63,12 @@ export function chart(bars, caption, width) {
       const x = middle(distance) - thickness / 2;
       drawing.append(svg("rect", { class: value, x, y, width: thickness, height }, tip));
     }
-    const y = value === "win" ? MARGIN + 16 : ZERO.loss + HALF - 6;
+    const y = value === "win" ? MARGIN - 10 : ZERO.loss + HALF + MARGIN - 6;
     drawing.append(
-      svg("text", { class: "name", x: width, y }, `${SIGNS[value]} ${t.columns[value]}`),
+      svg("text", { class: "name", x: LEFT, y }, `${SIGNS[value]} ${t.columns[value]}`),
     );
   }
-  const every = [1, 2, 5, 10, 20, 50, 100].find((it) => it * step >= 26) ?? 500;
+  const every = [1, 2, 5, 10, 20, 50, 100].find((it) => it * step >= 32) ?? 500;
   for (const distance of range(last + 1).filter((it) => it >= first && it % every === 0)) {
     drawing.append(svg("text", { x: middle(distance), y: ZERO.loss - 7 }, String(distance)));
   }

@@ -9,7 +9,9 @@ import { t } from "../words/language.js";
  * @param {() => string} text
  */
 export function copyButton(id, label, text) {
-  const copy = async () => {
+  /** @param {Event} event */
+  const copy = async ({ currentTarget: element }) => {
+    if (!(element instanceof Element)) return;
     try {
       await navigator.clipboard.writeText(text());
       element.textContent = t.copied;
@@ -19,6 +21,5 @@ export function copyButton(id, label, text) {
       prompt(t.copyByHand, text());
     }
   };
-  const element = button({ id, "aria-live": "polite", click: copy }, label);
-  return element;
+  return button({ id, "aria-live": "polite", click: copy }, label);
 }

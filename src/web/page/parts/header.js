@@ -1,40 +1,32 @@
-// The bar at the top: the way home, the sections and the language.
+// The bar at the top: the way home, the sections and the language. The work goes along to each.
 
 import { button, html } from "../dom.js";
-import { read } from "../notation.js";
-import { link, reload } from "../router.js";
-import { afresh, HOME, newGame, positionOf } from "../state.js";
+import { link, retry } from "../router.js";
+import { seenIn } from "../state.js";
 import { chooseLanguage, t } from "../words/language.js";
 
 /** @import { State } from "../state.js" */
 
+const SECTIONS = /** @type {const} */ (["explore", "play", "edit", "tables"]);
+
 /** @param {State} state */
 export function header(state) {
-  const onBoard = ["explore", "review", "play"].includes(state.view);
-  const from = onBoard ? state : HOME;
-  const mover = read(from.family, positionOf(from)).side;
-  const here = { review: "explore", table: "tables" }[String(state.view)] ?? state.view;
-  /** @type {(to: State, label: string) => HTMLElement} */
-  const section = (to, label) =>
+  const here = state.view === "table" ? "tables" : state.view;
+  const sections = SECTIONS.map((view) =>
     link(
-      to.view === state.view ? state : to,
-      { id: `to-${to.view}`, "aria-current": to.view === here && "page" },
-      label,
-    );
+      seenIn(state, view),
+      { id: `to-${view}`, "aria-current": view === here && "page" },
+      t[view],
+    ),
+  );
   const translate = () => {
     chooseLanguage(t.other.code);
-    reload();
+    retry();
   };
+  const icon = html("img", { src: "icon.svg", alt: "" });
   return [
-    link(HOME, { id: "to-home" }, html("img", { src: "icon.svg", alt: "" }), "knightbreak"),
-    html(
-      "nav",
-      {},
-      section({ ...from, view: "explore" }, t.explore),
-      section(newGame(from, mover), t.play),
-      section(afresh(from, "edit"), t.edit),
-      section({ ...HOME, view: "tables" }, t.tables),
-    ),
+    link(seenIn(state, "home"), { id: "to-home" }, icon, "knightbreak"),
+    html("nav", {}, ...sections),
     button({ id: "language", lang: t.other.code, click: translate }, t.other.name),
   ];
 }

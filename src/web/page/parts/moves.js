@@ -1,6 +1,7 @@
 // The list of a position's moves, grouped by what they are worth.
 
 import { button, html } from "../dom.js";
+import { ignoreSecondClick } from "../double-click.js";
 import { moveText } from "../notation.js";
 import { t } from "../words/language.js";
 import { badge } from "./worth.js";
@@ -13,19 +14,31 @@ const GROUPS = /** @type {const} */ (["win", "draw", "loss", "unknown"]);
 
 /**
  * @param {Setup} setup
- * @param {Move[]} moves
+ * @param {Move} move
  * @param {Board} board It outlines the move under the pointer or the focus.
+ * @param {(move: Move) => void} play
+ */
+export function moveButton(setup, move, board, play) {
+  const [point, leave] = [() => board.point(move.move), () => board.point(null)];
+  const pointing = { mouseenter: point, focus: point, mouseleave: leave, blur: leave };
+  const click = () => {
+    ignoreSecondClick();
+    play(move);
+  };
+  const text = moveText(setup, move.move, t.letters);
+  const traits = { "data-move": move.move, click, ...pointing };
+  return button(traits, text, move.worth && badge(move.worth));
+}
+
+/**
+ * @param {Setup} setup
+ * @param {Move[]} moves
+ * @param {Board} board
  * @param {(move: Move) => void} play
  */
 export function moveList(setup, moves, board, play) {
   /** @param {Move} move */
-  const item = (move) => {
-    const [point, leave] = [() => board.point(move.move), () => board.point(null)];
-    const pointing = { mouseenter: point, focus: point, mouseleave: leave, blur: leave };
-    const traits = { "data-move": move.move, click: () => play(move), ...pointing };
-    const text = moveText(setup, move.move, t.letters);
-    return html("li", {}, button(traits, text, move.worth && badge(move.worth)));
-  };
+  const item = (move) => html("li", {}, moveButton(setup, move, board, play));
   return GROUPS.flatMap((group) => {
     const members = moves.filter(({ worth }) => (worth?.value ?? "unknown") === group);
     if (members.length === 0) return [];

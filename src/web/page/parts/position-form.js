@@ -1,22 +1,13 @@
 // A position's text, to copy or to paste over.
 
+import { withText } from "../address.js";
+import { refused } from "../api.js";
 import { html } from "../dom.js";
-import { FAMILIES, isCube } from "../notation.js";
+import { travel } from "../router.js";
+import { HOME, positionOf, seenIn, setUp } from "../state.js";
 import { t } from "../words/language.js";
 
-/** @import { Family } from "../notation.js" */
-
-/**
- * The family that a text must belong to, where its look rules out the chosen one.
- * @param {string} text
- * @param {Family} chosen
- * @returns {Family}
- */
-function likelyFamily(text, chosen) {
-  if (text.includes("|")) return isCube(chosen) ? chosen : "km1";
-  if (/^[\sn\d._]+(\/[\sn\d._]+){3,}[wb]/i.test(text)) return "knights";
-  return text.split("/").length === 8 && /k/i.test(text) ? "chess" : chosen;
-}
+/** @import { State } from "../state.js" */
 
 export class PositionForm {
   #input = html("input", {
@@ -27,37 +18,34 @@ export class PositionForm {
     autocomplete: "off",
     autocapitalize: "off",
   });
-  #family = html(
-    "select",
-    { id: "position-game", "aria-label": t.game },
-    ...FAMILIES.map((value) => html("option", { value }, t.families[value])),
-  );
   element = html(
     "form",
-    { class: "position" },
+    { class: "position", submit: (event) => this.#load(event) },
     html("label", { class: "field" }, html("span", {}, t.positionText), this.#input),
-    this.#family,
     html("button", { id: "load", type: "submit" }, t.load),
   );
+  #state = HOME;
+  /** @type {string | null} The position whose text was last put into the field. */
+  #shown = null;
 
-  /** @param {(family: Family, text: string) => void} load */
-  constructor(load) {
-    const chosen = () => FAMILIES[this.#family.selectedIndex] ?? "knights";
-    this.#input.addEventListener("input", () => {
-      this.#family.value = likelyFamily(this.#input.value, chosen());
-    });
-    this.element.addEventListener("submit", (event) => {
-      event.preventDefault();
-      load(chosen(), this.#input.value);
-    });
+  /** @param {State} state What is being typed stays for as long as the position does. */
+  show(state) {
+    this.#state = state;
+    if (this.#shown !== positionOf(state)) this.#input.value = positionOf(state);
+    this.#shown = positionOf(state);
   }
 
-  /**
-   * @param {Family} family
-   * @param {string} text
-   */
-  show(family, text) {
-    this.#family.value = family;
-    this.#input.value = text;
+  /** @param {Event} event */
+  #load(event) {
+    event.preventDefault();
+    const [state, text] = [this.#state, this.#input.value];
+    this.#shown = null;
+    travel((signal) =>
+      withText(state, text, signal).catch((error) => {
+        // The editor keeps the text, and says what is wrong with it or with the server.
+        refused(error);
+        return seenIn(setUp(state, state.family, text), "edit");
+      }),
+    );
   }
 }

@@ -1,8 +1,8 @@
 // The row of buttons under a board.
 
 import { button, svg } from "../dom.js";
-import { amend } from "../router.js";
 import { t } from "../words/language.js";
+import { flip, step } from "./layout.js";
 
 /** @import { State } from "../state.js" */
 
@@ -15,11 +15,20 @@ const ICONS = {
 };
 
 /**
- * @param {keyof typeof ICONS} name
+ * @param {string} id
+ * @param {string} label
  * @param {() => void} click
  * @param {boolean} idle It keeps the focus when it has nothing to do, as a disabled one would not.
  */
-export function iconButton(name, click, idle = false) {
+export function toolButton(id, label, click, idle = false) {
+  return button({ id, "aria-disabled": idle && "true", click: !idle && click }, label);
+}
+
+/**
+ * @param {keyof typeof ICONS} name
+ * @param {() => void} click
+ */
+function iconButton(name, click, idle = false) {
   const label = t.tools[name];
   const traits = { id: name, class: "icon", title: label, "aria-label": label };
   const icon = svg("path", { d: ICONS[name] });
@@ -31,5 +40,17 @@ export function iconButton(name, click, idle = false) {
 
 /** @param {State} state */
 export function flipButton(state) {
-  return iconButton("flip", () => amend({ ...state, flipped: !state.flipped }));
+  return iconButton("flip", () => flip(state));
+}
+
+/** @param {State} state The steps through the record, and the flip. */
+export function stepButtons(state) {
+  const { cursor, plies } = state;
+  return [
+    iconButton("first", () => step(state, 0), cursor === 0),
+    iconButton("back", () => step(state, cursor - 1), cursor === 0),
+    iconButton("forward", () => step(state, cursor + 1), cursor === plies.length),
+    iconButton("last", () => step(state, plies.length), cursor === plies.length),
+    flipButton(state),
+  ];
 }

@@ -2,13 +2,14 @@
 
 import { piece } from "../board/pieces.js";
 import { html } from "../dom.js";
+import { wordsOf } from "../families/index.js";
 import { range } from "../notation.js";
-import { winner } from "../report.js";
+import { searchable, winner } from "../report.js";
 import { t } from "../words/language.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Setup, Side } from "../notation.js" */
-/** @import { Report, Worth } from "../report.js" */
+/** @import { Report } from "../report.js" */
 
 /**
  * @param {Setup} setup
@@ -17,7 +18,7 @@ import { t } from "../words/language.js";
  * @param {Child[]} details
  */
 export function announcement({ family }, emblem, headline, ...details) {
-  const man = family === "knights" ? "N" : "K";
+  const man = family.men.charAt(0);
   const picture = { w: piece(man), b: piece(man.toLowerCase()), "=": "=", "?": "?" }[emblem];
   return [
     html("div", { class: "emblem", "aria-hidden": "true" }, picture),
@@ -43,32 +44,32 @@ export function turn({ side, jumps, jumpsLeft }) {
  * @param {Side | null} won
  */
 export function ending({ family }, won) {
-  if (family === "knights") return won ? t.brokeThrough : t.bareBoard;
-  return won ? t.checkmate : t.stalemate;
+  return wordsOf(family)[won ? "won" : "drawn"];
 }
 
-/**
- * @param {Setup} setup
- * @param {Worth} worth
- */
-function outlook({ family }, { distance, bound }) {
-  if (distance === null) return t.noForcedWin;
-  return family === "knights" ? t.inJumps(distance, Boolean(bound)) : t.mateIn(distance);
+export function waiting() {
+  return [html("h2", { class: "late" }, t.waiting)];
 }
 
 /**
  * @param {Report} report
- * @param {boolean} searching
+ * @param {string | null} remark Of the moves that led here.
  */
-export function verdict({ setup, worth, finished, turnsSearched }, searching = false) {
+export function verdict(report, remark = null) {
+  const { setup, worth, finished, turnsSearched } = report;
   if (!worth) {
     const found = turnsSearched ? t.noWinWithin(turnsSearched) : t.nothingProved;
-    return announcement(setup, "?", t.valueUnknown, searching ? t.searching : found, turn(setup));
+    const detail = searchable(report) ? t.searching : found;
+    return announcement(setup, "?", t.valueUnknown, detail, remark, turn(setup));
   }
   const won = winner(setup.side, worth);
-  if (finished)
+  if (finished) {
     return announcement(setup, won ?? "=", won ? t.hasWon[won] : t.draw, ending(setup, won));
+  }
   const source = turnsSearched === undefined ? ` ${t.bestPlay}` : `, ${t.provedBySearch}`;
-  const headline = won ? t.wins[won] : t.draw;
-  return announcement(setup, won ?? "=", headline, outlook(setup, worth) + source, turn(setup));
+  if (!won || worth.distance === null) {
+    return announcement(setup, "=", t.draw, remark ?? t.noForcedWin + source, turn(setup));
+  }
+  const outlook = wordsOf(setup.family).distance(worth.distance, Boolean(worth.bound));
+  return announcement(setup, won, t.wins[won], outlook + source, remark, turn(setup));
 }

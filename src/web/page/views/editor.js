@@ -1,18 +1,21 @@
-// Setting up a position by hand or from its text. The server says whether it is legal, and why not.
+// Setting up a position by hand or from its text. The server gives its value, or says what is wrong.
 
-import { legalMoves, Refusal, refused } from "../api.js";
+import { identify, Refusal, refused } from "../api.js";
 import { Grid } from "../board/grid.js";
 import { listen } from "../board/input.js";
 import { piece } from "../board/pieces.js";
 import { button, html, refill } from "../dom.js";
-import { MEN, read, sideOf, tryRead, write } from "../notation.js";
-import { Layout } from "../parts/layout.js";
-import { explain } from "../parts/notices.js";
+import { titleOf } from "../families/index.js";
+import { sideOf, write } from "../notation.js";
+import { isTaken, Layout } from "../parts/layout.js";
+import { tableNotice } from "../parts/notices.js";
 import { PositionForm } from "../parts/position-form.js";
-import { SAMPLES, settings } from "../parts/settings.js";
-import { flipButton } from "../parts/tools.js";
-import { go, link, open } from "../router.js";
-import { HOME, newGame } from "../state.js";
+import { settings } from "../parts/settings.js";
+import { flipButton, toolButton } from "../parts/tools.js";
+import { verdict } from "../parts/verdict.js";
+import { Reports, searchable } from "../report.js";
+import { go, link } from "../router.js";
+import { drawingOf, HOME, newGame, positionOf, seenIn, setUp, setupOf, undone } from "../state.js";
 import { t } from "../words/language.js";
 
 /** @import { Setup } from "../notation.js" */
@@ -21,22 +24,26 @@ import { t } from "../words/language.js";
 export class Editor {
   #grid = new Grid();
   #layout = new Layout(this.#grid.element);
-  #form = new PositionForm((game, position) => open({ game, position, view: "edit" }));
+  #form = new PositionForm();
+  #settings = html("div", { class: "panel" });
+  #reports = new Reports();
   element = this.#layout.element;
   #state = HOME;
-  #setup = read(HOME.family, HOME.start);
   /** The man that a tap places, or nothing for the eraser. */
   #brush = "N";
 
   constructor() {
-    this.#layout.footer.append(this.#form.element);
+    this.element.classList.add("editor");
+    // Nothing whose height changes with the answer may stand above the lists and the text.
+    this.#layout.record.replaceWith(this.#settings, this.#form.element);
+    const manOn = (/** @type {string} */ cell) => setupOf(this.#state).men.get(cell) ?? "";
     listen(this.#grid, {
       tap: (cell) => {
-        if (cell) this.#place([cell, this.#setup.men.get(cell) === this.#brush ? "" : this.#brush]);
+        if (cell) this.#place([cell, manOn(cell) === this.#brush ? "" : this.#brush]);
       },
       lift: () => {},
       drop: (from, to) => {
-        if (to !== from) this.#place([from, ""], [to, this.#setup.men.get(from) ?? ""]);
+        if (to !== from) this.#place([from, ""], [to, manOn(from)]);
       },
     });
   }
@@ -46,76 +53,124 @@ export class Editor {
    * @param {AbortSignal} signal
    */
   async show(state, signal) {
-    const { family, start } = state;
-    // Text that is no board at all leaves the last board standing.
-    const standing = this.#setup.family === family ? this.#setup : read(family, SAMPLES[family]);
-    const setup = tryRead(family, start) ?? standing;
-    if (!MEN[family].includes(this.#brush.toUpperCase())) this.#brush = "N";
+    const [layout, setup] = [this.#layout, drawingOf(state)];
     this.#state = state;
-    this.#setup = setup;
-    this.#grid.draw(setup, state.flipped);
-    for (const name of setup.men.keys()) this.#grid.cells.get(name)?.classList.add("movable");
-    this.#layout.suit(setup);
-    this.#form.show(family, start);
-    this.#drawTools();
-    const hint = html("p", { class: "hint" }, t.editHint);
-    refill(
-      this.#layout.panel,
-      hint,
-      settings(setup, (changed) => this.#change(changed)),
-    );
-
-    const legal = await legalMoves(family, start, signal).catch(refused);
-    const { verdict } = this.#layout;
-    verdict.classList.toggle("bad", legal instanceof Refusal);
-    if (legal instanceof Refusal) {
-      refill(verdict, html("div", {}, html("h2", {}, t.illegal), explain(legal)));
-      return;
+    layout.suit(state, signal);
+    this.#form.show(state);
+    this.#draw(setup);
+    addEventListener("keydown", (event) => this.#press(event), { signal });
+    if (!this.#reports.has(state)) layout.wait();
+    refill(layout.lead);
+    try {
+      const report = await this.#reports.lookUp(state, signal);
+      layout.announce(verdict(report));
+      layout.answer(ways(state, report.finished), tableNotice(report));
+      if (searchable(report)) layout.announce(verdict(await this.#reports.search(report, signal)));
+    } catch (error) {
+      layout.fail(state, error, signal);
+      if (error instanceof Refusal && error.isBadInput) await this.#offerOtherGames(state, signal);
     }
-    const ready = { ...state, start: legal.position };
-    const ways = html(
-      "p",
-      { class: "actions" },
-      link({ ...ready, view: "explore" }, { id: "explore", class: "button primary" }, t.exploreIt),
-      !legal.result && link(newGame(ready, setup.side), { id: "play", class: "button" }, t.playIt),
-    );
-    refill(verdict, html("div", {}, html("h2", {}, legal.result ? t.finished : t.legal), ways));
   }
 
-  #drawTools() {
-    const men = MEN[this.#setup.family];
-    /** @param {string} man */
-    const brush = (man) => {
-      const label = man ? t.man(sideOf(man), man.toUpperCase()) : t.eraser;
-      const click = () => {
-        this.#brush = man;
-        this.#drawTools();
-      };
-      const traits = { id: `brush-${man}`, title: label, "aria-label": label, click };
-      const pressed = String(man === this.#brush);
-      return button({ ...traits, class: "brush", "aria-pressed": pressed }, man ? piece(man) : "✕");
+  /** @param {Setup | null} setup */
+  #draw(setup) {
+    const state = this.#state;
+    const undo = toolButton("undo", t.undo, () => this.#undo(), state.undo.length === 0);
+    if (!setup) {
+      this.#grid.clear();
+      refill(this.#layout.tools);
+      refill(this.#layout.actions, undo);
+      refill(this.#settings);
+      return;
+    }
+    this.#grid.draw(setup, state.flipped);
+    for (const name of setup.men.keys()) this.#grid.cells.get(name)?.classList.add("movable");
+    const { men } = setup.family;
+    if (!men.includes(this.#brush.toUpperCase())) this.#brush = men.charAt(0);
+    const brushes = [...men, ...men.toLowerCase(), ""].map((man) => this.#brushButton(man));
+    const clear = toolButton("clear", t.clear, () => this.#change({ ...setup, men: new Map() }));
+    refill(this.#layout.tools, ...brushes);
+    refill(this.#layout.actions, undo, clear, flipButton(state));
+    const lists = settings(setup, (changed) => this.#change(changed));
+    refill(this.#settings, html("p", { class: "hint" }, t.editHint), lists);
+  }
+
+  /** @param {string} man */
+  #brushButton(man) {
+    const label = man ? t.man(sideOf(man), man.toUpperCase()) : t.eraser;
+    const click = () => {
+      this.#brush = man;
+      this.#draw(drawingOf(this.#state));
     };
-    const clear = () => this.#change({ ...this.#setup, men: new Map() });
-    refill(
-      this.#layout.tools,
-      ...[...men, ...men.toLowerCase(), ""].map(brush),
-      button({ id: "clear", click: clear }, t.clear),
-      flipButton(this.#state),
+    const traits = { id: `brush-${man}`, class: "brush", title: label, "aria-label": label, click };
+    const pressed = String(man === this.#brush);
+    return button({ ...traits, "aria-pressed": pressed }, man ? piece(man) : "✕");
+  }
+
+  /**
+   * Offers the families in which the text is legal, and those that it fits better than this one.
+   * @param {State} state
+   * @param {AbortSignal} signal
+   */
+  async #offerOtherGames(state, signal) {
+    const found = await identify(positionOf(state), state.family, signal).catch(refused);
+    if (found instanceof Refusal) return;
+    const others = found.readings.filter((it) => it.position || found.family !== state.family);
+    const offers = others.map(({ family, position = positionOf(state) }) =>
+      link(
+        setUp(state, family, position),
+        { id: `as-${family}`, class: "button" },
+        titleOf(family),
+      ),
     );
+    if (offers.length === 0) return;
+    const list = html("p", { class: "actions" }, ...offers);
+    const notice = html("div", { class: "notice" }, html("p", {}, t.readAs), list);
+    // With no board there is nothing to push from under the pointer, and the question comes first.
+    refill(drawingOf(state) ? this.#layout.answers : this.#layout.lead, notice);
   }
 
   /** @param {[string | null, string][]} placements A cell, and its new man or nothing. */
   #place(...placements) {
-    const men = new Map(this.#setup.men);
+    const setup = setupOf(this.#state);
     for (const [cell, man] of placements) {
-      if (cell && man) men.set(cell, man);
-      else if (cell) men.delete(cell);
+      if (cell && man) setup.men.set(cell, man);
+      else if (cell) setup.men.delete(cell);
     }
-    this.#change({ ...this.#setup, men });
+    this.#change(setup);
   }
 
   /** @param {Setup} setup */
   #change(setup) {
-    go({ ...this.#state, family: setup.family, start: write(setup) }, "edit");
+    const [state, family, text] = [this.#state, setup.family.name, write(setup)];
+    const before = drawingOf(state);
+    const same = family === state.family && before && write(before) === text;
+    if (!same) go(setUp(state, family, text), "edit");
   }
+
+  #undo() {
+    if (this.#state.undo.length > 0) go(undone(this.#state), "edit");
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    const held = (event.ctrlKey || event.metaKey) && !event.shiftKey;
+    if (held && event.code === "KeyZ" && !isTaken(event)) this.#undo();
+  }
+}
+
+/**
+ * @param {State} state
+ * @param {boolean} finished
+ */
+function ways(state, finished) {
+  const resumed = seenIn(state, "play");
+  const here = positionOf(resumed) === positionOf(state);
+  const game = here ? resumed : newGame(state, setupOf(state).side);
+  return html(
+    "p",
+    { class: "actions" },
+    link(seenIn(state, "explore"), { id: "explore", class: "button primary" }, t.exploreIt),
+    !finished && link(game, { id: "play", class: "button" }, t.playIt),
+  );
 }

@@ -1,39 +1,45 @@
 // Exploring: every move with its value, the record to step through, and the review of a game.
 
 import { addressOf } from "../address.js";
-import { bestLine, Refusal, refused, search } from "../api.js";
+import { bestLine } from "../api.js";
 import { Board } from "../board/board.js";
 import { button, html, pause, refill } from "../dom.js";
-import { read } from "../notation.js";
+import { ignoreSecondClick } from "../double-click.js";
+import { wordsOf } from "../families/index.js";
 import { copyButton } from "../parts/copy.js";
 import { Layout } from "../parts/layout.js";
 import { moveList } from "../parts/moves.js";
-import { explain, tableNotice } from "../parts/notices.js";
+import { failure, tableNotice } from "../parts/notices.js";
 import { PositionForm } from "../parts/position-form.js";
-import { record } from "../parts/record.js";
-import { judge, reviewCard } from "../parts/review.js";
-import { flipButton, iconButton } from "../parts/tools.js";
+import { showRecord } from "../parts/record.js";
+import { faultyPlies, judge, knownReview, reviewCard } from "../parts/review.js";
+import { stepButtons } from "../parts/tools.js";
 import { verdict } from "../parts/verdict.js";
-import { lookUp, searchable, withSearch } from "../report.js";
-import { amend, go, open } from "../router.js";
-import { after, HOME, positionOf } from "../state.js";
+import { Reports, searchable } from "../report.js";
+import { amend, go, link } from "../router.js";
+import {
+  after,
+  drawingOf,
+  hasGame,
+  newGame,
+  positionOf,
+  repeats,
+  seenIn,
+  setupOf,
+} from "../state.js";
 import { t } from "../words/language.js";
 
-/** @import { Review } from "../parts/review.js" */
 /** @import { Move, Report } from "../report.js" */
 /** @import { State } from "../state.js" */
 
 const MILLISECONDS_A_MOVE = 700;
-const SEARCH_SECONDS = 1;
 
 export class Explorer {
   #board = new Board();
   #layout = new Layout(this.#board.element);
-  #form = new PositionForm((game, position) => open({ game, position }));
+  #form = new PositionForm();
+  #reports = new Reports();
   element = this.#layout.element;
-  #state = HOME;
-  /** @type {{game: string, review: Review} | null} */
-  #judged = null;
 
   constructor() {
     this.#layout.footer.append(this.#form.element);
@@ -44,115 +50,114 @@ export class Explorer {
    * @param {AbortSignal} signal
    */
   async show(state, signal) {
-    const position = positionOf(state);
-    this.#state = state;
+    const layout = this.#layout;
+    layout.suit(state, signal);
     this.#board.show(state);
-    this.#layout.suit(read(state.family, position));
-    this.#form.show(state.family, position);
-    addEventListener("keydown", (event) => this.#press(event), { signal });
-
-    const review = state.view === "review" ? await this.#review(signal) : null;
-    const report = await lookUp(state.family, position, signal);
-    const searching = searchable(report) && !state.running;
-    this.#draw(report, review, searching, signal);
-    if (state.running) {
-      await pause(MILLISECONDS_A_MOVE, signal);
-      const cursor = state.cursor + 1;
-      amend({ ...state, cursor, running: cursor < state.plies.length });
-    } else if (searching) {
-      const found = await search(position, SEARCH_SECONDS, signal).catch(refused);
-      if (!(found instanceof Refusal)) this.#draw(withSearch(report, found), review, false, signal);
-      else refill(this.#layout.verdict, ...verdict(report));
-    }
-  }
-
-  /** @param {AbortSignal} signal */
-  async #review(signal) {
-    const { family, start, plies, human } = this.#state;
-    const game = JSON.stringify([family, start, plies, human]);
-    if (this.#judged?.game !== game)
-      this.#judged = { game, review: await judge(this.#state, signal) };
-    return this.#judged.review;
+    this.#form.show(state);
+    if (!this.#reports.has(state)) layout.wait();
+    refill(layout.tools, ...stepButtons(state), lineButton(state, null));
+    refill(layout.actions, ...actions(state));
+    const answered = this.#answer(state, signal).catch((it) => layout.fail(state, it, signal));
+    await Promise.all([answered, this.#review(state, signal)]);
   }
 
   /**
-   * @param {Report} report
-   * @param {Review | null} review
-   * @param {boolean} searching
+   * @param {State} state
    * @param {AbortSignal} signal
    */
-  #draw(report, review, searching, signal) {
-    const state = this.#state;
+  async #answer(state, signal) {
+    const report = await this.#reports.lookUp(state, signal);
+    this.#draw(state, report);
+    if (state.line === "asked") {
+      amend(await withBestLine(state, signal));
+    } else if (state.line === "playing") {
+      await pause(MILLISECONDS_A_MOVE, signal);
+      amend(onward(state));
+    } else if (searchable(report)) {
+      this.#draw(state, await this.#reports.search(report, signal));
+    }
+  }
+
+  /**
+   * @param {State} state
+   * @param {Report} report
+   */
+  #draw(state, report) {
+    const { setup, moves, worth } = report;
     /** @param {Move} move */
-    const play = ({ move, position }) => {
-      const next = after(state, { move, position });
-      go(next.plies === state.plies ? next : { ...next, view: "explore" });
-    };
-    /** @param {number} cursor */
-    const visit = (cursor) => this.#visit(cursor);
-    const faulty = review?.mistakes.map(({ index }) => index);
-    this.#board.offer(report.moves, play);
-    refill(this.#layout.verdict, ...verdict(report, searching));
-    refill(this.#layout.tools, ...this.#tools(report, signal));
-    refill(
-      this.#layout.panel,
-      review && reviewCard(state, review, visit),
+    const play = (move) => go(after(state, move));
+    const repetition = worth?.value === "draw" ? t.repeatsForEver : t.repeated;
+    this.#board.offer(moves, play);
+    this.#layout.announce(verdict(report, repeats(state) ? repetition : null));
+    refill(this.#layout.tools, ...stepButtons(state), lineButton(state, report));
+    this.#layout.answer(
+      ...moveList(setup, moves, this.#board, play),
+      moves.some((it) => it.worth?.distance) &&
+        html("p", { class: "hint" }, wordsOf(setup.family).unit),
       tableNotice(report),
-      ...moveList(report.setup, report.moves, this.#board, play),
-      report.moves.some(({ worth }) => worth?.distance) &&
-        html("p", { class: "hint" }, t.hint[report.setup.family === "knights" ? "jumps" : "plies"]),
-      ...record(state, visit, faulty),
     );
   }
 
   /**
-   * @param {Report} report
+   * @param {State} state
    * @param {AbortSignal} signal
    */
-  #tools(report, signal) {
-    const state = this.#state;
-    const { cursor, plies, running } = state;
-    const click = () => (running ? amend({ ...state, running: false }) : this.#playOut(signal));
-    const disabled = !running && (report.finished || report.trouble !== null);
-    return [
-      iconButton("first", () => this.#visit(0), cursor === 0),
-      iconButton("back", () => this.#visit(cursor - 1), cursor === 0),
-      iconButton("forward", () => this.#visit(cursor + 1), cursor === plies.length),
-      iconButton("last", () => this.#visit(plies.length), cursor === plies.length),
-      flipButton(state),
-      button({ id: "best-line", class: "primary", disabled, click }, running ? t.stop : t.bestLine),
-      copyButton("share", t.share, () => new URL(addressOf(state), location.href).href),
-    ];
-  }
-
-  /** @param {AbortSignal} signal */
-  async #playOut(signal) {
-    const state = this.#state;
+  async #review(state, signal) {
+    const { record, panel } = this.#layout;
+    const match = state.reviewing ? state.match : null;
+    const draw = (review = match && knownReview(state)) => {
+      showRecord(record, state, faultyPlies(state, review));
+      refill(panel, match && review && reviewCard(state, match, review));
+    };
+    draw();
     try {
-      const line = await bestLine(state.family, positionOf(state), signal);
-      const best = line.moves.map(({ move, position }) => ({ move, position }));
-      const plies = [...state.plies.slice(0, state.cursor), ...best];
-      go({ ...state, view: "explore", plies, cursor: state.cursor + 1, running: best.length > 1 });
+      if (match && !knownReview(state)) draw(await judge(state, match, signal));
     } catch (error) {
-      if (signal.aborted) return;
-      this.#layout.panel.prepend(
-        html("div", { class: "notice bad", role: "alert" }, explain(error)),
-      );
+      if (!signal.aborted) refill(panel, failure(error));
     }
   }
+}
 
-  /** @param {number} cursor */
-  #visit(cursor) {
-    if (cursor < 0 || cursor > this.#state.plies.length) return;
-    go({ ...this.#state, cursor, running: false }, "step");
-  }
+/**
+ * @param {State} state
+ * @param {Report | null} report
+ */
+function lineButton(state, report) {
+  const idle = !state.line && report !== null && (report.finished || report.trouble !== null);
+  const click = () => {
+    ignoreSecondClick();
+    if (state.line) amend({ ...state, line: null });
+    else go({ ...state, line: "asked" });
+  };
+  const traits = { id: "best-line", class: "primary", "aria-disabled": idle && "true" };
+  return button({ ...traits, click: !idle && click }, state.line ? t.stop : t.bestLine);
+}
 
-  /** @param {KeyboardEvent} event */
-  #press(event) {
-    const typing = event.target instanceof Element && event.target.matches("input, select");
-    if (typing || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
-    if (event.key === "ArrowLeft") this.#visit(this.#state.cursor - 1);
-    if (event.key === "ArrowRight") this.#visit(this.#state.cursor + 1);
-    if (event.code === "KeyF") amend({ ...this.#state, flipped: !this.#state.flipped });
-  }
+/** @param {State} state */
+function actions(state) {
+  const fromHere = newGame(state, drawingOf(state)?.side ?? "w");
+  return [
+    hasGame(state) && link(seenIn(state, "play"), { id: "resume", class: "button" }, t.backToGame),
+    link(fromHere, { id: "play", class: "button" }, t.playFromHere),
+    copyButton("share", t.share, () => new URL(addressOf(state), location.href).href),
+  ];
+}
+
+/**
+ * @param {State} state
+ * @param {AbortSignal} signal
+ */
+async function withBestLine(state, signal) {
+  const line = await bestLine(setupOf(state).family, positionOf(state), signal);
+  const best = line.moves.map(({ move, position }) => ({ move, position }));
+  return onward({ ...state, plies: [...state.plies.slice(0, state.cursor), ...best] });
+}
+
+/**
+ * @param {State} state
+ * @returns {State}
+ */
+function onward(state) {
+  const cursor = Math.min(state.cursor + 1, state.plies.length);
+  return { ...state, cursor, line: cursor < state.plies.length ? "playing" : null };
 }

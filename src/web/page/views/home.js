@@ -1,20 +1,21 @@
-// The first screen: the rules in a few lines, the 4×4 start, and the ways on.
+// The first screen: the rules in a few lines, who wins 4×4, its start, and the ways on.
 
 import { legalMoves } from "../api.js";
 import { Board } from "../board/board.js";
 import { piece } from "../board/pieces.js";
-import { html } from "../dom.js";
+import { html, refill } from "../dom.js";
+import { km1 } from "../families/cube.js";
+import { wordsOf } from "../families/index.js";
+import { knights } from "../families/knights.js";
+import { Chooser } from "../parts/chooser.js";
 import { entitle } from "../parts/header.js";
 import { rules } from "../parts/layout.js";
-import { SAMPLES } from "../parts/settings.js";
 import { go, link } from "../router.js";
-import { after, HOME, newGame } from "../state.js";
+import { after, newGame, seenIn, setUp } from "../state.js";
 import { t } from "../words/language.js";
 
 /** @import { State } from "../state.js" */
 
-/** @type {State} */
-const START = { ...HOME, view: "explore" };
 const FULL_BOARD = `${"nnnnnnnn/".repeat(4)}${"NNNNNNNN/".repeat(3)}NNNNNNNN w 3/3`;
 
 /**
@@ -30,44 +31,58 @@ function card(name, man, state) {
 
 export class Home {
   #board = new Board();
+  #chooser = new Chooser();
+  #intro = html("div", { class: "intro" });
+  #cards = html("div", { class: "cards" });
+  #caption = html("div", { class: "heading" }, html("p", { class: "hint" }, t.tryAMove));
   element = html(
     "div",
     { class: "home" },
-    html(
-      "div",
-      { class: "intro" },
-      html("h1", {}, t.families.knights),
+    this.#intro,
+    html("div", { class: "stage" }, this.#board.element, this.#caption),
+    this.#cards,
+  );
+
+  constructor() {
+    this.#caption.append(this.#chooser.element);
+  }
+
+  /**
+   * @param {State} state
+   * @param {AbortSignal} signal
+   */
+  async show(state, signal) {
+    const exploring = seenIn({ ...state, flipped: false }, "explore");
+    const start = setUp(exploring, knights.name, knights.sample);
+    refill(
+      this.#intro,
+      html("h1", {}, entitle(wordsOf(knights).title)),
       html("p", { class: "lead" }, t.lead),
-      rules("knights"),
+      rules(knights),
+      html(
+        "p",
+        { id: "result", class: "notice" },
+        t.whoWins,
+        link(seenIn(state, "strategy"), { id: "to-strategy" }, t.threeRules),
+      ),
       html(
         "p",
         { class: "actions" },
-        link(START, { id: "explore", class: "button primary" }, t.exploreStart),
-        link(newGame(START, "w"), { id: "play-w", class: "button" }, t.playAs.w),
-        link(newGame(START, "b"), { id: "play-b", class: "button" }, t.playAs.b),
+        link(start, { id: "explore", class: "button primary" }, t.exploreStart),
+        link(newGame(start, "w"), { id: "play-w", class: "button" }, t.playAs.w),
+        link(newGame(start, "b"), { id: "play-b", class: "button" }, t.playAs.b),
       ),
-    ),
-    html("div", { class: "stage" }, this.#board.element, html("p", { class: "hint" }, t.tryAMove)),
-    html(
-      "div",
-      { class: "cards" },
-      card("full", "n", newGame({ ...START, start: FULL_BOARD }, "w")),
-      card("cube", "Q", { ...START, family: "km1", start: SAMPLES.km1 }),
-      card("tables", "r", { ...HOME, view: "tables" }),
-    ),
-  );
-
-  /**
-   * @param {State} _state
-   * @param {AbortSignal} signal
-   */
-  async show(_state, signal) {
-    entitle(t.families.knights);
-    this.#board.show(START);
-    const { moves } = await legalMoves(START.family, START.start, signal);
-    this.#board.offer(
-      moves.map((move) => ({ ...move, worth: null })),
-      ({ move, position }) => go(after(START, { move, position })),
     );
+    refill(
+      this.#cards,
+      card("full", "n", newGame(setUp(exploring, knights.name, FULL_BOARD), "w")),
+      card("cube", "Q", setUp(exploring, km1.name, km1.sample)),
+      card("tables", "r", seenIn(state, "tables")),
+    );
+    this.#chooser.show(exploring);
+    this.#board.show(start);
+    const { moves } = await legalMoves(knights, start.start, signal);
+    const unrated = moves.map((move) => ({ ...move, worth: null }));
+    this.#board.offer(unrated, (move) => go(after(start, move)));
   }
 }

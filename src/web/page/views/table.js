@@ -1,57 +1,136 @@
 // The page of one game's tables: counts, a chart of distances, and the longest wins.
 
-import { get } from "../api.js";
-import { choice, html, refill } from "../dom.js";
-import { familyOf } from "../notation.js";
+import { identify, listTables, Refusal, refused, stats } from "../api.js";
+import { choice, html, refill, svg } from "../dom.js";
+import { familyNamed, titleOf, wordsOf } from "../families/index.js";
 import { chart } from "../parts/chart.js";
 import { dataTable } from "../parts/data-table.js";
+import { shortName } from "../parts/games.js";
 import { entitle } from "../parts/header.js";
-import { command } from "../parts/notices.js";
+import { command, explain, retryButton } from "../parts/notices.js";
 import { SIGNS } from "../parts/worth.js";
-import { link } from "../router.js";
-import { HOME } from "../state.js";
-import { count, t } from "../words/language.js";
+import { amend, link } from "../router.js";
+import { seenIn, setUp } from "../state.js";
+import { count, share, t } from "../words/language.js";
 
-/** @import { Family, Side } from "../notation.js" */
-/** @import { Bar } from "../parts/chart.js" */
+/** @import { Row, Stats } from "../api.js" */
 /** @import { State } from "../state.js" */
 
 /**
- * @typedef {object} Row
- * @property {number} [knights]
- * @property {number} [jumps_left]
- * @property {string} [material]
- * @property {Side} [side]
- * @property {number} positions
- * @property {number} wins
- * @property {number} draws
- * @property {number} losses
- * @property {number | null} longest_win
- * @property {number | null} longest_loss
- * @property {string | null} longest_win_example
- * @property {string | null} longest_loss_example
- * @property {Bar[]} histogram
+ * A game's counts, with what the server says of the game.
+ * @typedef {Stats & {family: string, start: string | undefined, folderOption: string}} Counts
  */
-/** @typedef {{name: string, bytes: number, digest: string}} TableFile */
-/** @typedef {{game: string, scope: "legal" | "calm", tables: Row[], files: TableFile[]}} Stats */
 
-/**
- * @param {Row} row
- * @param {Row[]} rows
- */
-function label({ knights = 0, jumps_left = 1, material, side = "w" }, rows) {
-  if (material) return `${material}, ${t.toMove[side]}`;
-  const jumps = Math.max(...rows.map((row) => row.jumps_left ?? 1));
-  return t.knightsASide(knights) + (jumps > 1 ? `, ${t.jumpsLeft(jumps_left, jumps)}` : "");
+export class TablePage {
+  element = html("div", { class: "sheet" });
+  /** @type {{table: string, counts: Counts} | null} */
+  #known = null;
+
+  /**
+   * @param {State} state
+   * @param {AbortSignal} signal
+   */
+  async show(state, signal) {
+    const { table } = state;
+    if (this.#known?.table !== table) {
+      refill(this.element, html("p", { class: "late" }, t.waiting));
+      const [counted, listing, { readings }] = await Promise.all([
+        stats(table, signal).catch(refused),
+        listTables(signal),
+        identify(table, "", signal),
+      ]);
+      const folderOption = listing.folder_option;
+      if (counted instanceof Refusal) {
+        return refill(this.element, ...refusal(table, counted, folderOption));
+      }
+      const { family = "" } = listing.tables.find((it) => it.name === counted.files[0]?.name) ?? {};
+      const start = readings[0]?.position;
+      this.#known = { table, counts: { ...counted, family, start, folderOption } };
+    }
+    const { counts } = this.#known;
+    const draw = () => refill(this.element, ...page(state, counts, this.element.clientWidth));
+    addEventListener("resize", draw, { signal });
+    draw();
+  }
 }
 
 /**
- * @param {Family} family
- * @param {string | null} start
- * @param {string} text
+ * @param {string} table
+ * @param {Refusal} error
+ * @param {string} folderOption
  */
-function example(family, start, text, kind = "") {
-  return start && link({ ...HOME, view: "explore", family, start }, { class: kind }, text);
+function refusal(table, error, folderOption) {
+  const missing = error.code === "missing_table";
+  const build = missing && command(`knightbreak build ${error.fields.game} ${folderOption}`);
+  const parts = [explain(error), build, !error.isBadInput && retryButton()];
+  return [
+    html("h1", {}, entitle(table)),
+    html("div", { class: "notice bad", role: "alert" }, ...parts),
+  ];
+}
+
+/**
+ * @param {State} state
+ * @param {Counts} counts
+ * @param {number} width
+ */
+function page(state, counts, width) {
+  const { game, scope, tables: rows, files } = counts;
+  const family = familyNamed(counts.family);
+  const words = family && wordsOf(family);
+  const scoped = t.scopes[scope];
+  const names = rows.map((row, index) => words?.row(row, rows) ?? String(index + 1));
+  /** @type {(position: string | null | undefined, text: string, kind?: string) => HTMLElement | null} */
+  const example = (position, text, kind = "") =>
+    position
+      ? link(seenIn(setUp(state, counts.family, position), "explore"), { class: kind }, text)
+      : null;
+
+  // Unless a row was chosen, it is the one with the game's longest win.
+  const longest = rows.map((row) => row.longest_win ?? 0);
+  const usual = longest.lastIndexOf(Math.max(...longest));
+  const chosen = state.row !== null && rows[state.row] ? state.row : usual;
+  const row = rows[chosen];
+  if (!row) return [];
+  const list = { id: "row", label: t.part, options: [...names.keys()], chosen };
+  const picker = choice({ ...list, name: (index) => names[index] ?? "" }, (index) =>
+    amend({ ...state, row: index }),
+  );
+
+  const { positions, win, draw, loss } = t.columns;
+  const cells = rows.map((it, index) => [
+    names[index],
+    ...[it.positions, it.wins, it.draws, it.losses].map(count),
+    example(it.longest_win_example, String(it.longest_win)) ?? "–",
+    example(it.longest_loss_example, String(it.longest_loss)) ?? "–",
+  ]);
+  const headings = [t.part, positions, win, draw, loss, scoped.longestWin, scoped.longestLoss];
+  const listed = files.map((it) => [it.name, count(it.bytes), html("code", {}, it.digest)]);
+  const note = html("p", {}, scoped.note);
+  const countAll = command(`knightbreak stats ${game} ${counts.folderOption}`);
+  return [
+    html("h1", {}, entitle(`${titleOf(counts.family)}: ${shortName(game)}`)),
+    scope === "calm" && html("div", { id: "calm", class: "notice" }, note, countAll, retryButton()),
+    html("div", { class: "actions" }, picker, example(counts.start, t.openStart, "button")),
+    html("h2", {}, scoped.positions(count(row.positions))),
+    ...shares(row),
+    html(
+      "p",
+      { id: "longest", class: "actions" },
+      example(
+        row.longest_win_example,
+        `${scoped.longestWin}: ${row.longest_win}`,
+        "button primary",
+      ),
+      example(row.longest_loss_example, `${scoped.longestLoss}: ${row.longest_loss}`, "button"),
+    ),
+    ...chart(row.histogram, words?.axis ?? t.columns.distance, width),
+    html("h2", {}, scoped.counts),
+    scope === "legal" && html("p", { class: "hint" }, scoped.note),
+    dataTable(scoped.counts, headings, cells),
+    html("h2", {}, t.files),
+    dataTable(t.files, t.fileColumns, listed),
+  ];
 }
 
 /** @param {Row} row */
@@ -61,94 +140,16 @@ function shares({ wins, draws, losses, positions }) {
     ["draw", draws],
     ["loss", losses],
   ]);
-  const [bar, key] = [html("div", { class: "shares" }), html("p", { class: "key" })];
+  const bar = svg("svg", { class: "shares", "aria-hidden": "true" });
+  const key = html("p", { class: "key" });
+  const percent = (/** @type {number} */ number) => `${(100 * number) / (positions || 1)}%`;
+  let before = 0;
   for (const [value, number] of parts) {
-    const share = number / (positions || 1);
-    const percent = share.toLocaleString(t.code, { style: "percent", maximumFractionDigits: 1 });
-    const part = html("i", { class: value });
-    part.style.flexGrow = String(share);
-    bar.append(part);
+    const place = { x: percent(before), width: percent(number), height: "100%" };
+    bar.append(svg("rect", { class: value, ...place }));
+    before += number;
     const sign = html("span", { class: `badge ${value}`, "aria-hidden": "true" }, SIGNS[value]);
-    key.append(html("span", {}, sign, ` ${t.columns[value]} ${percent}`));
+    key.append(html("span", {}, sign, ` ${t.columns[value]} ${share(number, positions)}`));
   }
   return [bar, key];
-}
-
-/** @param {Stats} stats */
-function counts({ game, tables }) {
-  const { positions, win, draw, loss, longestWin, longestLoss } = t.columns;
-  const cells = tables.map((row) => [
-    label(row, tables),
-    ...[row.positions, row.wins, row.draws, row.losses].map(count),
-    example(familyOf(game), row.longest_win_example, String(row.longest_win)) ?? "–",
-    example(familyOf(game), row.longest_loss_example, String(row.longest_loss)) ?? "–",
-  ]);
-  return dataTable(t.counts, [t.part, positions, win, draw, loss, longestWin, longestLoss], cells);
-}
-
-export class TablePage {
-  element = html("div", { class: "sheet" });
-  #detail = html("div");
-
-  /**
-   * @param {State} state
-   * @param {AbortSignal} signal
-   */
-  async show(state, signal) {
-    /** @type {Stats} */
-    const stats = await get("stats", { game: state.start }, signal);
-    const { game, scope, tables, files } = stats;
-    const family = familyOf(game);
-    const chosen = family === "knights" ? tables.length - 1 : 0;
-    const names = tables.map((row) => label(row, tables));
-    const list = { id: "row", label: t.part, options: [...names.keys()], chosen };
-    const picker = choice({ ...list, name: (index) => names[index] ?? "" }, (index) =>
-      this.#describe(family, tables[index]),
-    );
-    const hasStart = family === "knights" && !game.includes("k");
-    const start = html("a", { class: "button", href: `?position=${game}` }, t.openStart);
-    const listed = files.map(({ name, bytes, digest }) => [
-      name,
-      count(bytes),
-      html("code", {}, digest),
-    ]);
-    refill(
-      this.element,
-      html("h1", {}, entitle(`${t.families[family]}: ${game.replace(/.*:/, "")}`)),
-      html("div", { class: "actions" }, picker, hasStart && start),
-      this.#detail,
-      html("h2", {}, t.counts),
-      html("p", { class: "hint" }, t.scopes[scope]),
-      scope === "calm" && command(`knightbreak stats ${game}`),
-      counts(stats),
-      html("h2", {}, t.files),
-      dataTable(t.files, t.fileColumns, listed),
-    );
-    this.#describe(family, tables[chosen]);
-  }
-
-  /**
-   * @param {Family} family
-   * @param {Row | undefined} row
-   */
-  #describe(family, row) {
-    if (!row) return;
-    const [win, loss] = [t.longestWin(row.longest_win ?? 0), t.longestLoss(row.longest_loss ?? 0)];
-    refill(
-      this.#detail,
-      html("h2", {}, t.positionsForMover(count(row.positions))),
-      ...shares(row),
-      html(
-        "p",
-        { id: "longest", class: "actions" },
-        example(family, row.longest_win_example, win, "button primary"),
-        example(family, row.longest_loss_example, loss, "button"),
-      ),
-      ...chart(
-        row.histogram,
-        t.distanceIn[family === "knights" ? "jumps" : "plies"],
-        this.element.clientWidth,
-      ),
-    );
-  }
 }

@@ -1,20 +1,16 @@
 // The page's words in English. Other languages have the same shape.
 
+import { causes } from "./en-errors.js";
+
 /** @import { Value } from "../api.js" */
 /** @import { Side } from "../notation.js" */
 
 /** @type {(number: number, one: string, many?: string) => string} */
-const some = (number, one, many = `${one}s`) => `${number} ${number === 1 ? one : many}`;
+export const some = (number, one, many = `${one}s`) => `${number} ${number === 1 ? one : many}`;
 
 const sides = { w: "White", b: "Black" };
 /** @type {Record<string, string>} */
 const men = { K: "king", Q: "queen", R: "rook", B: "bishop", N: "knight", P: "pawn" };
-const CUBE = "Chess in a cube of 5×5×5 cells, shown as five levels. Checkmate wins.";
-const CUBE_REST = [
-  "The queen moves as rook and bishop, and the king makes one step of the queen.",
-  "A pawn moves one rook step in any direction, and captures one bishop step. It never promotes.",
-  "Select any man to light its rays on all levels.",
-];
 
 export const en = {
   code: "en",
@@ -24,36 +20,29 @@ export const en = {
   edit: "Edit",
   tables: "Tables",
 
-  families: {
-    knights: "Knight Break",
-    km1: "Kubus Magikus 1",
-    km2: "Kubus Magikus 2",
-    chess: "Pawnless chess",
-  },
-  /** @type {(width: number, height: number, jumps: number) => string} */
-  variant: (width, height, jumps) =>
-    `${width}×${height}${jumps > 1 ? `, ${jumps} jumps a turn` : ""}`,
   lead: "A race of chess knights, solved exactly. See who wins any position, and how.",
-  rules: {
-    knights: [
-      "Knights jump as in chess, in any direction.",
-      "Land on an empty square of the far rank, and you win.",
-      "Land on an enemy knight, and both leave the board. That does not win, even on the far rank.",
-      "A turn is one jump on 4×4, and up to three in other games. You cannot pass.",
-      "A bare board is a draw, and so is endless play.",
+  whoWins: "On 4×4, Black wins: whoever moves first loses, within 10 jumps.",
+  threeRules: "Learn the three rules that win it",
+  strategy: {
+    title: "How Black wins 4×4",
+    terms:
+      "A knight threatens when it attacks an empty square of its far rank. The only parries are to " +
+      "fill that square or to take the knight. Say that White opens from a1 or b1; if not, mirror " +
+      "everything. Black follows the first rule that applies.",
+    rules: [
+      "Win at once if you can, or else make a threat that has no parry.",
+      "If the position is one of the ten below, play the jump under it.",
+      "Bring a corner knight to the centre: a4–c3 if that square is empty and the knight is there, " +
+        "or else d4–b3.",
     ],
-    km1: [
-      CUBE,
-      "A rook slides through faces and a bishop through edges. A knight steps through a vertex.",
-      ...CUBE_REST,
-    ],
-    km2: [
-      CUBE,
-      "A rook slides through faces and a bishop through vertices. A knight steps through an edge.",
-      ...CUBE_REST,
-    ],
-    chess: ["Ordinary chess without pawns, castling or the 50-move rule."],
+    diagrams: "The ten positions",
   },
+  games: "Games",
+  theStart: "The start",
+  unbuilt: "A game in a dashed frame has no tables here.",
+  /** @param {string} family */
+  cannotDraw: (family) =>
+    `The server knows ${family}, but this page cannot draw its boards. The command line can.`,
   rulesAndKeys: "Rules and keys",
   legend: "▲ wins, = draws and ▼ loses, for the side that moves. The number is the distance.",
   keys:
@@ -89,17 +78,12 @@ export const en = {
   wins: { w: "White wins", b: "Black wins" },
   hasWon: { w: "White has won", b: "Black has won" },
   draw: "Draw",
-  /** @type {(jumps: number, bound: boolean) => string} */
-  inJumps: (jumps, bound) => `in ${bound ? "at most " : ""}${some(jumps, "jump")}`,
-  /** @param {number} plies */
-  mateIn: (plies) =>
-    `Mate in ${some(Math.ceil(plies / 2), "move")} (${some(plies, "ply", "plies")})`,
   bestPlay: "with best play",
   noForcedWin: "No forced win",
-  brokeThrough: "A knight has reached the far rank.",
-  bareBoard: "The board is bare.",
-  checkmate: "Checkmate.",
-  stalemate: "Stalemate.",
+  repeated: "This position has come before.",
+  repeatsForEver: "The position has come again, so play can go on for ever.",
+  whichMan: "Which man?",
+  waiting: "Waiting for the server…",
   valueUnknown: "Value unknown",
   searching: "Searching…",
   nothingProved: "Nothing is proved yet.",
@@ -121,10 +105,7 @@ export const en = {
     unknown: () => "Moves of unknown value",
     all: (side) => `${sides[side]}’s moves`,
   },
-  hint: {
-    jumps: "A number counts the jumps of both sides until the game is won.",
-    plies: "A number counts the moves of both sides until mate.",
-  },
+  noMovesYet: "No moves yet",
   record: "Moves played",
   tools: {
     first: "To the start",
@@ -133,7 +114,7 @@ export const en = {
     last: "To the end",
     flip: "Flip the board",
   },
-  bestLine: "Play best line",
+  bestLine: "Best line",
   stop: "Stop",
   share: "Copy link",
   copy: "Copy",
@@ -144,16 +125,15 @@ export const en = {
   load: "Load",
 
   tryAgain: "Try again",
-  unreachable: "The server does not answer. Is knightbreak serve still running?",
+  noAnswer: "No answer",
+  pageFault: "The page has failed. Please report it as a bug.",
   /** @param {string} size */
   missingTable: (size) =>
     `The tables for this position are missing (about ${size}). To build them:`,
   beyondTables: "This position is too big for any table, but you can still make moves.",
-  /** @type {[RegExp, string][]} The server's messages, and what to say for them. */
-  causes: [
-    [/is a cube, so its game|it has levels/, "This is a cube: choose Kubus Magikus 1 or 2."],
-    [/rank (\d+) holds (`.*?`)/, "Rank $1 holds $2, but Knight Break has only `N` and `n`."],
-  ],
+  causes,
+  /** @param {string} code */
+  otherCause: (code) => `The server refused this, with the code \`${code}\`.`,
 
   playAs: { w: "Play as White", b: "Play as Black" },
   yourMove: "Your move",
@@ -169,7 +149,12 @@ export const en = {
   seconds: (seconds) => some(seconds, "second"),
   takeBack: "Take back",
   restart: "Restart",
-  stopAndReview: "Stop and review",
+  reviewIt: "Review",
+  backToGame: "Back to the game",
+  playFromHere: "Play from here",
+  lookingBack: "An earlier position",
+  takeDraw: "Take the draw",
+  byRepetition: "By repetition.",
   youWon: "You won",
   youLost: "You lost",
   review: "Review",
@@ -180,7 +165,9 @@ export const en = {
     win: "No mistake: you never let the win go.",
     draw: "No mistake: you held the draw.",
     loss: "No mistake: the position was lost before your first move.",
+    none: "You have made no move.",
   },
+  winLeftUnused: "You took the draw in a position that you could still have won.",
   /** @param {number} moves */
   unjudged: (moves) => `No table could judge ${moves} of your moves.`,
   firstProof: "Here the search first proved its win.",
@@ -190,47 +177,48 @@ export const en = {
   eraser: "Remove a piece",
   clear: "Clear",
   sideToMove: "To move",
-  numbers: { files: "Files", ranks: "Ranks", jumps: "Jumps a turn", left: "Jumps left" },
-  legal: "The position is legal",
-  finished: "The game is over here",
+  dials: { files: "Files", ranks: "Ranks", jumps: "Jumps a turn", left: "Jumps left" },
+  undo: "Undo",
+  noBoard: "This text cannot be drawn as a board. Mend it, or choose a game.",
+  readAs: "Read it as a position of:",
+  whichGame: "Which game?",
+  mendIt: "Mend it",
   illegal: "Not a legal position",
   exploreIt: "Explore it",
   playIt: "Play it",
 
-  gameNames:
-    "5x5r2j3 is a 5×5 board, 2 ranks of knights a side and 3 jumps a turn; k4 is up to 4 knights.",
-  endingNames:
-    "KQvKR is king and queen against king and rook. B is a bishop, N a knight, P a pawn.",
   noTables: "No tables yet",
   moreTables: "Build more",
   howToBuild: "Build into the server’s folder of tables. New ones appear without a restart.",
   openStart: "Open the start position",
   part: "Table",
-  /** @param {number} knights */
-  knightsASide: (knights) => `${some(knights, "knight")} a side`,
-  /** @param {string} number */
-  positionsForMover: (number) => `Positions: ${number}, valued for the side to move`,
-  /** @param {number} distance */
-  longestWin: (distance) => `See the longest win (${distance})`,
-  /** @param {number} distance */
-  longestLoss: (distance) => `See the longest loss (${distance})`,
-  distanceIn: { jumps: "Distance to the end, in jumps", plies: "Distance to mate, in plies" },
   logarithmic: "Positions at each distance, on a logarithmic scale.",
   asFigures: "The chart as figures",
-  counts: "Counts",
   scopes: {
-    legal: "Every legal position for one side to move, with no symmetry removed.",
-    calm:
-      "This page counts calm positions only, where no knight threatens to win at once. " +
-      "To count all legal positions, run this once:",
+    legal: {
+      note: "Every legal position for one side to move, with no symmetry removed.",
+      /** @param {string} number */
+      positions: (number) => `Positions: ${number}, valued for the side to move`,
+      counts: "Counts",
+      longestWin: "Longest win",
+      longestLoss: "Longest loss",
+    },
+    calm: {
+      note:
+        "These are not the figures of the whole game. They count only calm positions, where no " +
+        "knight threatens to win at once, and longer wins may start from others. To count all, run:",
+      /** @param {string} number */
+      positions: (number) => `Calm positions: ${number}, valued for the side to move`,
+      counts: "Counts of calm positions",
+      longestWin: "Longest calm win",
+      longestLoss: "Longest calm loss",
+    },
   },
   columns: {
     positions: "Positions",
     win: "Wins",
     draw: "Draws",
     loss: "Losses",
-    longestWin: "Longest win",
-    longestLoss: "Longest loss",
     distance: "Distance",
   },
   files: "Files",

@@ -1,0 +1,67 @@
+// Stands between the browser and the real server, to make its answers slow, wrong or lost.
+
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+
+const PAGE = new URL("../../src/web/page/", import.meta.url);
+const TYPES = { js: "text/javascript", css: "text/css" };
+
+export class Front {
+  /**
+   * Called with each request to the API, as `{route, query}`, which it may change. It may wait,
+   * and may return "drop" or `{status, body}` in place of the server's answer.
+   */
+  meddle = () => {};
+  #server = createServer((request, response) =>
+    this.#answer(request, response).catch(() => response.destroy()),
+  );
+
+  async start(behind) {
+    this.behind = behind;
+    await once(this.#server.listen(0, "127.0.0.1"), "listening");
+    this.port = this.#server.address().port;
+    this.url = `http://127.0.0.1:${this.port}/`;
+  }
+
+  stop() {
+    this.#server.close();
+    this.#server.closeAllConnections();
+  }
+
+  /** Holds back the answers of a route, until the function that it returns is called. */
+  hold(held) {
+    let release;
+    const released = new Promise((resolve) => {
+      release = resolve;
+    });
+    this.meddle = ({ route }) => (route === held ? released : undefined);
+    return () => release();
+  }
+
+  async #answer(request, response) {
+    if (!/^\/(?!\/)/.test(request.url)) return response.writeHead(403).end();
+    const url = new URL(this.behind + request.url.slice(1));
+    const route = /^\/api\/(\w+)$/.exec(url.pathname)?.[1];
+    const instead = route && (await this.meddle({ route, query: url.searchParams }));
+    if (instead === "drop") return response.destroy();
+    if (instead) return response.writeHead(instead.status).end(JSON.stringify(instead.body));
+
+    const type = TYPES[url.pathname.split(".").at(-1)];
+    // No file changes during a run, so the browser need not ask for one twice.
+    const kept = type ? { "cache-control": "max-age=3600" } : {};
+    if (type && process.env.PAGE_FROM_DISK) {
+      const text = readFileSync(new URL(`.${url.pathname}`, PAGE));
+      return response.writeHead(200, { "content-type": type, ...kept }).end(text);
+    }
+    const answer = await fetch(url);
+    const body = Buffer.from(await answer.arrayBuffer());
+    response.writeHead(answer.status, { ...Object.fromEntries(answer.headers), ...kept }).end(body);
+  }
+}
+
+/** A refusal as the server gives it. */
+export const refusal = (status, code, fields = {}) => ({
+  status,
+  body: { error: "in English, with a --flag", code, fields },
+});
