@@ -12,6 +12,7 @@ import json
 import sys
 from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from binary import Binary, Json
 from pages import DOCS, options, refill, table
@@ -68,16 +69,16 @@ class Solver:
         }
 
 
-def read_records() -> dict[str, Json]:
-    lines = RECORDS.read_text().splitlines() if RECORDS.exists() else []
+def read_records(path: Path = RECORDS) -> dict[str, Json]:
+    lines = path.read_text().splitlines() if path.exists() else []
     return {record["game"]: record for record in map(json.loads, lines)}
 
 
-def keep(record: Json) -> None:
-    records = read_records() | {record["game"]: record}
-    draft = RECORDS.with_suffix(".draft")
+def keep(record: Json, path: Path = RECORDS) -> None:
+    records = read_records(path) | {record["game"]: record}
+    draft = path.with_suffix(".draft")
     draft.write_text("".join(json.dumps(records[it]) + "\n" for it in sorted(records)))
-    draft.replace(RECORDS)
+    draft.replace(path)
 
 
 def recorded(groups: list[str]) -> list[Json]:

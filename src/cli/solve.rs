@@ -13,7 +13,8 @@ use super::threads::Threads;
 use super::{Context, Exit, Meter};
 use crate::base::{Error, Progress, Result, Value};
 use crate::catalog::search::{
-    MOST_TURNS, Options, Proof, Searchable, Solution, Solver, folder_of, searchable,
+    MOST_TURNS, Options, Proof, Searchable, Solution, Solver, Written, folder_of, lowest_tables,
+    searchable,
 };
 use crate::game::Side;
 
@@ -32,9 +33,12 @@ pub struct Args {
     /// Stop searching after this long
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     time: Option<Duration>,
-    /// Write the winning strategy to this file, for `check-proof`
+    /// Write a proof of the value, or else of the turns searched, for `check-proof`
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
+    /// Use no tables, so that a proof stands alone
+    #[arg(long)]
+    no_tables: bool,
     /// Save the search in this file, and go on from it [default: one in the folder of the tables]
     #[arg(long, value_name = "FILE")]
     state: Option<PathBuf>,
@@ -73,7 +77,7 @@ impl Args {
             time: self.time,
             threads: self.threads.count(),
             memory: self.memory,
-            tables: Some(context.tablebase()?.folder().to_owned()),
+            tables: if self.no_tables { None } else { Some(context.tablebase()?.folder().into()) },
             state: Some(self.state.unwrap_or_else(|| context.folder.join(name))),
         };
         if self.proof == options.state {
@@ -89,17 +93,10 @@ impl Args {
             return Ok(context.conclude(Exit::Interrupted, printed));
         }
         if let Some(path) = &self.proof {
-            match solver.prove(&solution)? {
-                Some(proof) => {
-                    proof.write(path)?;
-                    let answers = HumanCount(proof.answers.len() as u64);
-                    meter.notice(&format!(
-                        "Wrote the proof to {} (answers: {answers})",
-                        path.display()
-                    ));
-                }
-                None => meter.notice("No proof was written, since no win is known"),
-            }
+            meter.notice(&match solver.prove(&solution, path)? {
+                Some(written) => tell_of(written, &position, path),
+                None => "No proof was written, since no turn was searched; raise --time".into(),
+            });
         }
         if solution.value.is_some() && !solution.stopped {
             solver.forget();
@@ -157,6 +154,15 @@ impl fmt::Display for Answer {
             self.seconds
         )
     }
+}
+
+fn tell_of(Written { answers, tables }: Written, position: &Searchable, path: &Path) -> String {
+    let told = format!("Wrote the proof to {} (answers: {})", path.display(), HumanCount(answers));
+    if tables == 0 {
+        return told;
+    }
+    let names = lowest_tables(position, tables).join(", ");
+    format!("{told}\nIt rests on the tables {names}; add --no-tables for one that stands alone")
 }
 
 fn serialize_winner<S: serde::Serializer>(winner: &Option<Side>, to: S) -> Result<S::Ok, S::Error> {

@@ -20,6 +20,7 @@ mod layers;
 mod probe;
 mod probing_faults;
 mod proofs;
+mod proofs_of_no_win;
 #[cfg(feature = "mpi")]
 mod ranks;
 mod release;

@@ -1,4 +1,4 @@
-//! Proofs: sound ones are accepted, and wrong or damaged ones refused with the cause.
+//! Proofs of wins: sound ones are accepted, and wrong or damaged ones refused with the cause.
 
 use std::path::{Path, PathBuf};
 
@@ -6,7 +6,9 @@ use knightbreak::Side;
 use knightbreak::unstable::base::Silent;
 use knightbreak::unstable::game::Rules;
 use knightbreak::unstable::games::knights::Position;
-use knightbreak::unstable::games::knights::search::{Answer, Options, Proof, check_proof, solve};
+use knightbreak::unstable::games::knights::search::{
+    Answer, Options, Proof, Shown, WinProof, solve,
+};
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -17,6 +19,11 @@ fn kept_proof() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/4x4-v1.kbp")
 }
 
+fn read_win(path: &Path) -> WinProof {
+    let Proof::Win(proof) = Proof::read(path).unwrap() else { panic!("it proves no win") };
+    proof
+}
+
 /// The output of `check-proof` on these bytes, with no tables, which must end with this code.
 fn refusal_of_bytes(bytes: &[u8], code: i32) -> Value {
     let folder = tempfile::tempdir().unwrap();
@@ -25,14 +32,14 @@ fn refusal_of_bytes(bytes: &[u8], code: i32) -> Value {
     json_failure(folder.path(), &["check-proof", path.to_str().unwrap()], code)
 }
 
-fn bytes_of(proof: &Proof) -> Vec<u8> {
+fn bytes_of(proof: &WinProof) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     proof.write(&folder.path().join("proof")).unwrap();
     std::fs::read(folder.path().join("proof")).unwrap()
 }
 
 /// The cause for which a proof is wrong. The moves given must lead to the position given.
-fn fault_of(proof: &Proof) -> String {
+fn fault_of(proof: &WinProof) -> String {
     let fault = &refusal_of_bytes(&bytes_of(proof), 1)["fault"];
     let moves = fault["moves"].as_array().unwrap().iter().map(|text| text.as_str().unwrap());
     let end = moves.fold(proof.position, |now, text| now.play(now.read_move(text).unwrap()));
@@ -41,7 +48,7 @@ fn fault_of(proof: &Proof) -> String {
 }
 
 /// A file of this version and body, with the right checksum.
-fn sealed(version: u32, body: &[u8]) -> Vec<u8> {
+pub fn sealed(version: u32, body: &[u8]) -> Vec<u8> {
     let (length, checksum) = (body.len() as u32, xxh3_64_with_seed(body, version.into()));
     [b"KNIGHTBP", &version.to_le_bytes()[..], &length.to_le_bytes(), &checksum.to_le_bytes(), body]
         .concat()
@@ -78,7 +85,7 @@ fn a_proof_of_the_first_version_is_still_accepted() {
 
 #[test]
 fn a_proof_with_any_defence_left_out_is_refused() {
-    let whole = Proof::read(&kept_proof()).unwrap();
+    let whole = read_win(&kept_proof());
     assert!(whole.answers.len() > 20);
     for at in 0..whole.answers.len() {
         let mut proof = whole.clone();
@@ -89,7 +96,7 @@ fn a_proof_with_any_defence_left_out_is_refused() {
 
 #[test]
 fn a_proof_with_an_illegal_move_is_refused() {
-    let whole = Proof::read(&kept_proof()).unwrap();
+    let whole = read_win(&kept_proof());
     let [from, to] = whole.answers[0].jumps[0];
     for jump in [[from, from], [to, from], [from, from ^ 1], [from, 200], [255, to]] {
         let mut proof = whole.clone();
@@ -105,10 +112,10 @@ fn a_proof_with_a_cycle_is_refused() {
     let out = position.read_move("a1b3").unwrap();
     let turn = [out, position.play(out).read_move("b3a1").unwrap()];
     let mut proof =
-        Proof { position, winner: Side::White, tables: Vec::new(), answers: Vec::new() };
+        WinProof { position, winner: Side::White, tables: Vec::new(), answers: Vec::new() };
     let none = knightbreak::Tablebase::open("no tables").unwrap();
     // Every position that the checker misses gets the same answer, until it meets one twice.
-    while let Err(fault) = check_proof(&proof, none.shelf(), &Silent).unwrap()
+    while let Err(fault) = Proof::Win(proof.clone()).check(none.shelf(), 0, &Silent).unwrap()
         && fault.cause.contains("left out")
     {
         proof.answers.push(Answer::new(&fault.position, &turn));
@@ -119,7 +126,7 @@ fn a_proof_with_a_cycle_is_refused() {
 
 #[test]
 fn a_proof_whose_game_ends_otherwise_is_refused() {
-    let proof = |text: &str, winner| Proof {
+    let proof = |text: &str, winner| WinProof {
         position: text.parse().unwrap(),
         winner,
         tables: Vec::new(),
@@ -149,7 +156,7 @@ fn a_proof_that_rests_on_tables_needs_just_those_tables() {
     );
     assert!(json_failure(folder.path(), &check, 3).to_string().contains("is missing"));
 
-    let mut proof = Proof::read(&path).unwrap();
+    let mut proof = read_win(&path);
     proof.winner = Side::White;
     proof.write(&path).unwrap();
     assert!(json_failure(tables, &check, 1).to_string().contains("no win for White"));
@@ -163,7 +170,7 @@ fn damaged_and_oversized_files_get_a_clear_error() {
     let whole = std::fs::read(kept_proof()).unwrap();
     let body = &whole[24..];
     let with = |at: usize, bytes: &[u8]| [&body[..at], bytes, &body[at + bytes.len()..]].concat();
-    let mut disordered = Proof::read(&kept_proof()).unwrap();
+    let mut disordered = read_win(&kept_proof());
     disordered.answers.swap(0, 1);
     for (bytes, cause) in [
         (Vec::new(), "is not a proof"),
@@ -173,7 +180,8 @@ fn damaged_and_oversized_files_get_a_clear_error() {
         ([&whole[..], &[0]].concat(), "too long"),
         ([&whole[..24], &with(30, &[!body[30]])].concat(), "fails its checksum"),
         ([&whole[..12], &[255; 4], &whole[16..]].concat(), "over the limit"),
-        (sealed(2, body), "version 2"),
+        (sealed(3, body), "version 3"),
+        (sealed(2, &with(5, &[0])), "header is impossible"),
         (sealed(1, &with(0, &[9])), "header is impossible"),
         (sealed(1, &with(3, &[0])), "header is impossible"),
         (sealed(1, &with(7, &[255])), "header is impossible"),
@@ -199,9 +207,10 @@ fn no_change_behind_a_good_checksum_crashes_the_checker_or_proves_a_wrong_value(
         std::fs::write(&path, sealed(1, &body)).unwrap();
         let Ok(proof) = Proof::read(&path) else { continue };
         checked += 1;
-        if let Ok(Ok(accepted)) = check_proof(&proof, tables.shelf(), &Silent) {
-            let found = solve(&proof.position, &Options::default(), &Silent).unwrap().value;
-            assert_eq!(Some(accepted.value.name()), found.map(|value| value.name()));
+        if let Ok(Ok(accepted)) = proof.check(tables.shelf(), 0, &Silent) {
+            let found = solve(&proof.position(), &Options::default(), &Silent).unwrap().value;
+            let Shown::Value(value) = accepted.shown else { panic!("{accepted:?}") };
+            assert_eq!(Some(value.name()), found.map(|value| value.name()));
         }
     }
     assert!(checked > 100, "{checked}");

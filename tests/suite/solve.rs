@@ -175,3 +175,23 @@ fn a_damaged_table_gives_an_error_and_no_value() {
     }
     assert!(json_failure(folder.path(), &["solve", "4x4"], 3).to_string().contains("damaged"));
 }
+
+/// Runs the binary in an empty folder under a limit of the shell's, and gives what the folder then holds.
+fn under_limit(limit: &str, args: &str, code: i32) -> (serde_json::Value, usize) {
+    let folder = tempfile::tempdir().unwrap();
+    let script = format!("ulimit {limit}; exec \"$0\" --json --tables . {args}");
+    let mut shell = assert_cmd::Command::new("sh");
+    shell.current_dir(folder.path()).args(["-c", &script, crate::support::BINARY]);
+    let done = shell.assert().code(code);
+    let mut objects = serde_json::Deserializer::from_slice(&done.get_output().stdout).into_iter();
+    (objects.by_ref().last().unwrap().unwrap(), folder.path().read_dir().unwrap().count())
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_search_does_not_reserve_its_whole_cap() {
+    for args in ["solve 4x4", "solve 4x4 --memory 8G"] {
+        let (answer, _) = under_limit("-v 500000", args, 0);
+        assert_eq!(verdict(&answer), json!(["loss", "black", 10, true, 5]));
+    }
+}

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use knightbreak::unstable::base::Silent;
 use knightbreak::unstable::game::{Index, Numbering, Rules, Slot, Tier};
-use knightbreak::unstable::games::knights::search::{Options, Solver, check_proof, solve};
+use knightbreak::unstable::games::knights::search::{Options, Proof, Shown, Solver, solve};
 use knightbreak::unstable::games::knights::{Position, Variant};
 use knightbreak::{Tablebase, Value};
 
@@ -39,7 +39,7 @@ fn is_zugzwang(tables: &Tablebase, position: Position) -> bool {
 }
 
 /// The winner's turns in a win of this distance, the current one included.
-fn turns_needed(position: Position, distance: u32) -> u32 {
+pub fn turns_needed(position: Position, distance: u32) -> u32 {
     (distance + position.jumps - position.jumps_left).div_ceil(2 * position.jumps)
 }
 
@@ -76,6 +76,7 @@ fn compare(
 ) {
     let (tables, mut random) = (Tablebase::open(truth).unwrap(), fastrand::Rng::with_seed(9));
     let checkers_tables = Tablebase::open(seen.unwrap_or("no tables".as_ref())).unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap();
     for position in spread(&tables, game, count) {
         let value = probe(&tables, position);
         let needed = value.distance().map(|distance| turns_needed(position, distance));
@@ -98,7 +99,21 @@ fn compare(
             now.play(*jump)
         });
         assert!(end.side != position.side || end.ending().is_some(), "{context}");
+
+        let written = solver.prove(&solution, file.path()).or_else(|error| {
+            // The least memory has no room for the proof of a long win.
+            assert!(error.to_string().contains("raise --memory"), "{context}: {error}");
+            let roomy = Options { memory: 1 << 30, ..options.clone() };
+            Solver::new(&position, &roomy, &Silent)?.prove(&solution, file.path())
+        });
+        let written = written.unwrap().unwrap();
+        tally.proofs_on_tables += usize::from(written.tables > 0 && written.answers > 0);
+        let proof = Proof::read(file.path()).unwrap();
+        let shown =
+            proof.check(checkers_tables.shelf(), 1 << 30, &Silent).unwrap().expect(&context).shown;
+
         let Some(found) = solution.value else {
+            assert_eq!(shown, Shown::NoWinWithin(turns), "{context}");
             assert!(needed.is_none_or(|needed| needed > turns), "{context}");
             assert_eq!(solution.turns_searched, turns, "{context}");
             tally.beyond_the_turns += 1;
@@ -107,7 +122,9 @@ fn compare(
         assert!(found.name() == value.name() && found.distance() >= value.distance(), "{context}");
         let after = probe(&tables, end);
         assert_eq!(after == Value::Draw, value == Value::Draw, "{context}");
+        let Shown::Value(checked) = shown else { panic!("{context}") };
         let Some(distance) = value.distance() else {
+            assert_eq!(checked, Value::Draw, "{context}");
             tally.draws += 1;
             continue;
         };
@@ -122,15 +139,6 @@ fn compare(
             assert_eq!(after.distance(), Some(distance - solution.turn.len() as u32), "{context}");
         }
 
-        let proof = solver.prove(&solution).or_else(|error| {
-            // The least memory has no room for a large proof.
-            assert!(error.to_string().contains("raise --memory"), "{context}: {error}");
-            let roomy = Options { memory: 1 << 30, ..options.clone() };
-            Solver::new(&position, &roomy, &Silent)?.prove(&solution)
-        });
-        let proof = proof.unwrap().unwrap();
-        let checked =
-            check_proof(&proof, checkers_tables.shelf(), &Silent).unwrap().expect(&context).value;
         assert!(
             checked.name() == value.name() && checked.distance() >= Some(distance),
             "{context}"
@@ -139,8 +147,6 @@ fn compare(
         tally.won_or_lost += 1;
         tally.longest = tally.longest.max(distance);
         tally.zugzwangs += usize::from(is_zugzwang(&tables, position));
-        tally.proofs_on_tables +=
-            usize::from(!proof.tables.is_empty() && !proof.answers.is_empty());
     }
 }
 

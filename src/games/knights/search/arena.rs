@@ -16,7 +16,7 @@ pub struct Arena {
 }
 
 /// An unfinished or bare position, and which of its sides is trying to win.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Node {
     pub me: u64,
     pub you: u64,
@@ -126,6 +126,14 @@ impl Step {
         let mut turn = self.turn;
         turn.0[left as usize - 1] = [from.trailing_zeros() as u8, to.trailing_zeros() as u8];
         Self { turn, me: self.me ^ from | to & !self.you, you: self.you & !to }
+    }
+
+    /// Plays a turn that was found for this node. One that bares the board may be short.
+    pub fn made(node: Node, turn: Turn) -> Self {
+        (1..=node.left).rev().fold(Self::none(node), |step, left| {
+            let [from, to] = turn.0[left as usize - 1];
+            if from == to { step } else { step.then(left, 1 << from, 1 << to) }
+        })
     }
 
     /// Plays a turn that was legal somewhere on this board, if it is a whole and legal turn here.

@@ -2,6 +2,7 @@
 //!
 //! They are true whatever is asked, so going on is just asking again with them in hand.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -21,7 +22,7 @@ const ENTRY_BYTES: usize = 128;
 const INTERVAL: Duration = Duration::from_secs(60);
 const SEAL: Seal = Seal {
     magic: b"KNIGHTBS",
-    version: 1,
+    latest: 1,
     most_bytes: MOST_ENTRIES * ENTRY_BYTES,
     noun: "saved search",
     mend: "delete it to start afresh",
@@ -74,7 +75,9 @@ impl Checkpoint {
             )));
         }
         let undecodable = || SEAL.damaged(&self.path, "it cannot be decoded");
-        let saved: Saved = decode(&SEAL.read(&self.path)?).ok_or_else(undecodable)?;
+        let mut body = Vec::with_capacity(SEAL.most_bytes.min(bytes as usize));
+        SEAL.open(&self.path)?.body().read_to_end(&mut body).map_err(Error::io(&self.path))?;
+        let saved: Saved = decode(&body).ok_or_else(undecodable)?;
         if saved.position != self.position.to_string() {
             return Err(Error::input(format!(
                 "{shown} holds the search of {}; choose another --state",
@@ -109,7 +112,7 @@ impl Checkpoint {
         let folder = folder_of(&self.path);
         let written = std::fs::create_dir_all(folder)
             .map_err(Error::io(folder))
-            .and_then(|()| SEAL.write(&self.path, &body));
+            .and_then(|()| SEAL.write(&self.path, SEAL.latest, || &body[..]));
         let warn = |error: &Error| progress.notice(&format!("The search was not saved: {error}"));
         written.inspect_err(warn).is_ok()
     }

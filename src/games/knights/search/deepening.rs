@@ -1,8 +1,10 @@
 //! Which questions to ask, and in what order: one turn deeper each time, for each side.
 
+use std::sync::OnceLock;
+
 use super::arena::{Node, Turn};
 use super::budget::Budget;
-use super::draws::{self, NODE_BYTES};
+use super::draws::{self, Fortress, NODE_BYTES};
 use super::memo::Win;
 use super::solver::Solution;
 use super::team::{Stopped, Team};
@@ -37,12 +39,19 @@ pub struct Deepening<'a> {
     team: &'a Team<'a>,
     position: Position,
     budget: Budget,
+    /// Where the fortresses against White and against Black are kept, for a proof.
+    fortresses: &'a [OnceLock<Fortress>; 2],
     workers: Vec<Worker<'a>>,
     solution: Solution,
 }
 
 impl<'a> Deepening<'a> {
-    pub fn new(team: &'a Team<'a>, position: Position, budget: Budget) -> Self {
+    pub fn new(
+        team: &'a Team<'a>,
+        position: Position,
+        budget: Budget,
+        fortresses: &'a [OnceLock<Fortress>; 2],
+    ) -> Self {
         let workers = (0..budget.threads).map(|_| Worker::new(team)).collect();
         let (mut turn, mut now) = (Vec::new(), position);
         while let Some(&jump) =
@@ -59,7 +68,7 @@ impl<'a> Deepening<'a> {
             positions: 0,
             stopped: false,
         };
-        Self { team, position, budget, workers, solution }
+        Self { team, position, budget, fortresses, workers, solution }
     }
 
     /// Searches up to this many turns of each side.
@@ -75,7 +84,7 @@ impl<'a> Deepening<'a> {
             hopeless: false,
             foresight: None,
         });
-        let mut last_cost = 0;
+        let (mut last_cost, mut all_costs) = (0, 0);
         for turns in 1..=most_turns {
             let before = self.work();
             for Chances { side, .. } in sides.into_iter().filter(|chances| !chances.hopeless) {
@@ -89,9 +98,12 @@ impl<'a> Deepening<'a> {
             self.solution.turns_searched = turns;
             // Once a turn more costs little more, the search is running out of new positions.
             let cost = self.work() - before;
+            all_costs += cost;
             if cost <= 2 * last_cost {
+                // Where turns have come to cost next to nothing, the share must still grow.
+                let share = all_costs.max(2 * cost);
                 for chances in sides.iter_mut().filter(|chances| !chances.hopeless) {
-                    self.seek_fortress(chances, turns, 2 * cost + FORTRESS_WORK)?;
+                    self.seek_fortress(chances, turns, share + FORTRESS_WORK)?;
                 }
             }
             if sides.iter().all(|chances| chances.hopeless) {
@@ -160,11 +172,12 @@ impl<'a> Deepening<'a> {
         let outcome = draws::fortress(team, worker, root, foresight, most);
         worker.most_work = u64::MAX;
         match outcome {
-            Ok(Some(turn)) => {
+            Ok(Some(fortress)) => {
                 chances.hopeless = true;
                 if !root.attacking {
-                    self.choose(turn);
+                    self.choose(fortress.answers[0].1);
                 }
+                self.fortresses[chances.side as usize].get_or_init(|| fortress);
             }
             Ok(None) => chances.foresight = None,
             Err(Stopped) => team.poll()?,

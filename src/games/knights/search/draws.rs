@@ -3,8 +3,9 @@
 //! No search of bounded depth can show that. A **fortress** does: a set of positions that holds
 //! every safe turn of the attacker and one of the defender, so that play need never leave it.
 
-use std::collections::HashSet;
 use std::ops::ControlFlow::{Break, Continue};
+
+use foldhash::HashSet;
 
 use super::arena::{Node, Step, Turn};
 use super::team::{Stopped, Team};
@@ -13,7 +14,16 @@ use super::worker::Worker;
 /// The memory that each position of a fortress may take, while its set grows.
 pub const NODE_BYTES: u64 = 128;
 
-/// Looks for a fortress of up to `most` positions around the root, and gives its first turn.
+/// A strategy with which the defender never loses.
+#[derive(Default)]
+pub struct Fortress {
+    /// The defender's turn in each of its positions. If it moves at the root, that comes first.
+    pub answers: Vec<(Node, Turn)>,
+    /// The most knights a side in a position that is left to the tables.
+    pub tables: u32,
+}
+
+/// Looks for a fortress of up to `most` positions around the root.
 ///
 /// The defender plays turns that hold out for `turns` turns. If that is too short a view, some
 /// position turns out to be lost, and the answer is `None`, which proves nothing.
@@ -23,23 +33,22 @@ pub fn fortress(
     root: Node,
     turns: u32,
     most: usize,
-) -> Result<Option<Turn>, Stopped> {
+) -> Result<Option<Fortress>, Stopped> {
     let arena = &team.arena;
-    let (mut inside, mut pending) = (HashSet::from([arena.fold(root).0]), vec![root]);
-    let mut first_turn = Turn::default();
+    let (mut inside, mut pending) = (HashSet::from_iter([arena.fold(root).0]), vec![root]);
+    let mut fortress = Fortress::default();
     while let Some(node) = pending.pop() {
         let steps = if team.endings.hold(node) {
-            match worker.look_up(node)? {
-                Some(_) => return Ok(None),
-                None => continue,
+            if worker.look_up(node)?.is_some() {
+                return Ok(None);
             }
+            fortress.tables = fortress.tables.max(node.me.count_ones());
+            continue;
         } else if node.attacking {
             arena.safe_turn_list(node)
         } else {
             let Some(step) = defence(team, worker, node, turns, &inside)? else { return Ok(None) };
-            if node == root {
-                first_turn = step.turn;
-            }
+            fortress.answers.push((node, step.turn));
             vec![step]
         };
         worker.count_work(steps.len())?;
@@ -49,7 +58,7 @@ pub fn fortress(
         let children = steps.iter().map(|step| arena.fold(arena.after(node, step)).0);
         pending.extend(children.filter(|&child| child.me != 0 && inside.insert(child)));
     }
-    Ok(Some(first_turn))
+    Ok(Some(fortress))
 }
 
 /// A safe turn that needs no new position, or else one that holds out.
@@ -71,5 +80,5 @@ fn defence(
         return Ok(Some(step));
     }
     let found = worker.search(node, node.left + (2 * turns - 1) * arena.jumps)?;
-    Ok(Step::replay(node, found.turn).filter(|_| found.win.is_none()))
+    Ok(found.win.is_none().then(|| Step::made(node, found.turn)))
 }

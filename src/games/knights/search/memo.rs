@@ -6,7 +6,7 @@ use bincode::{Decode, Encode};
 use crossbeam::utils::CachePadded;
 
 use super::arena::{Node, Turn};
-use crate::base::{Error, Result, lock};
+use crate::base::lock;
 
 const SHARDS_A_THREAD: usize = 32;
 
@@ -101,52 +101,57 @@ impl Entry {
 #[repr(align(128))]
 struct Bucket([Entry; 4]);
 
-/// Its buckets are a power of two. They double in place, so memory is touched only when needed.
+/// Its buckets are a power of two. It doubles by adding a run as long as all before, so it asks
+/// for memory only when that is needed, and never copies or frees any.
 struct Shard {
-    buckets: Vec<Bucket>,
+    /// Of 1, 1, 2, 4, 8, … buckets.
+    runs: Vec<Vec<Bucket>>,
+    buckets: usize,
+    most_buckets: usize,
     used: usize,
 }
 
 impl Shard {
     fn bucket(&mut self, scatter: u64) -> &mut [Entry; 4] {
-        let at = scatter as usize & (self.buckets.len() - 1);
-        &mut self.buckets[at].0
+        let at = scatter as usize & (self.buckets - 1);
+        let run = (2 * at + 1).ilog2() as usize;
+        &mut self.runs[run][at - (1 << run) / 2].0
     }
 
     fn double(&mut self) {
-        let half = self.buckets.len();
-        self.buckets.resize(2 * half, Bucket::default());
-        let (low, high) = self.buckets.split_at_mut(half);
-        let pairs = low.iter_mut().zip(high).flat_map(|(a, b)| a.0.iter_mut().zip(&mut b.0));
-        for (stays, moves) in pairs {
+        let (half, mut high) = (self.buckets, Vec::new());
+        if high.try_reserve_exact(half).is_err() {
+            // The search can do with what it has: it forgets more.
+            self.most_buckets = half;
+            return;
+        }
+        high.resize(half, Bucket::default());
+        let low = self.runs.iter_mut().flatten();
+        for (stays, moves) in low.zip(&mut high).flat_map(|(a, b)| a.0.iter_mut().zip(&mut b.0)) {
             if stays.node().scatter() as usize & half != 0 {
                 std::mem::swap(stays, moves);
             }
         }
+        self.runs.push(high);
+        self.buckets *= 2;
     }
 }
 
 /// What all threads have learnt. When it is full, the entries that cost least make way.
 pub struct Memo {
     shards: Vec<CachePadded<Mutex<Shard>>>,
-    most_buckets: usize,
 }
 
 impl Memo {
     /// A table that grows to at most this many bytes.
-    pub fn new(bytes: u64, threads: usize) -> Result<Self> {
+    pub fn new(bytes: u64, threads: usize) -> Self {
         let buckets = (bytes as usize / size_of::<Bucket>()).max(1);
         let most_buckets = 1 << (buckets / (SHARDS_A_THREAD * threads)).max(1).ilog2();
         let shard = |_| {
-            let mut buckets = Vec::new();
-            buckets.try_reserve_exact(most_buckets).map_err(|_| {
-                Error::Resources("the system has too little memory; lower --memory".into())
-            })?;
-            buckets.push(Bucket::default());
-            Ok(CachePadded::new(Mutex::new(Shard { buckets, used: 0 })))
+            let runs = vec![vec![Bucket::default()]];
+            CachePadded::new(Mutex::new(Shard { runs, buckets: 1, most_buckets, used: 0 }))
         };
-        let shards = (0..buckets / most_buckets).map(shard).collect::<Result<_>>()?;
-        Ok(Self { shards, most_buckets })
+        Self { shards: (0..buckets / most_buckets).map(shard).collect() }
     }
 
     fn shard(&self, scatter: u64) -> MutexGuard<'_, Shard> {
@@ -163,7 +168,7 @@ impl Memo {
     pub fn put(&self, news: &Entry) {
         let (node, scatter) = (news.node(), news.node().scatter());
         let mut shard = self.shard(scatter);
-        if shard.used > shard.buckets.len() && shard.buckets.len() < self.most_buckets {
+        if shard.used > shard.buckets && shard.buckets < shard.most_buckets {
             shard.double();
         }
         let bucket = shard.bucket(scatter);
@@ -180,7 +185,7 @@ impl Memo {
         let each = |visit: &mut dyn FnMut(&Entry)| {
             for shard in &self.shards {
                 let shard = lock(shard);
-                let entries = shard.buckets.iter().flat_map(|bucket| &bucket.0);
+                let entries = shard.runs.iter().flatten().flat_map(|bucket| &bucket.0);
                 entries.filter(|entry| entry.left > 0).for_each(&mut *visit);
             }
         };
@@ -208,7 +213,7 @@ mod tests {
 
     #[test]
     fn nodes_that_share_a_bucket_are_never_confused_and_the_dearest_stay() {
-        let memo = Memo::new(1, 1).unwrap();
+        let memo = Memo::new(1, 1);
         let node =
             |n: u32| Node { me: (n / 6).into(), you: 9, left: n % 3 + 1, attacking: n % 6 < 3 };
         for n in 1..60 {

@@ -1,12 +1,27 @@
 //! Exact forward search of Knight Break, and proofs of what it finds. See `docs/solve.md`.
 //!
-//! The search asks one kind of question: can the **attacker** force a win within so many jumps?
-//! The answer depends on the position and that number alone, so repetitions cannot spoil it.
+//! Where no table reaches, one position can still be solved by looking ahead from it. The search
+//! asks one kind of question: can the **attacker** force a win against the **defender** within so
+//! many jumps? The answer depends on the position and that number alone, so repetitions cannot
+//! spoil it. A yes gives a win, a no for both sides gives a bound, and a draw takes a fortress.
+//!
+//! | Files | Their job |
+//! | --- | --- |
+//! | `arena`, `threats`, `turns`, `fan` | The rules on bitboards, with the shortcuts that are exact |
+//! | `order`, `shortlist` | Guesses, which decide only what is tried first |
+//! | `worker`, `finale`, `team`, `memo`, `endings` | Answering one question, on several threads |
+//! | `deepening`, `draws` | Choosing the questions, and building fortresses |
+//! | `strategy`, `defence` | Drawing a proof out of the answers |
+//! | `proof` | The files of proofs, and checkers that use nothing above |
+//!
+//! [`Solver`] is the way in. It reports a value only when that is proved, and stays within its
+//! memory by forgetting.
 
 mod arena;
 mod budget;
 mod checkpoint;
 mod deepening;
+mod defence;
 mod draws;
 mod endings;
 mod fan;
@@ -25,6 +40,8 @@ mod threats;
 mod turns;
 mod worker;
 
-pub use proof::{Answer, Checked, Fault, Proof, check_proof};
+pub use proof::{
+    Answer, Checked, Fault, Hold, Horizon, NoWinProof, NoWinWriter, Proof, Shown, WinProof,
+};
 pub use sealed::folder_of;
-pub use solver::{MOST_TURNS, Options, Solution, Solver, solve};
+pub use solver::{MOST_TURNS, Options, Solution, Solver, Written, solve};

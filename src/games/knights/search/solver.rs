@@ -1,17 +1,19 @@
 //! A search from start to end: its options, its files and its answer.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use super::arena::{Arena, Node};
 use super::budget::Budget;
 use super::checkpoint::Checkpoint;
 use super::deepening::{Deepening, depth_of_turns};
+use super::draws::Fortress;
 use super::endings::Endings;
 use super::memo::Memo;
-use super::proof::Proof;
-use super::strategy;
+use super::proof::{Horizon, NoWinWriter};
 use super::team::{Stopped, Team};
+use super::{defence, strategy};
 use crate::base::{CpuPath, Error, Progress, Result, Value};
 use crate::game::Rules;
 use crate::games::knights::{Jump, Position};
@@ -69,6 +71,15 @@ pub struct Solution {
     pub stopped: bool,
 }
 
+/// The extent of a proof that has been written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Written {
+    /// The number of its answers.
+    pub answers: u64,
+    /// It rests on the tables of up to this many knights a side.
+    pub tables: usize,
+}
+
 /// Searches one position. A stopped search is no error: it tells what it had proved by then.
 pub fn solve(position: &Position, options: &Options, progress: &dyn Progress) -> Result<Solution> {
     Solver::new(position, options, progress)?.solve()
@@ -83,6 +94,8 @@ pub struct Solver<'a> {
     cpu: CpuPath,
     memo: Memo,
     endings: Endings,
+    /// Those found against White and against Black.
+    fortresses: [OnceLock<Fortress>; 2],
     checkpoint: Option<Checkpoint>,
     progress: &'a dyn Progress,
 }
@@ -96,7 +109,7 @@ impl<'a> Solver<'a> {
         let budget = Budget::new(options.memory, options.threads, position.jumps, &tiers)?;
         let endings =
             folder.map_or(Ok(Endings::default()), |folder| Endings::open(folder, &tiers))?;
-        let memo = Memo::new(budget.memo, budget.threads)?;
+        let memo = Memo::new(budget.memo, budget.threads);
         let checkpoint = (options.state.as_deref())
             .map(|path| Checkpoint::new(path, *position, endings.digests(), budget.checkpoint));
         if let Some(checkpoint) = &checkpoint {
@@ -104,7 +117,19 @@ impl<'a> Solver<'a> {
         }
         let (position, turns) = (*position, options.turns.min(MOST_TURNS));
         let cpu = CpuPath::chosen()?;
-        Ok(Self { position, turns, deadline, budget, cpu, memo, endings, checkpoint, progress })
+        let fortresses = Default::default();
+        Ok(Self {
+            position,
+            turns,
+            deadline,
+            budget,
+            cpu,
+            memo,
+            endings,
+            fortresses,
+            checkpoint,
+            progress,
+        })
     }
 
     /// Searches until there is an answer or a limit is reached.
@@ -113,7 +138,8 @@ impl<'a> Solver<'a> {
             return Ok(plain);
         }
         let team = self.team(self.deadline);
-        let solution = Deepening::new(&team, self.position, self.budget).run(self.turns);
+        let solution =
+            Deepening::new(&team, self.position, self.budget, &self.fortresses).run(self.turns);
         let failure = team.failure();
         if let Some(checkpoint) = &self.checkpoint
             && (solution.stopped || checkpoint.exists())
@@ -126,16 +152,38 @@ impl<'a> Solver<'a> {
         failure.map(|()| solution)
     }
 
-    /// The strategy behind a solution of this search, if that is a win or a loss. No time limit applies.
-    pub fn prove(&self, solution: &Solution) -> Result<Option<Proof>> {
-        let position = &self.position;
+    /// Writes the proof of a solution of this search: of its value, or else of the turns searched.
+    /// If there were none, there is nothing to prove. No time limit applies.
+    pub fn prove(&self, solution: &Solution, path: &Path) -> Result<Option<Written>> {
+        let (position, memory, team) = (&self.position, self.budget.positions, self.team(None));
         let won = |value: Value| position.side.winner(value).zip(value.distance());
-        let Some((winner, distance)) = solution.value.and_then(won) else { return Ok(None) };
-        let depth = distance.min(depth_of_turns(position, winner, solution.turns_searched.max(1)));
-        let team = self.team(None);
-        let proof = strategy::prove(&team, position, winner, depth, self.budget.positions);
+        let written = if let Some((winner, distance)) = solution.value.and_then(won) {
+            let turns = solution.turns_searched.max(1);
+            let depth = distance.min(depth_of_turns(position, winner, turns));
+            strategy::prove(&team, position, winner, depth, memory).and_then(|proof| {
+                proof.write(path).map_err(|error| team.fail(error))?;
+                Ok(Written { answers: proof.answers.len() as u64, tables: proof.tables.len() })
+            })
+        } else {
+            let draw = solution.value.map(|_| Horizon::FOREVER);
+            let Some(horizon) = draw.or(Horizon::of(solution.turns_searched)) else {
+                return Ok(None);
+            };
+            let fortresses = self.fortresses.each_ref().map(OnceLock::get);
+            defence::prove(&team, position, horizon, fortresses, memory, path)
+        };
         team.failure()?;
-        proof.map(Some).map_err(|Stopped| Error::Interrupted)
+        written.map(Some).map_err(|Stopped| Error::Interrupted)
+    }
+
+    /// Adds the mover's defence for so many turns to a proof in the making. It is an error if
+    /// there is none. This serves to sample a proof that is too large to write.
+    pub fn add_defence(&self, turns: u32, writer: &mut NoWinWriter) -> Result<()> {
+        let attacker = self.position.side.opponent();
+        let (team, root) = (self.team(None), Node::of(&self.position, attacker));
+        let added = defence::add(&team, root, turns, self.budget.positions, writer);
+        team.failure()?;
+        added.map_err(|Stopped| Error::Interrupted)
     }
 
     /// Deletes the saved search, once nothing more is wanted of it.

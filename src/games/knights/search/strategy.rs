@@ -1,9 +1,9 @@
 //! Drawing a winning strategy out of a search.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::arena::{Node, Step, Turn};
-use super::proof::{Answer, MOST_ANSWERS, Proof};
+use super::proof::{Answer, MOST_ANSWERS, WinProof};
 use super::team::{Stopped, Team};
 use super::worker::Worker;
 use crate::base::Error;
@@ -31,11 +31,16 @@ pub fn prove(
     winner: Side,
     depth: u32,
     memory: u64,
-) -> Result<Proof, Stopped> {
+) -> Result<WinProof, Stopped> {
     let (arena, root) = (team.arena, Node::of(position, winner));
     let most_turns = MOST_ANSWERS.min((memory / ANSWER_BYTES) as usize);
-    let mut strategy =
-        Strategy { team, worker: Worker::new(team), turns: HashMap::new(), most_turns, tables: 0 };
+    let mut strategy = Strategy {
+        team,
+        worker: Worker::new(team),
+        turns: HashMap::default(),
+        most_turns,
+        tables: 0,
+    };
     team.progress.begin("Writing the proof", None);
     if position.ending().is_none() && arena.win_at_once(root).is_none() {
         strategy.cover(root, depth)?;
@@ -46,7 +51,7 @@ pub fn prove(
     let mut answers: Vec<_> = strategy.turns.into_iter().map(answer).collect();
     answers.sort_unstable();
     let tables = team.endings.digests()[..strategy.tables as usize].to_vec();
-    Ok(Proof { position: *position, winner, tables, answers })
+    Ok(WinProof { position: *position, winner, tables, answers })
 }
 
 impl Strategy<'_> {

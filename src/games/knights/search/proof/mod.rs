@@ -1,7 +1,161 @@
-//! Proofs that a position is won: their files, and a checker that uses none of the search.
+//! Proofs, and checkers that use none of the search.
+//!
+//! A proof is one side's strategy: its **answer** in each position that needs one. A checker plays
+//! the answers against every turn of the other side, so a mistake of the search cannot pass.
+//!
+//! - A [`WinProof`] must end every line with a win, so no position may come round again.
+//! - A [`NoWinProof`] has a strategy for each side, which must only not lose, for some turns or
+//!   for ever.
+//!
+//! The checkers' rules are the referee's, and the two shortcuts of `plain_turns`. These are twins
+//! of the search's on purpose: they must share no code with it.
 
-mod checker;
-mod format;
+mod ledger;
+mod no_win_checker;
+mod no_win_file;
+mod plain_turns;
+mod records;
+mod win_checker;
+mod win_file;
 
-pub use checker::{Checked, Fault, check_proof};
-pub use format::{Answer, MOST_ANSWERS, Proof};
+use std::path::Path;
+
+pub use no_win_file::{Hold, Horizon, NoWinProof, NoWinWriter};
+pub use records::Answer;
+use records::SEAL;
+pub use win_file::{MOST_ANSWERS, WinProof};
+
+use crate::base::{Error, Progress, Result, Value};
+use crate::game::Tier;
+use crate::games::knights::{Jump, KnightTier, Position};
+use crate::tablebase::Shelf;
+
+/// A proof of either kind. Reading one checks its form, but not that it is sound.
+#[derive(Debug)]
+pub enum Proof {
+    /// Version 1 of the file.
+    Win(WinProof),
+    /// Version 2.
+    NoWin(NoWinProof),
+}
+
+/// What a sound proof shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shown {
+    /// The value for the side to move. A distance is that of the strategy's longest line.
+    Value(Value),
+    /// Neither side can force a win within this many turns of its own.
+    NoWinWithin(u32),
+}
+
+/// The outcome of checking a sound proof.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Checked {
+    /// What it shows.
+    pub shown: Shown,
+    /// The turns that were played against its answers.
+    pub replies: u64,
+}
+
+/// A wrong step of a proof.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    /// The jumps that lead to it. A [`NoWinProof`] is not checked by lines, so it has none.
+    pub line: Option<Vec<Jump>>,
+    /// Where it is.
+    pub position: Position,
+    /// What is wrong there.
+    pub cause: String,
+}
+
+/// Why a check ends early.
+enum Halt {
+    Wrong(Box<Fault>),
+    Failed(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl Proof {
+    /// Opens a file, and refuses one that is damaged or past a limit.
+    pub fn read(path: &Path) -> Result<Self> {
+        let file = SEAL.open(path)?;
+        match file.version {
+            win_file::VERSION => WinProof::read(&file, path).map(Self::Win),
+            _ => NoWinProof::read(file, path).map(Self::NoWin),
+        }
+    }
+
+    /// Whether this file is empty or a proof, so that a new proof may take its place.
+    pub fn may_replace(path: &Path) -> bool {
+        SEAL.is_empty_or_own(path)
+    }
+
+    /// Where it starts.
+    pub fn position(&self) -> Position {
+        match self {
+            Self::Win(proof) => proof.position,
+            Self::NoWin(proof) => proof.position,
+        }
+    }
+
+    /// The digests of the tables that it rests on, from one knight a side upward.
+    pub fn tables(&self) -> &[u64] {
+        match self {
+            Self::Win(proof) => &proof.tables,
+            Self::NoWin(proof) => &proof.tables,
+        }
+    }
+
+    /// The number of its answers.
+    pub fn answers(&self) -> u64 {
+        match self {
+            Self::Win(proof) => proof.answers.len() as u64,
+            Self::NoWin(proof) => proof.answers.into(),
+        }
+    }
+
+    /// Checks it. An error means that it could not be checked, and a fault that it is wrong.
+    ///
+    /// A [`NoWinProof`] is checked on the current pool of threads, with `memory` bytes for the
+    /// positions that wait for their answers.
+    pub fn check(
+        &self,
+        shelf: &Shelf,
+        memory: u64,
+        progress: &dyn Progress,
+    ) -> Result<Result<Checked, Fault>> {
+        self.expect_its_tables(shelf)?;
+        progress.begin("Checking the proof", Some(self.answers()));
+        let outcome = match self {
+            Self::Win(proof) => win_checker::check(proof, shelf, progress),
+            Self::NoWin(proof) => no_win_checker::check(proof, shelf, memory, progress),
+        };
+        match outcome {
+            Ok(checked) => Ok(Ok(checked)),
+            Err(Halt::Wrong(fault)) => Ok(Err(*fault)),
+            Err(Halt::Failed(error)) => Err(error),
+        }
+    }
+
+    fn expect_its_tables(&self, shelf: &Shelf) -> Result<()> {
+        for (knights, &digest) in (1..).zip(self.tables()) {
+            let tier = KnightTier { knights, ..self.position().tier() };
+            let open = shelf.table(tier)?;
+            if open.table.summary().digest != digest {
+                return Err(Error::Resources(format!(
+                    "the proof rests on a table {} with the digest {digest:016x}, but {} has \
+                     another; run `knightbreak verify {}` to see whether yours is right",
+                    tier.name(),
+                    open.table.path().display(),
+                    tier.game()
+                )));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,49 +1,16 @@
-//! Plays a proof's strategy against every defence, with the referee's rules alone.
+//! Checks a win, by playing the winner's answers against every sequence of the loser's jumps.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
-use super::Proof;
-use crate::base::{Error, Progress, Result, Value};
-use crate::game::{Side, Tier};
-use crate::games::knights::{Jump, KnightTier, Position};
-use crate::games::knights::{KnightReferee, KnightState};
+use super::plain_turns::PlainTurns;
+use super::{Checked, Fault, Halt, Shown, WinProof};
+use crate::base::{Error, Progress, Value};
+use crate::games::knights::{Jump, KnightReferee, KnightState};
 use crate::tablebase::{Prober, Shelf};
 
 /// The most answers that one line of play may use. The search looks only 100 turns ahead.
 const LONGEST_LINE: usize = 250;
 const CACHE_BYTES: usize = 16 << 20;
-const RECENT_FINISHES: usize = 8;
-
-/// What a sound proof shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Checked {
-    /// The value for the side to move. Its distance is that of the strategy's longest line.
-    pub value: Value,
-    /// The defences that were played out.
-    pub defences: u64,
-}
-
-/// The first wrong step of a proof.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fault {
-    /// The jumps that lead to it.
-    pub line: Vec<Jump>,
-    /// The position after them.
-    pub position: Position,
-    /// What is wrong there.
-    pub cause: String,
-}
-
-enum Halt {
-    Wrong(Box<Fault>),
-    Failed(Error),
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Self {
-        Self::Failed(error)
-    }
-}
 
 #[derive(Clone, Copy)]
 enum Visit {
@@ -52,55 +19,32 @@ enum Visit {
     WinsIn(u32),
 }
 
-/// Checks a proof. An error means that it could not be checked, and a fault that it is wrong.
-pub fn check_proof(
-    proof: &Proof,
-    shelf: &Shelf,
-    progress: &dyn Progress,
-) -> Result<Result<Checked, Fault>> {
-    let Proof { position, winner, .. } = proof;
-    for (knights, &digest) in (1..).zip(&proof.tables) {
-        let tier = KnightTier { board: position.board, jumps: position.jumps, knights };
-        let open = shelf.table(tier)?;
-        if open.table.summary().digest != digest {
-            return Err(Error::Resources(format!(
-                "the proof rests on a table {} with the digest {digest:016x}, but {} has another; \
-                 run `knightbreak verify {}` to see whether yours is right",
-                tier.name(),
-                open.table.path().display(),
-                tier.game()
-            )));
-        }
-    }
-    progress.begin("Checking the proof", Some(proof.answers.len() as u64));
+pub fn check(proof: &WinProof, shelf: &Shelf, progress: &dyn Progress) -> Result<Checked, Halt> {
+    let rules = &PlainTurns::of(&proof.position);
     let mut checker = Checker {
         proof,
-        referee: &KnightReferee::new(position.board, position.jumps),
+        rules,
+        referee: &rules.referee,
         prober: shelf.prober(CACHE_BYTES),
         progress,
         visits: vec![[Visit::Never; 2]; proof.answers.len()],
         line: Vec::new(),
-        finishes: Vec::new(),
         defences: 0,
     };
-    let value = if position.side == *winner { Value::Win } else { Value::Loss };
-    match checker.distance(checker.referee.state(position)) {
-        Ok(distance) => Ok(Ok(Checked { value: value(distance), defences: checker.defences })),
-        Err(Halt::Wrong(fault)) => Ok(Err(*fault)),
-        Err(Halt::Failed(error)) => Err(error),
-    }
+    let distance = checker.distance(rules.referee.state(&proof.position))?;
+    let value = if proof.position.side == proof.winner { Value::Win } else { Value::Loss };
+    Ok(Checked { shown: Shown::Value(value(distance)), replies: checker.defences })
 }
 
 struct Checker<'a> {
-    proof: &'a Proof,
+    proof: &'a WinProof,
+    rules: &'a PlainTurns,
     referee: &'a KnightReferee,
     prober: Prober,
     progress: &'a dyn Progress,
     /// For each answer, as it stands and mirrored. Both are played out, so no symmetry is assumed.
     visits: Vec<[Visit; 2]>,
     line: Vec<Jump>,
-    /// Ways in which the winner has lately won within a turn, which are worth trying first.
-    finishes: Vec<Vec<Jump>>,
     defences: u64,
 }
 
@@ -115,8 +59,8 @@ impl Checker<'_> {
             if let Some((at, mirrored)) = self.find_answer(state) {
                 return self.follow(state, at, mirrored);
             }
-            if let Some(jumps) = self.finish(state) {
-                return Ok(jumps);
+            if let Some(finish) = self.rules.finish(state) {
+                return Ok(finish.jumps);
             }
         }
         if state.mover.count_ones() as usize <= self.proof.tables.len() {
@@ -125,7 +69,7 @@ impl Checker<'_> {
         } else if state.side == winner {
             Err(self.wrong(state, format!("a defence is left out: {winner} has no answer here")))
         } else {
-            self.every_defence(state, &mut HashSet::new())
+            self.every_defence(state, &mut HashSet::default())
         }
     }
 
@@ -204,51 +148,8 @@ impl Checker<'_> {
         Ok(distance)
     }
 
-    /// The fewest jumps with which the mover wins within this turn.
-    fn finish(&mut self, state: KnightState) -> Option<u32> {
-        (1..=state.jumps_left).find(|&jumps| {
-            let fits = |known: &&Vec<Jump>| known.len() == jumps as usize;
-            if self.finishes.iter().filter(fits).any(|known| self.wins_by(state, known)) {
-                return true;
-            }
-            let Some(found) = self.search_finish(state, jumps) else { return false };
-            self.finishes.truncate(RECENT_FINISHES - 1);
-            self.finishes.insert(0, found);
-            true
-        })
-    }
-
-    fn wins_by(&self, state: KnightState, jumps: &[Jump]) -> bool {
-        let play = |now: KnightState, jump: &Jump| {
-            let legal = self.referee.ending(now).is_none()
-                && now.mover >> jump.from & 1 == 1
-                && (self.referee.reach(jump.from.into()) & !now.mover) >> jump.to & 1 == 1;
-            legal.then(|| self.referee.play(now, *jump))
-        };
-        jumps.iter().try_fold(state, play).is_some_and(|end| self.is_won(end))
-    }
-
-    fn search_finish(&self, state: KnightState, jumps: u32) -> Option<Vec<Jump>> {
-        if jumps == 0 {
-            return self.is_won(state).then(Vec::new);
-        }
-        // A jump that lands too far from the goal to be of use need not be tried.
-        let far_rank =
-            if state.side == Side::White { self.proof.position.board.height() - 1 } else { 0 };
-        let near = |jump: &Jump| u32::from(jump.to / 8).abs_diff(far_rank) <= 2 * (jumps - 1);
-        self.referee.jumps(state).filter(near).find_map(|jump| {
-            let rest = self.search_finish(self.referee.play(state, jump), jumps - 1)?;
-            Some([&[jump], &rest[..]].concat())
-        })
-    }
-
-    fn is_won(&self, state: KnightState) -> bool {
-        self.referee.ending(state).and_then(|value| state.side.winner(value))
-            == Some(self.proof.winner)
-    }
-
     fn wrong(&self, state: KnightState, cause: String) -> Halt {
         let position = self.referee.position(state);
-        Halt::Wrong(Box::new(Fault { line: self.line.clone(), position, cause }))
+        Halt::Wrong(Box::new(Fault { line: Some(self.line.clone()), position, cause }))
     }
 }

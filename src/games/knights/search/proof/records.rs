@@ -1,0 +1,149 @@
+//! What both versions of the file share: a header, then a packed stream of answers.
+//!
+//! `docs/solve.md` gives them byte by byte.
+
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+
+use crate::base::{Error, Result};
+use crate::game::Side;
+use crate::games::knights::search::sealed::Seal;
+use crate::games::knights::{Board, Jump, Position};
+
+/// It keeps the memory for packing and unpacking small.
+pub const ZSTD_WINDOW_LOG: u32 = 17;
+pub const SEAL: Seal = Seal {
+    magic: b"KNIGHTBP",
+    latest: 2,
+    most_bytes: 4_000_000_000,
+    noun: "proof",
+    mend: "copy it again, or write it anew with `knightbreak solve --proof`",
+};
+
+/// A strategy's turn in one position, and the mirrored turn in its mirror image.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Answer {
+    /// White's knights.
+    pub white: u64,
+    /// Black's knights.
+    pub black: u64,
+    /// The jumps that remain of the turn.
+    pub jumps_left: u8,
+    /// The from-square and to-square of that many jumps, then zeros.
+    pub jumps: [[u8; 2]; 3],
+}
+
+impl Answer {
+    /// Its size before packing.
+    pub(super) const BYTES: usize = 23;
+
+    /// The answer that plays these jumps in a position.
+    pub fn new(position: &Position, turn: &[Jump]) -> Self {
+        let jumps = std::array::from_fn(|at| turn.get(at).map_or([0; 2], |m| [m.from, m.to]));
+        let Position { white, black, jumps_left, .. } = *position;
+        Self { white, black, jumps_left: jumps_left as u8, jumps }
+    }
+
+    /// The position that it is for.
+    pub fn key(&self) -> (u64, u64, u8) {
+        (self.white, self.black, self.jumps_left)
+    }
+
+    /// Neighbours differ in few knights, so a record holds just the difference in its sets.
+    pub(super) fn to_bytes(self, previous: &Self) -> [u8; Self::BYTES] {
+        let mut bytes = [self.jumps_left; Self::BYTES];
+        bytes[..8].copy_from_slice(&(self.white ^ previous.white).to_le_bytes());
+        bytes[8..16].copy_from_slice(&(self.black ^ previous.black).to_le_bytes());
+        bytes[17..].copy_from_slice(self.jumps.as_flattened());
+        bytes
+    }
+
+    fn read(bytes: &mut impl Read, previous: &Self) -> Option<Self> {
+        let (white, black) = (set(bytes)? ^ previous.white, set(bytes)? ^ previous.black);
+        let [jumps_left] = take(bytes)?;
+        Some(Self { white, black, jumps_left, jumps: [take(bytes)?, take(bytes)?, take(bytes)?] })
+    }
+}
+
+/// What stands before the answers.
+pub struct Header {
+    pub position: Position,
+    /// The winner in version 1, and the horizon in version 2.
+    pub claim: u8,
+    pub tables: Vec<u64>,
+    pub answers: u32,
+}
+
+impl Header {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let Position { board, jumps, jumps_left, side, white, black } = self.position;
+        let mut bytes =
+            [board.width(), board.height(), jumps, jumps_left].map(|n| n as u8).to_vec();
+        bytes.extend([side as u8, self.claim, self.tables.len() as u8]);
+        bytes.extend([white, black].iter().chain(&self.tables).flat_map(|n| n.to_le_bytes()));
+        bytes.extend(self.answers.to_le_bytes());
+        bytes
+    }
+
+    pub fn read(body: &mut impl Read, path: &Path) -> Result<Self> {
+        Self::decode(body).ok_or_else(|| Self::impossible(path))
+    }
+
+    pub fn impossible(path: &Path) -> Error {
+        SEAL.damaged(path, "its header is impossible")
+    }
+
+    fn decode(bytes: &mut impl Read) -> Option<Self> {
+        let [width, height, jumps, jumps_left, side, claim, tables] = take(bytes)?;
+        let (board, side) = (Board::new(width.into(), height.into())?, colour(side)?);
+        let (jumps, jumps_left) = (jumps.into(), jumps_left.into());
+        let (white, black) = (set(bytes)?, set(bytes)?);
+        let position = Position { board, jumps, jumps_left, side, white, black };
+        // Only a legal or finished position survives being written as text and read again.
+        let survives = position.to_string().parse().ok() == Some(position);
+        if !survives || u32::from(tables) > white.count_ones() {
+            return None;
+        }
+        let tables = (0..tables).map(|_| set(bytes)).collect::<Option<_>>()?;
+        Some(Self { position, claim, tables, answers: u32::from_le_bytes(take(bytes)?) })
+    }
+}
+
+/// Unpacks so many answers one by one, each with the `MORE` bytes that follow it.
+///
+/// If the stream holds fewer or more, the last item is an error.
+pub fn unpack<const MORE: usize>(
+    packed: impl BufRead + Send,
+    count: u32,
+    path: &Path,
+) -> Result<impl Iterator<Item = Result<(Answer, [u8; MORE])>> + Send> {
+    let mut records = zstd::Decoder::with_buffer(packed).map_err(Error::io(path))?;
+    records.window_log_max(ZSTD_WINDOW_LOG).map_err(Error::io(path))?;
+    let (mut records, mut previous) = (BufReader::new(records), Answer::default());
+    let mut left = Some(count);
+    Ok(std::iter::from_fn(move || {
+        let Some(fewer) = left.take()?.checked_sub(1) else {
+            let ends = matches!(records.read(&mut [0]), Ok(0));
+            return (!ends).then(|| Err(SEAL.damaged(path, "something follows its answers")));
+        };
+        let Some(record) = Answer::read(&mut records, &previous).zip(take(&mut records)) else {
+            return Some(Err(SEAL.damaged(path, "its answers end early")));
+        };
+        (left, previous) = (Some(fewer), record.0);
+        Some(Ok(record))
+    }))
+}
+
+/// The side that a byte stands for.
+pub fn colour(byte: u8) -> Option<Side> {
+    [Side::White, Side::Black].get(usize::from(byte)).copied()
+}
+
+fn take<const N: usize>(bytes: &mut impl Read) -> Option<[u8; N]> {
+    let mut taken = [0; N];
+    bytes.read_exact(&mut taken).ok().map(|()| taken)
+}
+
+fn set(bytes: &mut impl Read) -> Option<u64> {
+    take(bytes).map(u64::from_le_bytes)
+}
