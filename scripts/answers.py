@@ -87,17 +87,39 @@ def zugzwangs(binary: Binary, games: list[str]) -> str:
     return table("Game|Positions|Lost for having to move|Drawn for it", "lrrr", rows)
 
 
+def must_capture(binary: Binary, game: str) -> int:
+    """The wins of more than one jump in which every jump that keeps the win is a capture."""
+
+    def exported(*filters: str) -> set[Position]:
+        lines = binary.lines("export", game, *filters)
+        return {read(json.loads(line)["position"]) for line in lines}
+
+    wins, losses = exported("--value", "win"), exported("--value", "loss")
+
+    def wins_quietly(position: Position) -> bool:
+        return any(
+            after.white.bit_count() == position.white.bit_count()
+            and after in (wins if after.white_moves == position.white_moves else losses)
+            for _, after in position.moves()
+        )
+
+    longer = exported("--value", "win", "--distance", "2..")
+    return sum(not wins_quietly(position) for position in longer)
+
+
 def captures(binary: Binary, games: list[str]) -> str:
     rows = []
     for game in games:
         binary.ask("build", game)
-        wins, single, taking = (
+        wins, single = (
             count(binary, game, "--value", "win", "--distance", "2..", *flags)
-            for flags in ([], ["--only-move"], ["--only-capture"])
+            for flags in ([], ["--only-capture"])
         )
-        shares = (f"{it:,} ({it / wins:.1%})" for it in (single, taking))
+        found = (must_capture(binary, game), single)
+        shares = (f"{it:,} ({it / wins:.1%})" for it in found)
         rows.append([f"`{game}`", f"{wins:,}", *shares])
-    return table("Game|Wins|With one winning jump|And it is a capture", "lrrr", rows)
+    header = "Game|Wins|Every winning jump is a capture|Just one jump wins, a capture"
+    return table(header, "lrrr", rows)
 
 
 def turns(binary: Binary, games: list[str]) -> str:

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use knightbreak::Side;
 use knightbreak::unstable::game::Rules;
-use knightbreak::unstable::games::cube::{self, Geometry, Piece};
+use knightbreak::unstable::games::cube::{self, Geometry, Man, Piece};
 
 const CENTRE: u8 = 62;
 const VARIANTS: [Geometry; 2] = [Geometry::Km1, Geometry::Km2];
@@ -36,6 +36,39 @@ fn rays() {
     let pieces = [Piece::Rook, Piece::Bishop, Piece::Knight, Piece::Queen, Piece::King];
     let counts = VARIANTS.map(|geometry| pieces.map(|piece| geometry.steps(piece).len()));
     assert_eq!(counts, [[6, 12, 8, 18, 18], [6, 8, 12, 14, 14]]);
+}
+
+#[test]
+fn rays_of_the_pawn() {
+    let rays = |geometry| {
+        let man = |side, piece, cell| Man { side, piece, cell };
+        let (white, black) = (Side::White, Side::Black);
+        let men = [
+            man(white, Piece::King, 0),
+            man(black, Piece::King, 124),
+            man(white, Piece::Pawn, CENTRE),
+        ];
+        let reaches = |to, victim: Option<Man>| {
+            let position = cube::Position::from_men(geometry, men.into_iter().chain(victim), white);
+            position.moves().iter().any(|chosen| (chosen.from, chosen.to) == (CENTRE, to))
+        };
+        let cells = || (1..124).filter(|&cell| cell != CENTRE);
+        let captures = cells().filter(|&to| reaches(to, Some(man(black, Piece::Rook, to))));
+        (cells().filter(|&to| reaches(to, None)).count(), captures.count())
+    };
+    assert_eq!(VARIANTS.map(rays), [(6, 12), (6, 8)]);
+}
+
+#[test]
+fn bishop_and_knight_swap_their_directions() {
+    assert_eq!(Geometry::Km1.steps(Piece::Bishop), Geometry::Km2.steps(Piece::Knight));
+    assert_eq!(Geometry::Km1.steps(Piece::Knight), Geometry::Km2.steps(Piece::Bishop));
+}
+
+#[test]
+fn density_of_the_men() {
+    let men = |geometry| cube::Position::start(geometry).unwrap().men().count() as f64;
+    assert_eq!(VARIANTS.map(|it| men(it) / f64::from(it.cells())), [0.32, 0.4]);
 }
 
 #[test]
