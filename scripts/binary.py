@@ -10,6 +10,13 @@ from typing import Any
 
 Json = dict[str, Any]
 
+# Open MPI on loopback alone.
+MPIRUN = [
+    *("mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"),
+    *("--mca", "pml", "ob1", "--mca", "btl", "self,tcp"),
+    *("--mca", "btl_tcp_if_include", "lo", "--mca", "oob_tcp_if_include", "lo"),
+]
+
 
 @dataclass(frozen=True)
 class Binary:

@@ -1,94 +1,167 @@
 #!/usr/bin/env python3
 """Stops builds in the worst ways, and checks that each still ends in the same bytes.
 
-    scripts/torture.py target/release/knightbreak 5x5r2 [--mpi] [--full-disk]
+    scripts/torture.py target/release/knightbreak 6x5 [--faults 200] [--mpi] [--full-disk]
 
---mpi also kills ranks, and needs Open MPI and a binary with that feature.
+Each method gets half of the faults, in a random order: kills, signals that ask to stop, and limits
+on memory, open files and file size. When a build finishes, its files are held against those of a
+clean one, and the faults go on in an empty folder.
+
+--mpi also stops and kills ranks, and needs Open MPI and a binary with that feature.
 --full-disk also fills a small file system of its own, and needs root to mount it.
 """
 
 import argparse
 import os
 import random
+import resource
+import shutil
 import signal
 import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-MPIRUN = (
-    "mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1"
-    " --mca btl self,tcp --mca btl_tcp_if_include lo --mca oob_tcp_if_include lo"
-)
+from binary import MPIRUN
+
+STOPPED, LACKING = 130, 3
+REQUESTS = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1]
+# Each limit, with the range of its logarithm to base 2.
+LIMITS = {
+    "address space": (resource.RLIMIT_AS, 25.0, 28.0),
+    "data": (resource.RLIMIT_DATA, 22.0, 26.0),
+    "open files": (resource.RLIMIT_NOFILE, 2.5, 4.0),
+    "file size": (resource.RLIMIT_FSIZE, 6.0, 22.0),
+}
+
+Build = subprocess.Popen[str]
 
 
 @dataclass
 class Trial:
     binary: str
     game: str
+    method: str
+    folder: Path
     rng: random.Random
-    seconds: float = 0.0
+    seconds: float = 60.0
 
-    def start(
-        self, folder: Path, *options: str, ranks: int = 0
-    ) -> subprocess.Popen[str]:
-        command = [self.binary, "build", self.game, "--tables", str(folder), *options]
+    def start(self, ranks: int = 0, limit: tuple[int, int] | None = None) -> Build:
+        def prepare() -> None:
+            for request in REQUESTS:
+                signal.signal(request, signal.SIG_DFL)
+            if limit:
+                resource.setrlimit(limit[0], (limit[1], limit[1]))
+
+        command = [self.binary, "build", self.game, "--tables", str(self.folder)]
+        command += ["--method", self.method, "--threads", str(self.rng.randint(1, 4))]
+        command += ["--checkpoint", str(self.seconds / 10)]
         if ranks:
-            command = [*MPIRUN.split(), "-n", str(ranks), *command, "--mpi"]
-        quiet = subprocess.DEVNULL
+            command = [*MPIRUN, "-n", str(ranks), *command, "--mpi"]
         return subprocess.Popen(
-            command, stdin=quiet, stdout=quiet, stderr=subprocess.PIPE, text=True
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
+            preexec_fn=prepare,  # noqa: PLW1509 (this script has one thread)
         )
 
-    def finish(self, folder: Path) -> dict[str, bytes]:
-        build = self.start(folder)
-        _, messages = build.communicate()
-        if build.returncode != 0:
-            sys.exit(f"the build failed: {messages}")
-        return {file.name: file.read_bytes() for file in folder.iterdir()}
+    def let_work(self, least: float = 0.05) -> None:
+        time.sleep(least + self.rng.uniform(0, self.seconds / 4))
 
-    def often(self) -> list[str]:
-        return ["--checkpoint", str(self.seconds / 200)]
+    def expect(self, build: Build, fault: str, *codes: int) -> str | None:
+        """The fault, or None if the build finished in spite of it."""
+        _, messages = build.communicate(timeout=600)
+        if build.returncode not in (0, *codes):
+            sys.exit(f"{fault}: exit code {build.returncode}: {messages}")
+        if build.returncode in (STOPPED, LACKING) and any(
+            self.folder.rglob(".draft-*")
+        ):
+            sys.exit(f"{fault}: a draft was left behind: {messages}")
+        return fault if build.returncode else None
 
-    def kill_at_random(self, folder: Path, wanted: int) -> str:
-        resumed = 0
-        for _ in range(wanted):
-            threads = str(self.rng.randint(1, 4))
-            build = self.start(folder, "--threads", threads, *self.often())
-            time.sleep(self.rng.uniform(0, 3 * self.seconds / wanted))
-            build.kill()
-            resumed += "from its checkpoint" in build.communicate()[1]
-            if build.returncode != -signal.SIGKILL:
-                sys.exit("the build ended before its last kill; choose a larger game")
-        return f"killed {wanted} times, {resumed} of them after resuming inside a tier"
+    def forget_drafts(self) -> None:
+        """A kill may leave one. The next build removes it, unless it fails before that."""
+        for draft in self.folder.rglob(".draft-*"):
+            draft.unlink()
 
-    def lose_ranks(self, folder: Path) -> str:
-        for ranks in (2, 4, 3):
-            job = self.start(folder, "--threads", "1", *self.often(), ranks=ranks)
-            time.sleep(1 + self.rng.uniform(0, self.seconds / 4))
-            ids = subprocess.check_output(["pgrep", "-P", str(job.pid)]).split()
-            os.kill(int(self.rng.choice(ids)), signal.SIGKILL)
-            _, messages = job.communicate(timeout=60)
-            if job.returncode == 0 or "rank" not in messages:
-                sys.exit(f"the job did not report its lost rank: {messages}")
-        return "lost a rank of 2, of 4 and of 3"
+    def kill(self) -> str | None:
+        build = self.start()
+        self.let_work()
+        build.kill()
+        return self.expect(build, "SIGKILL", -signal.SIGKILL)
 
-    def fill_disk(self, folder: Path) -> str:
-        build = self.start(folder, *self.often())
-        time.sleep(self.rng.uniform(0.2, 0.6) * self.seconds)
+    def ask_to_stop(self) -> str | None:
+        self.forget_drafts()
+        build, request = self.start(), self.rng.choice(REQUESTS)
+        self.let_work()
+        for _ in range(self.rng.randint(1, 2)):
+            build.send_signal(request)
+        return self.expect(build, request.name, STOPPED)
+
+    def limit(self) -> str | None:
+        self.forget_drafts()
+        name, (kind, least, most) = self.rng.choice(list(LIMITS.items()))
+        build = self.start(limit=(kind, int(2 ** self.rng.uniform(least, most))))
+        return self.expect(build, f"a limit on {name}", LACKING)
+
+    def strike_ranks(self) -> str | None:
+        self.forget_drafts()
+        job = self.start(ranks=self.rng.randint(2, 4))
+        self.let_work(least=1.0)
+        if self.rng.random() < 0.5:
+            job.send_signal(signal.SIGUSR1)
+            return self.expect(job, "SIGUSR1 to mpirun", STOPPED)
+        children = ["pgrep", "-P", str(job.pid)]
+        ranks = subprocess.run(children, capture_output=True, check=False).stdout
+        if ranks:
+            os.kill(int(self.rng.choice(ranks.split())), signal.SIGKILL)
+        return self.expect(job, "a lost rank", 1, 128 + signal.SIGKILL)
+
+    def fill_disk(self) -> str | None:
+        self.forget_drafts()
+        build, filler = self.start(), self.folder.parent / "filler"
+        self.let_work()
         while build.poll() is None:
             try:
-                with open(folder / "filler", "ab", buffering=0) as filler:
-                    filler.write(bytes(1 << 22))
+                with open(filler, "ab", buffering=0) as file:
+                    file.write(bytes(1 << 22))
             except OSError:
                 time.sleep(0.001)
-        _, messages = build.communicate()
-        (folder / "filler").unlink()
-        if build.returncode != 3 or "free some disk space" not in messages:
-            sys.exit(f"the build did not report the full disk: {messages}")
-        return "filled the disk and freed it"
+        filler.unlink(missing_ok=True)
+        return self.expect(build, "a full disk", LACKING)
+
+    def finish(self) -> dict[str, bytes]:
+        """Builds to the end, and takes the files away."""
+        self.expect(self.start(), "no fault")
+        files = {file.name: file.read_bytes() for file in self.folder.iterdir()}
+        shutil.rmtree(self.folder)
+        return files
+
+
+def torture(
+    trial: Trial, faults: list[Callable[[Trial], str | None]], wanted: int
+) -> dict[str, bytes]:
+    started = time.monotonic()
+    expected = trial.finish()
+    trial.seconds = time.monotonic() - started
+    met: Counter[str] = Counter()
+    builds = 0
+    while met.total() < wanted:
+        fault = trial.rng.choice(faults)(trial)
+        met.update([fault] if fault else [])
+        if not fault or met.total() == wanted:
+            builds += 1
+            if trial.finish() != expected:
+                sys.exit(f"{trial.method}: the files differ, after {dict(met)}")
+    counts = ", ".join(f"{count} × {fault}" for fault, count in met.most_common())
+    print(f"{trial.method}: {builds} builds ended in the same bytes, after {counts}")
+    return expected
 
 
 def main() -> None:
@@ -97,36 +170,32 @@ def main() -> None:
     )
     parser.add_argument("binary")
     parser.add_argument("game")
-    parser.add_argument("--kills", type=int, default=50)
+    parser.add_argument("--faults", type=int, default=200)
+    parser.add_argument("--methods", nargs="+", default=["counters", "lanes"])
+    parser.add_argument("--only-kills", action="store_true")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--mpi", action="store_true")
     parser.add_argument("--full-disk", action="store_true")
     args = parser.parse_args()
-    trial = Trial(args.binary, args.game, random.Random(args.seed))
+    faults: list[Callable[[Trial], str | None]] = [Trial.kill]
+    faults += [] if args.only_kills else [Trial.ask_to_stop, Trial.limit]
+    faults += [Trial.strike_ranks] * args.mpi + [Trial.fill_disk] * args.full_disk
 
-    with tempfile.TemporaryDirectory() as name:
-        work, started = Path(name), time.monotonic()
-        expected = trial.finish(work / "plain")
-        trial.seconds = time.monotonic() - started
-
-        def judge(folder: Path, story: str) -> None:
-            if trial.finish(folder) != expected:
-                sys.exit(f"{story}: the files differ")
-            print(f"{story}: the same bytes", flush=True)
-
-        judge(work / "killed", trial.kill_at_random(work / "killed", args.kills))
-        if args.mpi:
-            judge(work / "ranks", trial.lose_ranks(work / "ranks"))
+    with tempfile.TemporaryDirectory() as work:
         if args.full_disk:
-            small = work / "small"
-            small.mkdir()
-            size = f"size={100 * sum(map(len, expected.values()))}"
-            mount = ["mount", "-t", "tmpfs", "-o", size, "tmpfs", str(small)]
-            subprocess.run(mount, check=True)
-            try:
-                judge(small, trial.fill_disk(small))
-            finally:
-                subprocess.run(["umount", str(small)], check=True)
+            subprocess.run(
+                ["mount", "-t", "tmpfs", "-o", "size=512m", "tmpfs", work], check=True
+            )
+        try:
+            rng, results = random.Random(args.seed), []
+            for method in args.methods:
+                trial = Trial(args.binary, args.game, method, Path(work, "tables"), rng)
+                results.append(torture(trial, faults, args.faults // len(args.methods)))
+        finally:
+            if args.full_disk:
+                subprocess.run(["umount", work], check=True)
+    if any(files != results[0] for files in results):
+        sys.exit("the methods wrote different files")
 
 
 if __name__ == "__main__":

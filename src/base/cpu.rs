@@ -8,6 +8,52 @@ pub trait Bits: Copy {
     fn extract(self, value: u64, mask: u64) -> u64;
     /// Spreads the lowest bits of `value` over the places that `mask` selects.
     fn deposit(self, value: u64, mask: u64) -> u64;
+    /// The same operations in a type that a closure can take.
+    #[inline(always)]
+    fn erased(self) -> AnyBits {
+        AnyBits::default()
+    }
+}
+
+/// The [`Bits`] of any path. In inlined code the choice between them costs nothing.
+#[derive(Clone, Copy, Default)]
+pub struct AnyBits {
+    #[cfg(target_arch = "x86_64")]
+    native: Option<x86::Bmi2>,
+}
+
+impl AnyBits {
+    /// Whether each operation is one instruction, and not a loop.
+    #[inline(always)]
+    pub fn are_native(self) -> bool {
+        self.native().is_some()
+    }
+
+    #[inline(always)]
+    fn native(self) -> Option<impl Bits> {
+        #[cfg(target_arch = "x86_64")]
+        return self.native;
+        #[cfg(not(target_arch = "x86_64"))]
+        None::<Portable>
+    }
+}
+
+impl Bits for AnyBits {
+    #[inline(always)]
+    fn extract(self, value: u64, mask: u64) -> u64 {
+        match self.native() {
+            Some(native) => native.extract(value, mask),
+            None => Portable.extract(value, mask),
+        }
+    }
+
+    #[inline(always)]
+    fn deposit(self, value: u64, mask: u64) -> u64 {
+        match self.native() {
+            Some(native) => native.deposit(value, mask),
+            None => Portable.deposit(value, mask),
+        }
+    }
 }
 
 /// Bit operations for any processor. They loop over the value's bits, since sets of men are sparse.
@@ -103,6 +149,22 @@ impl CpuPath {
         }
     }
 
+    /// Runs a closure as compiled for this path. Mark it and its hot callees `#[inline(always)]`.
+    pub fn call<R>(self, work: impl FnOnce(AnyBits) -> R) -> R {
+        struct Call<'a, F, R>(F, &'a mut Option<R>);
+
+        impl<R, F: FnOnce(AnyBits) -> R> Task for Call<'_, F, R> {
+            #[inline(always)]
+            fn run(self, bits: impl Bits) {
+                *self.1 = Some(self.0(bits.erased()));
+            }
+        }
+
+        let mut result = None;
+        self.run(Call(work, &mut result));
+        result.expect("every path runs its task")
+    }
+
     /// Runs the task as compiled for this path.
     pub fn run(self, task: impl Task) {
         match self.0 {
@@ -125,11 +187,11 @@ mod x86 {
     use std::arch::is_x86_feature_detected as has;
     use std::arch::x86_64::{__cpuid, _pdep_u64, _pext_u64};
 
-    use super::{Bits, Level, Portable, Task};
+    use super::{AnyBits, Bits, Level, Portable, Task};
 
     /// Proof that BMI2 is present: it is made only inside functions that require it.
     #[derive(Clone, Copy)]
-    struct Bmi2;
+    pub struct Bmi2(());
 
     impl Bits for Bmi2 {
         #[inline(always)]
@@ -142,6 +204,11 @@ mod x86 {
         fn deposit(self, value: u64, mask: u64) -> u64 {
             // SAFETY: as above.
             unsafe { _pdep_u64(value, mask) }
+        }
+
+        #[inline(always)]
+        fn erased(self) -> AnyBits {
+            AnyBits { native: Some(self) }
         }
     }
 
@@ -175,13 +242,13 @@ mod x86 {
 
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,lzcnt")]
     pub fn run_avx2_bmi2(task: impl Task) {
-        task.run(Bmi2)
+        task.run(Bmi2(()))
     }
 
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,lzcnt")]
     #[target_feature(enable = "avx512f,avx512vl,avx512bw,avx512dq,avx512cd,avx512vpopcntdq")]
     pub fn run_avx512(task: impl Task) {
-        task.run(Bmi2)
+        task.run(Bmi2(()))
     }
 }
 

@@ -5,6 +5,7 @@
 mod advice;
 mod cpu;
 mod error;
+mod files;
 mod lock;
 mod mistake;
 mod numbers;
@@ -13,8 +14,9 @@ mod value;
 mod workers;
 
 pub(crate) use advice::{build_command, default_folder, folder_option};
-pub use cpu::{Bits, CpuPath, Portable, Task, prefetch};
+pub use cpu::{AnyBits, Bits, CpuPath, Portable, Task, prefetch};
 pub use error::{Error, Result, quoted};
+pub(crate) use files::{close, names_in};
 pub(crate) use lock::lock;
 pub use mistake::{ErrorData, Mistake};
 pub use numbers::{Bytes, grouped};

@@ -11,7 +11,7 @@ use super::threads::Threads;
 use super::{Context, Exit, Meter, dry_run, launcher};
 use crate::base::{Bytes, Error, Progress, Result};
 use crate::catalog::{Game, Position, TableId};
-use crate::engine::{self, Alone, Built, Cluster, Options};
+use crate::engine::{self, Alone, Built, Cluster, Method, Options};
 use crate::store::{Access, Table, table_path};
 
 /// Build tables and all that they rest on, skipping and resuming what it can
@@ -28,6 +28,9 @@ pub struct Args {
     /// The time of work between checkpoints
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, default_value = "600")]
     checkpoint: Duration,
+    /// How each tier is solved; the files are the same
+    #[arg(long, value_enum, default_value_t = MethodChoice::Auto)]
+    method: MethodChoice,
     /// Print the plan, and build nothing
     #[arg(long)]
     dry_run: bool,
@@ -39,6 +42,16 @@ pub struct Args {
     mpi: bool,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum MethodChoice {
+    /// Whichever the plan expects to be quicker
+    Auto,
+    /// 256 positions at a time, for Knight Break; quicker on sparse boards
+    Lanes,
+    /// A counter for each position, for any game; quicker on crowded boards
+    Counters,
+}
+
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let games =
@@ -47,6 +60,11 @@ impl Args {
             threads: self.threads.asked(),
             memory: self.memory,
             checkpoint: self.checkpoint,
+            method: match self.method {
+                MethodChoice::Auto => None,
+                MethodChoice::Lanes => Some(Method::Lanes),
+                MethodChoice::Counters => Some(Method::Counters),
+            },
         };
         if self.dry_run {
             let ranks = self.ranks.unwrap_or(1).into();
@@ -81,9 +99,6 @@ fn build(
     options: &Options,
     cluster: &dyn Cluster,
 ) -> Result<()> {
-    // SAFETY: ignoring a signal installs no code. A file that grows past its limit is then an
-    // ordinary error, like a full disk, and no longer ends the process without a word.
-    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
     let wanted: Vec<_> = games.iter().flat_map(Game::tables).collect();
     let meter = Meter::catching_interrupts();
     if cluster.rank() > 0 {
@@ -111,9 +126,10 @@ fn report(context: &Context, game: &Game, built: &[Built<TableId>]) -> Result<()
         bytes += table.bytes();
         let work = one.effort.map(|effort| {
             json!({
-                "seconds": one.time.as_secs_f64(), "messages": effort.notes,
+                "seconds": one.time.as_secs_f64(), "method": one.method.name(),
+                "messages": effort.messages,
                 "bytes_sent": effort.bytes_sent, "state_in_memory": effort.state_bytes,
-                "state_on_disk": effort.spilled_bytes,
+                "state_on_disk": effort.spilled_bytes, "state_moved": effort.moved_bytes,
             })
         });
         tables.push(json!({

@@ -47,13 +47,20 @@ impl Context {
 
     /// Tells of an error, and gives its exit code. A reader that has gone is no error.
     pub fn report(&self, error: &Error) -> Exit {
+        self.report_from("", error)
+    }
+
+    /// The same, after a word on where it arose. Each line is one write, since ranks share a terminal.
+    pub fn report_from(&self, origin: &str, error: &Error) -> Exit {
         if reader_has_gone(error) {
             return Exit::Done;
         }
         if self.json {
-            writeln!(io::stdout(), "{}", serde_json::json!(error.data())).ok();
+            io::stdout()
+                .write_all(format!("{}\n", serde_json::json!(error.data())).as_bytes())
+                .ok();
         }
-        writeln!(io::stderr(), "error: {error}").ok();
+        io::stderr().write_all(format!("error: {origin}{error}\n").as_bytes()).ok();
         error.into()
     }
 }

@@ -6,19 +6,19 @@ use super::Context;
 use super::columns::columns;
 use crate::base::{Bytes, Result, grouped};
 use crate::catalog::{Game, TableId};
-use crate::engine::{Options, Plan, PlannedTable};
+use crate::engine::{Estimate, Means, Method, Options, Plan, PlannedTable};
 
 const TIME_BASIS: &str = "the time for each entry that this kind of table took on one core of an \
-    AMD EPYC (Zen 3), shared evenly among all threads, with nothing spilled and no wait for a network";
+    AMD EPYC (Zen 4), shared evenly among all threads, with nothing spilled and no wait for a network";
 
 pub fn print(context: &Context, game: &Game, options: &Options, ranks: usize) -> Result<()> {
-    let (threads, cap) = options.resolve(1);
-    let plan = Plan::new(&context.folder, &game.tables(), threads, ranks);
-    let (memory, least) = (plan.peak(|table| table.memory), plan.least_memory());
-    let (disk, spill) = (plan.total(|table| table.disk), plan.spill(cap, ranks));
-    let checkpoint = plan.peak(|table| table.state);
-    let seconds = plan.total(|table| table.core_seconds) / (threads * ranks) as f64;
-    let refusal = plan.check(&context.folder, cap, options.memory.is_some(), ranks).err();
+    let means @ Means { threads, memory: cap, .. } = options.means(ranks, &[]);
+    let plan = Plan::new(&context.folder, &game.tables(), means)?;
+    let (memory, least) = (plan.peak(|table| table.chosen.memory), plan.least_memory());
+    let (disk, spill) = (plan.total(|table| table.disk), plan.spill());
+    let checkpoint = plan.peak(|table| table.chosen.state);
+    let seconds = plan.total(|table| table.chosen.core_seconds) / (threads * ranks) as f64;
+    let refusal = plan.check(&context.folder).err();
 
     let total = |count: fn(&PlannedTable<TableId>) -> Option<u128>| {
         plan.tables.iter().map(count).sum::<Option<u128>>()
@@ -37,13 +37,14 @@ pub fn print(context: &Context, game: &Game, options: &Options, ranks: usize) ->
         "tables": plan.tables.iter().map(table_json).collect::<Vec<_>>(),
     });
     context.print(&json, || {
-        let mut rows = vec![["Table", "Legal", "Calm", "Entries", "Memory", "Disk"].map(String::from)];
+        let mut rows = vec![["Table", "Legal", "Calm", "Entries", "Counters", "Lanes", "Method", "Memory", "Disk"].map(String::from)];
         rows.extend(plan.tables.iter().map(table_row));
         let [legal, calm, entries] = totals.map(cell);
-        rows.push(["All".into(), legal, calm, entries, Bytes(memory).to_string(), Bytes(disk).to_string()]);
+        rows.push(["All".into(), legal, calm, entries, "".into(), "".into(), "".into(), Bytes(memory).to_string(), Bytes(disk).to_string()]);
         let each = if ranks > 1 { format!(" on each of {ranks} ranks") } else { String::new() };
         let mut text = format!(
-            "{}\n\nCounts are exact. Legal and calm ones are for one side to move and one count of jumps left.\n\n\
+            "{}\n\nCounts are exact. Legal and calm ones are for one side to move and one count of jumps left.\n\
+             Under each method stands its time on one core.\n\n\
              Memory  about {}{each} with nothing spilled; the least that works is --memory {}M\n\
              Disk    about {} of tables; for scratch, {} of spill at a cap of {}, and {} a checkpoint\n\
              Time    about {} on {threads} threads{each}\n        It rests on {TIME_BASIS}.",
@@ -76,16 +77,40 @@ fn table_json(planned: &PlannedTable<TableId>) -> Json {
     json!({
         "name": planned.table.name(), "built": planned.built,
         "positions": planned.size.legal.map(exact), "calm": planned.size.calm.map(exact),
-        "entries": exact(planned.size.entries()), "memory": rough(planned.memory),
-        "least_memory": rough(planned.least_memory), "disk": rough(planned.disk),
+        "entries": exact(planned.size.entries()), "memory": rough(planned.chosen.memory),
+        "least_memory": rough(planned.chosen.least_memory), "disk": rough(planned.disk),
+        "method": planned.chosen.method.name(),
+        "methods": planned.estimates.iter().map(estimate_json).collect::<Vec<_>>(),
     })
 }
 
-fn table_row(planned: &PlannedTable<TableId>) -> [String; 6] {
+fn estimate_json(estimate: &Estimate) -> Json {
+    json!({
+        "method": estimate.method.name(), "core_seconds": estimate.core_seconds,
+        "memory": rough(estimate.memory), "least_memory": rough(estimate.least_memory),
+    })
+}
+
+fn table_row(planned: &PlannedTable<TableId>) -> [String; 9] {
     let [legal, calm, entries] =
         [planned.size.legal, planned.size.calm, Some(planned.size.entries())].map(cell);
     let size = |bytes| if planned.built { "built".into() } else { Bytes(bytes).to_string() };
-    [planned.table.name(), legal, calm, entries, size(planned.memory), size(planned.disk)]
+    let [counters, lanes] = [Method::Counters, Method::Lanes].map(|method| {
+        let estimate = planned.estimates.iter().find(|one| one.method == method);
+        estimate.map_or("-".into(), |one| span(one.core_seconds))
+    });
+    let method = planned.chosen.method.name().into();
+    [
+        planned.table.name(),
+        legal,
+        calm,
+        entries,
+        counters,
+        lanes,
+        method,
+        size(planned.chosen.memory),
+        size(planned.disk),
+    ]
 }
 
 fn cell(count: Option<u128>) -> String {

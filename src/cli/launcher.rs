@@ -18,7 +18,7 @@ pub fn run(context: &Context, work: impl FnOnce(&dyn Cluster) -> Result<()>) -> 
         // All ranks agree on an interruption, so they can leave in good order.
         Err(Error::Interrupted) if cluster.rank() > 0 => Ok(Exit::Interrupted),
         Err(Error::Interrupted) => Err(Error::Interrupted),
-        Err(error) => match context.report(&error) {
+        Err(error) => match context.report_from(&format!("rank {}: ", cluster.rank()), &error) {
             Exit::Done => Ok(Exit::Done),
             exit => cluster.abort(exit as i32),
         },
@@ -30,6 +30,6 @@ pub fn run(context: &Context, work: impl FnOnce(&dyn Cluster) -> Result<()>) -> 
 pub fn run(_: &Context, _: impl FnOnce(&dyn Cluster) -> Result<()>) -> Result<Exit> {
     Err(Error::input(
         "this binary was built without MPI; install an MPI and libclang (on Debian: `apt install \
-         libopenmpi-dev openmpi-bin libclang-dev`), then `cargo install --path . --features mpi`",
+         libopenmpi-dev openmpi-bin libclang-dev`), then `cargo install --locked --path . --features mpi`",
     ))
 }

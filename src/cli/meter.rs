@@ -2,20 +2,16 @@
 
 use std::io::{IsTerminal, Write};
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
-use super::Exit;
+use super::signals;
 use crate::base::{Progress, lock};
 
 const LOG_INTERVAL: Duration = Duration::from_secs(30);
 const BAR: &str = "{prefix} [{bar:24}] {percent:>3}% {msg} ({rest} left)";
 const SPINNER: &str = "{prefix} {spinner} {msg} ({elapsed})";
-
-/// A signal handler can reach nothing but a static.
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Shows progress, until it is dropped.
 pub struct Meter {
@@ -31,16 +27,9 @@ impl Meter {
         Self { bar: ProgressBar::no_length(), logged }
     }
 
-    /// A meter for work that must save or tidy up. The first Ctrl-C, SIGTERM or SIGHUP asks it to
-    /// stop, and a second ends the process.
+    /// A meter for work that must save or tidy up when a signal asks it to stop.
     pub fn catching_interrupts() -> Self {
-        let handler = || {
-            if INTERRUPTED.swap(true, Ordering::Relaxed) {
-                std::process::exit(Exit::Interrupted as i32);
-            }
-        };
-        // It fails only if the handler is set already.
-        ctrlc::set_handler(handler).ok();
+        signals::catch_stops();
         Self::new()
     }
 
@@ -108,11 +97,11 @@ impl Progress for Meter {
     }
 
     fn notice(&self, text: &str) {
-        self.aside(|| writeln!(std::io::stderr(), "{text}").ok());
+        self.aside(|| std::io::stderr().write_all(format!("{text}\n").as_bytes()).ok());
     }
 
     fn interrupted(&self) -> bool {
-        INTERRUPTED.load(Ordering::Relaxed)
+        signals::is_stop_wanted()
     }
 }
 

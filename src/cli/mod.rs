@@ -19,6 +19,7 @@ mod perft;
 mod probe;
 mod serve;
 mod setup;
+mod signals;
 mod size;
 mod solve;
 mod stats;
@@ -103,6 +104,7 @@ pub fn main() -> ExitCode {
         Ok(cli) => cli,
         Err(usage) => return exit::after_usage(usage),
     };
+    signals::survive_limits(cli.json);
     let context = Context::new(cli.tables, cli.json);
     cli.command.run(&context).unwrap_or_else(|error| context.report(&error)).into()
 }

@@ -4,15 +4,16 @@ use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPoolBuilder;
 
+use super::checkpoint::saved_method;
 use super::cluster::{Alone, Cluster, from_leader, gather};
+use super::job::{Effort, Job, Method};
 use super::machine;
-use super::plan::{Plan, PlannedTable};
+use super::plan::{Estimate, Means, Plan, PlannedTable};
 use super::solvable::Target;
-use super::solver::{self, Effort, Job};
-use super::workspace::{Workspace, scratch_path};
-use crate::base::{CpuPath, Error, Progress, Result};
+use super::workspace::{Workspace, is_listed, scratch_path};
+use crate::base::{CpuPath, Error, Progress, Result, names_in};
 use crate::store::{Access, Table, table_path};
 
 /// How long a network file system may take to show a new file on another machine.
@@ -27,19 +28,27 @@ pub struct Options {
     pub memory: Option<u64>,
     /// The time of work between checkpoints.
     pub checkpoint: Duration,
+    /// How tiers are solved. The default picks for each tier.
+    pub method: Option<Method>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { threads: None, memory: None, checkpoint: Duration::from_secs(600) }
+        Self { threads: None, memory: None, checkpoint: Duration::from_secs(600), method: None }
     }
 }
 
 impl Options {
-    /// The threads and the memory, for one of so many ranks on this machine.
-    pub fn resolve(&self, ranks_here: usize) -> (usize, u64) {
-        let memory = self.memory.unwrap_or_else(|| machine::default_memory() / ranks_here as u64);
-        (self.threads.unwrap_or_else(|| machine::threads(ranks_here)), memory)
+    /// The means of each of so many ranks, where those on this machine may use these lists of cores.
+    pub fn means(&self, ranks: usize, neighbours: &[Vec<usize>]) -> Means {
+        let free = || machine::default_memory_among(neighbours.len().max(1));
+        Means {
+            threads: self.threads.unwrap_or_else(|| machine::threads(neighbours)),
+            memory: self.memory.map_or_else(free, machine::within_limits),
+            capped: self.memory.is_some(),
+            ranks,
+            method: self.method,
+        }
     }
 }
 
@@ -50,6 +59,8 @@ pub struct Built<T> {
     pub table: T,
     /// What it took, unless it was there already.
     pub effort: Option<Effort>,
+    /// The method that was used, or else planned.
+    pub method: Method,
     /// The time spent on it.
     pub time: Duration,
 }
@@ -79,32 +90,33 @@ pub fn build_together<T: Target>(
             folder.display()
         )));
     }
-    let host = machine::host();
-    let ranks_here = gather(cluster, &host)?.iter().filter(|&other| *other == host).count();
-    let (threads, memory) = options.resolve(ranks_here);
-    let plan = Plan::new(folder, wanted, threads, cluster.ranks());
+    let (host, cores) = (machine::host(), machine::cores());
+    let neighbours = gather(cluster, &(host.clone(), cores))?.into_iter();
+    let neighbours: Vec<_> =
+        neighbours.filter(|(other, _)| *other == host).map(|it| it.1).collect();
+    let means = options.means(cluster.ranks(), &neighbours);
+    // All ranks must choose one method, so they choose for the rank with the least memory.
+    let least = gather(cluster, &means.memory)?.into_iter().min().unwrap_or(means.memory);
+    let plan = Plan::new(folder, wanted, Means { memory: least, ..means })?;
     let names: Vec<_> = plan.tables.iter().map(|one| one.table.tier().table_name()).collect();
     if gather(cluster, &names)?.iter().any(|other| *other != names) {
         return Err(Error::input(
             "the ranks were given different games; give them all one command",
         ));
     }
-    plan.check(folder, memory, options.memory.is_some(), cluster.ranks())?;
+    plan.check(folder)?;
     fs::create_dir_all(folder).map_err(Error::io(folder))?;
     if cluster.ranks() > 1 {
         check_shared(folder, cluster)?;
     }
 
-    let pool = ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
-        Error::Resources(format!("cannot start {threads} threads: {error}; give fewer `--threads`"))
-    })?;
     progress.begin("Building", Some(plan.pending().map(units).sum()));
-    let builder = Builder { folder, options, memory, cpu, pool, progress, cluster };
+    let builder = Builder { folder, options, means, least_memory: least, cpu, progress, cluster };
     plan.tables.iter().map(|planned| builder.provide(planned)).collect()
 }
 
 fn units<T>(planned: &PlannedTable<T>) -> u64 {
-    (planned.core_seconds * 1e9) as u64
+    (planned.chosen.core_seconds * 1e9) as u64
 }
 
 /// Has rank 0 make a file, which every rank must see.
@@ -115,10 +127,10 @@ fn check_shared(folder: &Path, cluster: &dyn Cluster) -> Result<()> {
     }
     gather(cluster, &())?;
     let started = Instant::now();
-    while !path.exists() && started.elapsed() < SHARING_DELAY {
+    while !is_listed(&path) && started.elapsed() < SHARING_DELAY {
         std::thread::sleep(SHARING_DELAY / 100);
     }
-    let seen = gather(cluster, &path.exists())?;
+    let seen = gather(cluster, &is_listed(&path))?;
     if cluster.rank() == 0 {
         fs::remove_file(&path).ok();
     }
@@ -135,9 +147,10 @@ fn check_shared(folder: &Path, cluster: &dyn Cluster) -> Result<()> {
 struct Builder<'a> {
     folder: &'a Path,
     options: &'a Options,
-    memory: u64,
+    means: Means,
+    /// The cap of the rank that has the least memory.
+    least_memory: u64,
     cpu: CpuPath,
-    pool: ThreadPool,
     progress: &'a dyn Progress,
     cluster: &'a dyn Cluster,
 }
@@ -148,26 +161,34 @@ impl Builder<'_> {
         let (table, name, started) =
             (planned.table, planned.table.tier().table_name(), Instant::now());
         let (mut workspace, mut needed) = (None, Some(false));
-        if self.cluster.rank() == 0 && (!planned.built || scratch_path(self.folder, &name).exists())
+        if self.cluster.rank() == 0
+            && (!planned.built || is_listed(&scratch_path(self.folder, &name)))
         {
             match Workspace::claim(self.folder, &name, self.progress) {
                 Err(Error::Interrupted) => needed = None,
+                // An old scratch folder that cannot be cleared away does no harm.
+                Err(Error::Io { .. }) if planned.built => {}
                 claimed => (workspace, needed) = (Some(claimed?), Some(!self.is_there(&name)?)),
             }
         }
-        let effort = match from_leader(self.cluster, &needed)?.ok_or(Error::Interrupted)? {
-            true => Some(self.solve(planned)?),
-            false => None,
-        };
+        let (mut effort, mut method) = (None, planned.chosen.method);
+        if from_leader(self.cluster, &needed)?.ok_or(Error::Interrupted)? {
+            let estimate = self.choose(planned, &name)?;
+            (effort, method) = (Some(self.solve(planned, estimate)?), estimate.method);
+        }
         if let Some(workspace) = workspace {
             workspace.remove();
         }
         machine::return_free_memory();
-        Ok(Built { table, effort, time: started.elapsed() })
+        Ok(Built { table, effort, method, time: started.elapsed() })
     }
 
     fn is_there(&self, name: &str) -> Result<bool> {
-        match Table::open(&table_path(self.folder, name), name, Access::Read) {
+        let path = table_path(self.folder, name);
+        if !is_listed(&path) {
+            return Ok(false);
+        }
+        match Table::open(&path, name, Access::Read) {
             Err(Error::Damaged { path, cause }) if path.is_file() => {
                 let path = path.display();
                 self.progress.notice(&format!("{path} is damaged: {cause}. Building it again."));
@@ -177,30 +198,48 @@ impl Builder<'_> {
         }
     }
 
-    fn solve<T: Target>(&self, planned: &PlannedTable<T>) -> Result<Effort> {
-        let (target, folder, cpu) = (planned.table, self.folder, self.cpu);
-        let (graph, below) = &self.pool.install(|| target.tier().open_kernel(folder, cpu))?;
-        let (table, threads) = (planned.table, self.pool.current_num_threads());
-        let budget = planned.needs.within(self.memory, threads);
-        if budget.threads < threads {
-            let (name, threads) = (table.tier().table_name(), budget.threads);
+    /// The planned method, unless the choice is free and a checkpoint has another that fits.
+    fn choose<T>(&self, planned: &PlannedTable<T>, name: &str) -> Result<Estimate> {
+        let mut method = planned.chosen.method;
+        if self.cluster.rank() == 0 && self.means.method.is_none() {
+            let saved = saved_method(&scratch_path(self.folder, name))?;
+            let fits = |one: &&Estimate| one.least_memory <= self.least_memory as f64;
+            let resumable =
+                planned.estimates.iter().filter(fits).find(|one| Some(one.method) == saved);
+            method = resumable.map_or(method, |one| one.method);
+        }
+        let method = from_leader(self.cluster, &method)?;
+        Ok(*planned.estimates.iter().find(|one| one.method == method).unwrap_or(&planned.chosen))
+    }
+
+    fn solve<T: Target>(&self, planned: &PlannedTable<T>, estimate: Estimate) -> Result<Effort> {
+        // Rank 0 has just made the scratch folder, and maybe the tables below.
+        names_in(self.folder);
+        let tier = planned.table.tier();
+        let budget = estimate.needs.within(self.means.memory, self.means.threads);
+        let (name, threads) = (tier.table_name(), budget.threads);
+        if threads < self.means.threads {
             self.progress
                 .notice(&format!("The memory allows {name} only {threads} of the threads."));
         }
+        let pool = ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
+            Error::Resources(format!(
+                "cannot start {threads} threads: {error}; give fewer `--threads`"
+            ))
+        })?;
         let job = Job {
-            name: table.tier().table_name(),
+            scratch: &scratch_path(self.folder, &name),
+            name,
             planes: planned.size.planes,
-            graph: &*graph.0,
-            below,
+            method: estimate.method,
             folder: self.folder,
-            scratch: &scratch_path(self.folder, &table.tier().table_name()),
             budget,
             checkpoint_interval: self.options.checkpoint,
             cpu: self.cpu,
-            pool: &self.pool,
+            pool: &pool,
             progress: self.progress,
             units: units(planned),
         };
-        solver::solve(&job, self.cluster)
+        tier.solve(&job, self.cluster)
     }
 }

@@ -1,35 +1,35 @@
 //! Saving a tier's working state, and going on from it with any number of threads and ranks.
 //!
 //! Each rank writes a file with a section for each of its shards. Once all are on the disk, rank 0
-//! renames a manifest into place, which names the sections and gives their checksums.
+//! renames a manifest into place, which names the sections and gives their checksums. Only a
+//! failed checksum or a lost file condemns a checkpoint: any other failure to read it is an error.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use bincode::{Decode, Encode};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::cluster::{Cluster, from_leader, gather};
-use super::shard::Step;
-use super::solver::{Job, Solver};
-use crate::base::{Error, Result, lock};
-use crate::store::{encode, read_record, write_record};
+use super::exchange::Exchange;
+use super::job::{Job, Method};
+use super::shard::{Shard, ShardState, Step, Tag};
+use crate::base::{Error, Result, close, lock, names_in};
+use crate::store::{decode, encode, write_record};
 
-/// Raise this whenever the engine or a kernel changes what saved state means.
-const STATE_VERSION: u32 = 2;
+/// Raise this whenever the engine, a method or a kernel changes what saved state means.
+const STATE_VERSION: u32 = 3;
 const MANIFEST: &str = "checkpoint";
 const MOST_MANIFEST_BYTES: u64 = 1 << 28;
 const STATE_PREFIX: &str = "state-";
-
-/// A record's tag is one of these, or else the step of a timer.
-const COUNTERS: u32 = u32::MAX;
-const NOTES: u32 = u32::MAX - 1;
-const INBOX: u32 = u32::MAX - 2;
-const LOG: u32 = u32::MAX - 3;
+const INBOX: u32 = 0;
 
 #[derive(Encode, Decode)]
 struct Manifest {
+    version: u32,
+    method: Method,
     fingerprint: u64,
     /// Part of the name of each of its files.
     serial: u64,
@@ -43,53 +43,214 @@ struct Manifest {
 struct Section {
     shard: u32,
     next_step: Step,
-    seeded: u32,
     rank: u32,
     offset: u64,
     len: u64,
     checksum: u64,
 }
 
-/// Stands for all that the state depends on: the code, the shards and the tables below.
-fn fingerprint(job: &Job) -> u64 {
-    let shards: Vec<_> = job.graph.shards().iter().map(|one| (one.len, one.nodes)).collect();
-    let below: Vec<_> = job.below.iter().map(|table| table.summary().digest).collect();
-    xxh3_64(&encode(&(STATE_VERSION, &job.name, shards, below)))
+/// Why a checkpoint is of no use.
+#[derive(Clone, Copy, Encode, Decode)]
+enum Flaw {
+    Missing,
+    Damaged,
+    OtherRelease,
+    OtherMethod,
+    OtherTables,
 }
 
-fn state_path(job: &Job, serial: u64, rank: u32) -> PathBuf {
-    job.scratch.join(format!("{STATE_PREFIX}{serial:016x}-{rank}"))
+/// The method that made the checkpoint in this scratch folder, if there is a sound one.
+pub fn saved_method(scratch: &Path) -> Result<Option<Method>> {
+    Ok(read_manifest(scratch)?.ok().map(|manifest| manifest.method))
 }
 
-/// Saves the state between two rounds of this step. The last checkpoint stays until this is whole.
-pub fn save(solver: &Solver, cluster: &dyn Cluster, step: Step) -> Result<()> {
-    let job = solver.job;
-    let serial = from_leader(cluster, &fastrand::u64(..))?;
-    let path = state_path(job, serial, cluster.rank() as u32);
-    let written = write_state(solver, &path);
-    if written.is_err() {
-        fs::remove_file(&path).ok();
+fn read_manifest(scratch: &Path) -> Result<Result<Manifest, Flaw>> {
+    let (path, mut bytes) = (scratch.join(MANIFEST), Vec::new());
+    match File::open(&path).and_then(|file| file.take(MOST_MANIFEST_BYTES).read_to_end(&mut bytes))
+    {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Err(Flaw::Missing)),
+        read => read.map_err(Error::io(&path))?,
+    };
+    Ok(match bytes.split_first_chunk() {
+        Some((checksum, record)) if *checksum == xxh3_64(record).to_le_bytes() => {
+            let manifest = decode::<Manifest>(record);
+            manifest.filter(|found| found.version == STATE_VERSION).ok_or(Flaw::OtherRelease)
+        }
+        _ => Err(Flaw::Damaged),
+    })
+}
+
+/// The checkpoints of one job.
+pub struct Checkpoints<'a> {
+    pub job: &'a Job<'a>,
+    /// Stands for all that the method's state depends on, such as its shards and the tables below.
+    pub fingerprint: u64,
+}
+
+impl Checkpoints<'_> {
+    /// Saves the state between two rounds. The last checkpoint stays until this one is whole.
+    pub fn save<S: ShardState>(
+        &self,
+        cluster: &dyn Cluster,
+        exchange: &Exchange,
+        shards: &[Mutex<Shard<S>>],
+        step: Step,
+    ) -> Result<()> {
+        let serial = from_leader(cluster, &fastrand::u64(..))?;
+        let path = self.state_path(serial, cluster.rank() as u32);
+        let written = write_state(exchange, shards, &path);
+        if written.is_err() {
+            fs::remove_file(&path).ok();
+        }
+        let mut sections = gather(cluster, &written?)?.concat();
+        if cluster.rank() == 0 {
+            sections.sort_by_key(|section| section.shard);
+            let (version, method, fingerprint) = (STATE_VERSION, self.job.method, self.identity());
+            let manifest = Manifest { version, method, fingerprint, serial, step, sections };
+            write_record(self.job.scratch, MANIFEST, 0, &manifest)?;
+            self.remove_states_but(Some(serial));
+        }
+        // No rank may report that it has stopped before the manifest is in place.
+        gather(cluster, &()).map(drop)
     }
-    let mut sections = gather(cluster, &written?)?.concat();
-    if cluster.rank() == 0 {
-        sections.sort_by_key(|section| section.shard);
-        let manifest = Manifest { fingerprint: fingerprint(job), serial, step, sections };
-        write_record(job.scratch, MANIFEST, 0, &manifest)?;
-        remove_states_but(job.scratch, Some(serial));
+
+    /// Loads the last checkpoint and gives its step. After `None`, the shards may hold a part of it.
+    pub fn restore<S: ShardState>(
+        &self,
+        cluster: &dyn Cluster,
+        exchange: &Exchange,
+        shards: &[Mutex<Shard<S>>],
+    ) -> Result<Option<Step>> {
+        // Rank 0 alone reads it, since another machine may still show an older one.
+        let found = match cluster.rank() {
+            0 => read_manifest(self.job.scratch)?.and_then(|manifest| self.accept(manifest)),
+            _ => Err(Flaw::Missing),
+        };
+        let mut found = from_leader(cluster, &found)?;
+        if let Ok(manifest) = &found {
+            names_in(self.job.scratch);
+            let mut sound = true;
+            for at in exchange.own_shards(shards.len()) {
+                sound =
+                    sound && self.read_section(manifest, exchange, at, &mut lock(&shards[at]))?;
+            }
+            if gather(cluster, &sound)?.contains(&false) {
+                found = Err(Flaw::Damaged);
+            }
+        }
+        if cluster.rank() == 0 {
+            self.tell_and_tidy(&found)?;
+        }
+        Ok(found.ok().map(|manifest| manifest.step))
     }
-    // No rank may report that it has stopped before the manifest is in place.
-    gather(cluster, &()).map(drop)
+
+    fn identity(&self) -> u64 {
+        xxh3_64(&encode(&(&self.job.name, self.fingerprint)))
+    }
+
+    fn accept(&self, manifest: Manifest) -> Result<Manifest, Flaw> {
+        if manifest.method != self.job.method {
+            Err(Flaw::OtherMethod)
+        } else if manifest.fingerprint != self.identity() {
+            Err(Flaw::OtherTables)
+        } else {
+            Ok(manifest)
+        }
+    }
+
+    fn tell_and_tidy(&self, found: &Result<Manifest, Flaw>) -> Result<()> {
+        let Job { name, scratch, progress, .. } = self.job;
+        let flaw = match found {
+            Ok(_) => {
+                progress.notice(&format!("Going on with {name} from its checkpoint."));
+                None
+            }
+            Err(Flaw::Missing) => None,
+            Err(Flaw::Damaged) => Some("is damaged"),
+            Err(Flaw::OtherRelease) => Some("is from another release"),
+            Err(Flaw::OtherMethod) => Some("is from another method"),
+            Err(Flaw::OtherTables) => Some("rests on other tables"),
+        };
+        if let Some(flaw) = flaw {
+            progress.notice(&format!("The checkpoint of {name} {flaw}; starting it anew."));
+            let path = scratch.join(MANIFEST);
+            fs::remove_file(&path).map_err(Error::io(&path))?;
+        }
+        self.remove_states_but(found.as_ref().ok().map(|manifest| manifest.serial));
+        Ok(())
+    }
+
+    fn state_path(&self, serial: u64, rank: u32) -> PathBuf {
+        self.job.scratch.join(format!("{STATE_PREFIX}{serial:016x}-{rank}"))
+    }
+
+    fn remove_states_but(&self, serial: Option<u64>) {
+        let kept = serial.map(|serial| format!("{STATE_PREFIX}{serial:016x}-"));
+        for file in fs::read_dir(self.job.scratch).into_iter().flatten().flatten() {
+            let name = file.file_name().to_string_lossy().into_owned();
+            if name.starts_with(STATE_PREFIX)
+                && kept.as_ref().is_none_or(|kept| !name.starts_with(kept))
+            {
+                fs::remove_file(file.path()).ok();
+            }
+        }
+    }
+
+    /// False means damage. The section is checked before any length in it is believed.
+    fn read_section<S: ShardState>(
+        &self,
+        manifest: &Manifest,
+        exchange: &Exchange,
+        at: usize,
+        shard: &mut Shard<S>,
+    ) -> Result<bool> {
+        let Some(section) = manifest.sections.get(at) else { return Ok(false) };
+        let path = self.state_path(manifest.serial, section.rank);
+        let failed = Error::io(&path);
+        let open = || -> io::Result<_> {
+            let mut file = File::open(&path)?;
+            file.seek(SeekFrom::Start(section.offset))?;
+            Ok(BufReader::with_capacity(1 << 16, file.take(section.len)))
+        };
+        match open().and_then(checksum_of) {
+            Ok(checksum) if checksum == section.checksum => {}
+            Err(error) if error.kind() != ErrorKind::NotFound => return Err(failed(error)),
+            _ => return Ok(false),
+        }
+
+        let (mut file, mut record) = (open().map_err(&failed)?, Vec::new());
+        let inbox = &mut *lock(&exchange.inboxes[at]);
+        shard.next_step = section.next_step;
+        while !file.fill_buf().map_err(&failed)?.is_empty() {
+            let mut heading = [[0; 4]; 3];
+            file.read_exact(heading.as_flattened_mut()).map_err(&failed)?;
+            let [kind, step, len] = heading.map(u32::from_le_bytes);
+            record.resize(len as usize, 0);
+            file.read_exact(&mut record).map_err(&failed)?;
+            let records = match kind {
+                INBOX => inbox.entry(step).or_default(),
+                _ => shard.state.records(Tag { kind, step }),
+            };
+            exchange.store.push(records, &record)?;
+        }
+        Ok(true)
+    }
 }
 
-fn write_state(solver: &Solver, path: &Path) -> Result<Vec<Section>> {
-    let (depot, failed) = (&solver.exchange.depot, Error::io(path));
+fn write_state<S: ShardState>(
+    exchange: &Exchange,
+    shards: &[Mutex<Shard<S>>],
+    path: &Path,
+) -> Result<Vec<Section>> {
+    let (store, failed) = (&exchange.store, Error::io(path));
     let mut file = BufWriter::with_capacity(1 << 16, File::create(path).map_err(&failed)?);
     let (mut sections, mut offset) = (Vec::new(), 0);
-    for shard in solver.own_shards() {
-        let (state, inbox) = (lock(&solver.shards[shard]), lock(&solver.exchange.inboxes[shard]));
-        let (mut hash, mut len) = (Xxh3::new(), 0);
-        let mut write = |tag: u32, record: &[u8]| {
-            let heading = [tag, record.len() as u32].map(u32::to_le_bytes);
+    for at in exchange.own_shards(shards.len()) {
+        let (shard, mut hash, mut len) = (lock(&shards[at]), Xxh3::new(), 0);
+        let mut write = |tag: Tag, record: &[u8]| {
+            let record_len =
+                u32::try_from(record.len()).map_err(io::Error::other).map_err(&failed)?;
+            let heading = [tag.kind, tag.step, record_len].map(u32::to_le_bytes);
             for bytes in [heading.as_flattened(), record] {
                 hash.update(bytes);
                 len += bytes.len() as u64;
@@ -97,114 +258,20 @@ fn write_state(solver: &Solver, path: &Path) -> Result<Vec<Section>> {
             }
             Ok(())
         };
-        if let Some(counters) = &state.counters {
-            write(COUNTERS, &counters.to_bytes())?;
+        shard.state.save(store, &mut write)?;
+        for (&step, batches) in &*lock(&exchange.inboxes[at]) {
+            store.read(batches, |batch| write(Tag { kind: INBOX, step }, batch))?;
         }
-        let piles =
-            [(COUNTERS, &state.stowed), (NOTES, &state.notes), (INBOX, &inbox), (LOG, &state.log)];
-        for (tag, pile) in
-            piles.into_iter().chain(state.timers.iter().map(|(&step, pile)| (step, pile)))
-        {
-            depot.read(pile, |record| write(tag, record))?;
-        }
-        let (shard, rank, checksum) = (shard as u32, solver.exchange.rank as u32, hash.digest());
-        let (next_step, seeded) = (state.next_step, state.seeded);
-        sections.push(Section { shard, next_step, seeded, rank, offset, len, checksum });
+        let (next_step, rank, checksum) = (shard.next_step, exchange.rank as u32, hash.digest());
+        sections.push(Section { shard: at as u32, next_step, rank, offset, len, checksum });
         offset += len;
     }
-    file.flush().and_then(|()| file.get_ref().sync_all()).map_err(&failed)?;
+    let file = file.into_inner().map_err(|error| failed(error.into_error()))?;
+    file.sync_all().and_then(|()| close(file)).map_err(&failed)?;
     Ok(sections)
 }
 
-fn remove_states_but(scratch: &Path, serial: Option<u64>) {
-    let kept = serial.map(|serial| format!("{STATE_PREFIX}{serial:016x}-"));
-    for file in fs::read_dir(scratch).into_iter().flatten().flatten() {
-        let name = file.file_name().to_string_lossy().into_owned();
-        if name.starts_with(STATE_PREFIX)
-            && kept.as_ref().is_none_or(|kept| !name.starts_with(kept))
-        {
-            fs::remove_file(file.path()).ok();
-        }
-    }
-}
-
-/// Loads the last checkpoint and gives its step. After `None`, the solver is empty.
-pub fn restore(solver: &mut Solver, cluster: &dyn Cluster) -> Result<Option<Step>> {
-    let job = solver.job;
-    let path = job.scratch.join(MANIFEST);
-    let found = from_leader(cluster, &path.exists())?;
-    let manifest = read_record::<Manifest>(job.scratch, MANIFEST, 0, MOST_MANIFEST_BYTES);
-    let mut fault = match &manifest {
-        None => Some("is damaged, or from another release"),
-        Some(manifest) if manifest.fingerprint != fingerprint(job) => {
-            Some("is from another release, or rests on other tables")
-        }
-        Some(_) => None,
-    };
-    if let (Some(manifest), None) = (&manifest, fault) {
-        for shard in solver.own_shards() {
-            if fault.is_none() && !read_section(solver, manifest, shard)? {
-                fault = Some("is damaged");
-            }
-        }
-    }
-    let fault = gather(cluster, &fault.map(String::from))?.into_iter().flatten().next();
-    if manifest.is_some() && fault.is_some() {
-        // Some sections may have been loaded.
-        *solver = Solver::new(job, cluster)?;
-    }
-    let manifest = manifest.filter(|_| fault.is_none());
-    if cluster.rank() == 0 {
-        if let Some(fault) = fault.filter(|_| found) {
-            job.progress
-                .notice(&format!("The checkpoint of {} {fault}; starting it anew.", job.name));
-            fs::remove_file(&path).map_err(Error::io(&path))?;
-        } else if found {
-            job.progress.notice(&format!("Going on with {} from its checkpoint.", job.name));
-        }
-        remove_states_but(job.scratch, manifest.as_ref().map(|manifest| manifest.serial));
-    }
-    Ok(manifest.map(|manifest| manifest.step))
-}
-
-/// False means damage. The section is checked before any length in it is believed.
-fn read_section(solver: &Solver, manifest: &Manifest, shard: usize) -> Result<bool> {
-    let Some(section) = manifest.sections.get(shard) else { return Ok(false) };
-    let path = state_path(solver.job, manifest.serial, section.rank);
-    let open = || -> io::Result<_> {
-        let mut file = File::open(&path)?;
-        file.seek(SeekFrom::Start(section.offset))?;
-        Ok(BufReader::with_capacity(1 << 16, file.take(section.len)))
-    };
-    if open().and_then(checksum_of).ok() != Some(section.checksum) {
-        return Ok(false);
-    }
-
-    let (mut file, mut record) = (open().map_err(Error::io(&path))?, Vec::new());
-    let (state, inbox) =
-        (&mut *lock(&solver.shards[shard]), &mut *lock(&solver.exchange.inboxes[shard]));
-    (state.next_step, state.seeded) = (section.next_step, section.seeded);
-    let mut rest = section.len;
-    while rest > 0 {
-        let mut heading = [[0; 4]; 2];
-        file.read_exact(heading.as_flattened_mut()).map_err(Error::io(&path))?;
-        let [tag, len] = heading.map(u32::from_le_bytes);
-        record.resize(len as usize, 0);
-        file.read_exact(&mut record).map_err(Error::io(&path))?;
-        rest -= 8 + u64::from(len);
-        let pile = match tag {
-            COUNTERS => &mut state.stowed,
-            NOTES => &mut state.notes,
-            INBOX => &mut *inbox,
-            LOG => &mut state.log,
-            step => state.timers.entry(step).or_default(),
-        };
-        solver.exchange.depot.push(pile, &record)?;
-    }
-    Ok(true)
-}
-
-fn checksum_of(mut source: impl io::BufRead) -> io::Result<u64> {
+fn checksum_of(mut source: impl BufRead) -> io::Result<u64> {
     let mut hash = Xxh3::new();
     while let bytes @ [_, ..] = source.fill_buf()? {
         hash.update(bytes);

@@ -6,11 +6,11 @@ use crossbeam::channel::Receiver;
 use crate::base::{Error, Result};
 use crate::store::{decode, encode};
 
-/// A batch of notes on its way to another rank.
-pub struct Parcel {
-    /// The rank that owns the shard.
+/// Bytes on their way to another rank.
+pub struct Packet {
+    /// Where they go.
     pub rank: usize,
-    /// The notes, and then the shard's number.
+    /// What the exchange made of them.
     pub bytes: Vec<u8>,
 }
 
@@ -25,11 +25,11 @@ pub trait Cluster {
     /// Every rank's bytes, in the order of the ranks.
     fn all_gather(&self, mine: &[u8]) -> Vec<Vec<u8>>;
 
-    /// Sends parcels until the channel closes, and delivers parcels until all ranks have sent all.
+    /// Sends packets until the channel closes, and delivers packets until all ranks have sent all.
     /// It gives up once `abandoned` is true, after which the whole job must be ended.
     fn exchange(
         &self,
-        outgoing: Receiver<Parcel>,
+        outgoing: Receiver<Packet>,
         deliver: &mut dyn FnMut(&[u8]),
         abandoned: &dyn Fn() -> bool,
     );
@@ -67,5 +67,5 @@ impl Cluster for Alone {
         vec![mine.to_vec()]
     }
 
-    fn exchange(&self, _: Receiver<Parcel>, _: &mut dyn FnMut(&[u8]), _: &dyn Fn() -> bool) {}
+    fn exchange(&self, _: Receiver<Packet>, _: &mut dyn FnMut(&[u8]), _: &dyn Fn() -> bool) {}
 }

@@ -1,30 +1,47 @@
 //! What this machine has to offer: memory, disk and cores.
 
-use std::ffi::CString;
 use std::fs::read_to_string;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
+
+use rustix::param::page_size;
+use rustix::process::{Resource, getrlimit};
 
 /// The number after a name, in a file of such lines.
 fn field(text: &str, name: &str) -> Option<u64> {
     text.lines().find_map(|line| line.strip_prefix(name)?.split_whitespace().next()?.parse().ok())
 }
 
-fn system_value(name: libc::c_int) -> u64 {
-    // SAFETY: `sysconf` only reads a setting, and gives -1 for a name that it does not know.
-    unsafe { libc::sysconf(name) }.max(0) as u64
-}
-
 /// The memory that is used if no cap is given: most of what is free.
 pub fn default_memory() -> u64 {
-    free_memory() / 5 * 4
+    default_memory_among(1)
+}
+
+/// The same for one of so many ranks on this machine.
+pub fn default_memory_among(ranks: usize) -> u64 {
+    within_limits(free_memory() / 5 * 4 / ranks as u64)
+}
+
+/// A cap, lowered to what `ulimit -v` and `ulimit -d` leave. Those count what is mapped and not what
+/// is resident, so a share is kept back for stacks and for room that lists have not yet filled.
+pub fn within_limits(cap: u64) -> u64 {
+    let status = read_to_string("/proc/self/status").unwrap_or_default();
+    let bytes = |name| field(&status, name).unwrap_or(0) << 10;
+    let room = |(limit, used)| {
+        Some(getrlimit(limit).current?.saturating_sub(bytes(used)) / 3 * 2 + bytes("VmRSS:"))
+    };
+    [(Resource::As, "VmSize:"), (Resource::Data, "VmData:")]
+        .into_iter()
+        .filter_map(room)
+        .fold(cap, u64::min)
 }
 
 /// The memory that can be had without swapping, within the limits of this process's cgroups.
 fn free_memory() -> u64 {
     let available =
         read_to_string("/proc/meminfo").ok().and_then(|text| field(&text, "MemAvailable:"));
-    let half_of_all = system_value(libc::_SC_PHYS_PAGES) * system_value(libc::_SC_PAGESIZE) / 2;
+    // SAFETY: `sysconf` only reads a setting, and gives -1 for a name that it does not know.
+    let pages = unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) }.max(0) as u64;
+    let half_of_all = pages * page_size() as u64 / 2;
     let groups = read_to_string("/proc/self/cgroup").unwrap_or_default();
     let room = cgroup_room(Path::new("/sys/fs/cgroup"), &groups);
     available.map_or(half_of_all, |kib| kib << 10).min(room.unwrap_or(u64::MAX))
@@ -58,7 +75,7 @@ fn cgroup_room(root: &Path, groups: &str) -> Option<u64> {
 /// The resident size of this process, where the system tells it.
 pub fn resident() -> Option<u64> {
     let pages: u64 = read_to_string("/proc/self/statm").ok()?.split(' ').nth(1)?.parse().ok()?;
-    Some(pages * system_value(libc::_SC_PAGESIZE))
+    Some(pages * page_size() as u64)
 }
 
 /// Has the allocator give its unused pages back to the system.
@@ -74,32 +91,53 @@ pub fn return_free_memory() {
 pub fn free_disk(folder: &Path) -> Option<u64> {
     let folder = std::path::absolute(folder).ok()?;
     let existing = folder.ancestors().find(|path| path.exists())?;
-    let name = CString::new(existing.as_os_str().as_bytes()).ok()?;
-    let mut found = std::mem::MaybeUninit::<libc::statvfs>::uninit();
-    // SAFETY: the name ends in a nul, and a call that succeeds has filled in the whole record.
-    let found = unsafe {
-        (libc::statvfs(name.as_ptr(), found.as_mut_ptr()) == 0).then(|| found.assume_init())
-    }?;
+    let found = rustix::fs::statvfs(existing).ok()?;
     // Some network file systems report no blocks at all.
-    let free = u128::from(found.f_bavail) * u128::from(found.f_frsize);
-    (found.f_blocks > 0).then(|| free.try_into().unwrap_or(u64::MAX))
+    (found.f_blocks > 0).then(|| found.f_bavail.saturating_mul(found.f_frsize))
 }
 
 /// A name for this machine, the same for all ranks on it.
 pub fn host() -> String {
-    read_to_string("/proc/sys/kernel/hostname").unwrap_or_default()
+    rustix::system::uname().nodename().to_string_lossy().into_owned()
 }
 
-/// The threads for one of so many ranks on this machine.
-pub fn threads(ranks_here: usize) -> usize {
-    let allowed = std::thread::available_parallelism().map_or(1, usize::from);
-    let share = system_value(libc::_SC_NPROCESSORS_ONLN) as usize / ranks_here;
-    allowed.min(share).max(1)
+/// The cores that this process may run on.
+pub fn cores() -> Vec<usize> {
+    #[cfg(target_os = "linux")]
+    if let Ok(allowed) = rustix::thread::sched_getaffinity(None) {
+        return (0..rustix::thread::CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).collect();
+    }
+    (0..parallelism()).collect()
+}
+
+/// It respects a cgroup's quota too.
+fn parallelism() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// The threads for this rank, given the cores of each rank on this machine.
+pub fn threads(neighbours: &[Vec<usize>]) -> usize {
+    share_of_cores(&cores(), neighbours).clamp(1, parallelism())
+}
+
+/// Each core is split evenly among the ranks that may use it.
+fn share_of_cores(mine: &[usize], neighbours: &[Vec<usize>]) -> usize {
+    let users = |core| neighbours.iter().filter(|cores| cores.contains(core)).count().max(1);
+    let share: f64 = mine.iter().map(|core| 1.0 / users(core) as f64).sum();
+    (share + 1e-6) as usize
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_rank_gets_the_cores_that_it_is_bound_to_and_a_share_of_common_ones() {
+        let [many, few, all] = [0..12, 12..16, 0..15].map(Vec::from_iter);
+        assert_eq!(share_of_cores(&many, &[many.clone(), few.clone()]), 12);
+        assert_eq!(share_of_cores(&few, &[many, few.clone()]), 4);
+        assert_eq!(share_of_cores(&all, &vec![all.clone(); 3]), 5);
+    }
 
     #[test]
     fn the_tightest_cgroup_counts_in_both_versions() {

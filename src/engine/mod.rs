@@ -1,37 +1,36 @@
 //! The retrograde engine: one for threads, disks and machines. `docs/design.md` gives the outline.
+//!
+//! A tier is cut into shards, which go through numbered steps and tell each other what they find in
+//! batches. The files of this folder plan the work, share out memory, carry the batches, spill,
+//! save and write. What a step does is up to a method: [`counters`] or [`lanes`].
 
-mod assemble;
-mod below;
 mod budget;
 mod build;
 mod checkpoint;
 mod cluster;
 pub mod counters;
-mod depot;
-mod gaps;
+mod exchange;
+mod job;
+pub mod lanes;
 mod machine;
 #[cfg(feature = "mpi")]
 mod mpi;
-mod ordered_set;
-mod outbox;
-mod parted;
+mod parked;
 mod plan;
+mod records;
+mod run;
 mod shard;
 mod solvable;
-mod solver;
 mod spill;
-mod squeezed;
-#[cfg(test)]
-mod tests;
-mod worker;
 mod workspace;
+mod writer;
 
 #[cfg(feature = "mpi")]
 pub use self::mpi::Mpi;
 pub use build::{Built, Options, build, build_together};
 pub use cluster::{Alone, Cluster};
+pub use job::{Effort, Method};
 pub use machine::default_memory;
-pub use plan::{Plan, PlannedTable};
+pub use plan::{Estimate, Means, Plan, PlannedTable};
 pub use solvable::{AnyTier, Solvable, Target, with_all_below};
-pub use solver::Effort;
 pub(crate) use workspace::{Workspace, scratch_path};

@@ -9,10 +9,10 @@ use mpi::environment::Universe;
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, CommunicatorCollectives, Destination, Source};
 
-use super::cluster::{Cluster, Parcel};
+use super::cluster::{Cluster, Packet};
 use crate::base::{Error, Result};
 
-/// Parcels for one rank travel together, once they have this many bytes.
+/// Packets for one rank travel together, once they have this many bytes.
 const MESSAGE_BYTES: usize = 128 << 10;
 /// MPI's counts have 32 bits, so one gathering moves at most this much from all ranks together.
 const GATHER_BYTES: usize = 1 << 30;
@@ -82,10 +82,10 @@ impl Cluster for Mpi {
         all
     }
 
-    /// A message is parcels, each after its length. An empty one says that its sender is done.
+    /// A message is packets, each after its length. An empty one says that its sender is done.
     fn exchange(
         &self,
-        outgoing: Receiver<Parcel>,
+        outgoing: Receiver<Packet>,
         deliver: &mut dyn FnMut(&[u8]),
         abandoned: &dyn Fn() -> bool,
     ) {
@@ -93,7 +93,7 @@ impl Cluster for Mpi {
         let mut messages = vec![Vec::new(); self.ranks()];
         loop {
             match outgoing.try_recv() {
-                Ok(Parcel { rank, bytes }) => {
+                Ok(Packet { rank, bytes }) => {
                     messages[rank].extend((bytes.len() as u32).to_le_bytes());
                     messages[rank].extend(bytes);
                     if messages[rank].len() >= MESSAGE_BYTES {
@@ -148,9 +148,9 @@ impl Round<'_> {
         self.peers_done += usize::from(message.is_empty());
         let mut rest = &message[..];
         while let Some((length, after)) = rest.split_first_chunk() {
-            let parcel;
-            (parcel, rest) = after.split_at(u32::from_le_bytes(*length) as usize);
-            (self.deliver)(parcel);
+            let packet;
+            (packet, rest) = after.split_at(u32::from_le_bytes(*length) as usize);
+            (self.deliver)(packet);
         }
     }
 }

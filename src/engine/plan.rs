@@ -3,12 +3,44 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::budget::Needs;
+use super::budget::{MIB, Needs};
+use super::job::Method;
 use super::machine;
 use super::solvable::{Target, with_all_below};
-use crate::base::{Bytes, Error, Result};
+use crate::base::{Bytes, Error, Result, names_in};
 use crate::game::TierSize;
 use crate::store::{Access, Table, table_path};
+
+/// What a plan has to work with.
+#[derive(Clone, Copy, Debug)]
+pub struct Means {
+    /// The threads of each rank.
+    pub threads: usize,
+    /// The cap on each rank's memory.
+    pub memory: u64,
+    /// Whether the user chose that cap.
+    pub capped: bool,
+    /// The number of ranks.
+    pub ranks: usize,
+    /// The method for every table, or `None` for the quickest that fits each.
+    pub method: Option<Method>,
+}
+
+/// What one method would take for one table.
+#[derive(Clone, Copy, Debug)]
+pub struct Estimate {
+    /// The method.
+    pub method: Method,
+    /// The memory of each rank, with nothing spilled.
+    pub memory: f64,
+    /// The least memory with which each rank works.
+    pub least_memory: f64,
+    /// The working state of all ranks, which spills and checkpoints hold.
+    pub state: f64,
+    /// The time on one core, with nothing spilled.
+    pub core_seconds: f64,
+    pub(super) needs: Needs,
+}
 
 /// One table of a plan.
 #[derive(Clone, Debug)]
@@ -21,15 +53,10 @@ pub struct PlannedTable<T> {
     pub built: bool,
     /// The estimated size of its file.
     pub disk: f64,
-    /// The estimated memory of each rank, with nothing spilled.
-    pub memory: f64,
-    /// The least memory with which each rank works.
-    pub least_memory: f64,
-    /// The estimated working state of all ranks, which spills and checkpoints hold.
-    pub state: f64,
-    /// The estimated time on one core, with nothing spilled.
-    pub core_seconds: f64,
-    pub(super) needs: Needs,
+    /// Every method that serves it.
+    pub estimates: Vec<Estimate>,
+    /// The one that is chosen.
+    pub chosen: Estimate,
 }
 
 /// Some tables and all that they rest on, in the order of building.
@@ -37,32 +64,50 @@ pub struct PlannedTable<T> {
 pub struct Plan<T> {
     /// The tables.
     pub tables: Vec<PlannedTable<T>>,
+    means: Means,
+}
+
+impl Means {
+    fn estimate(&self, (method, needs): (Method, Needs)) -> Estimate {
+        let (memory, least_memory) = (needs.ample(self.threads), needs.least());
+        let (state, core_seconds) = (needs.state * self.ranks as f64, needs.core_seconds);
+        Estimate { method, memory, least_memory, state, core_seconds, needs }
+    }
+
+    /// The quickest method that fits under the cap or, if none does, the one that is nearest to it.
+    fn choose(&self, estimates: &[Estimate]) -> Option<Estimate> {
+        let cost = |one: &&Estimate| {
+            let lack = (one.least_memory - self.memory as f64).max(0.0);
+            [lack, one.needs.seconds_within(self.memory, self.threads)].map(f64::to_bits)
+        };
+        let allowed = |one: &&Estimate| self.method.is_none_or(|method| method == one.method);
+        estimates.iter().filter(allowed).min_by_key(cost).copied()
+    }
 }
 
 impl<T: Target> Plan<T> {
-    /// The plan for so many ranks, each with so many threads.
-    pub fn new(folder: &Path, wanted: &[T], threads: usize, ranks: usize) -> Self {
+    /// Fails if the method that was asked for does not serve one of the tables.
+    pub fn new(folder: &Path, wanted: &[T], means: Means) -> Result<Self> {
         let tables = with_all_below(wanted.iter().copied());
-        let sizes: HashMap<_, _> =
-            tables.iter().map(|&table| (table, table.tier().table_size())).collect();
+        let sizes: HashMap<_, _> = tables.iter().map(|&it| (it, it.tier().table_size())).collect();
+        let listed = names_in(folder);
         let plan = |table: T| {
-            let (size, name) = (sizes[&table].clone(), table.tier().table_name());
-            let needs = Needs::of(table, &sizes, ranks);
-            let entries = size.entries() as f64;
-            let opened = Table::open(&table_path(folder, &name), &name, Access::Read);
-            PlannedTable {
-                table,
-                built: matches!(opened, Ok(Some(_))),
-                disk: 200.0 + entries * size.disk_per_slot,
-                memory: needs.ample(threads),
-                least_memory: needs.least(),
-                state: needs.state * ranks as f64,
-                core_seconds: entries * table.tier().costs_of_counters().nanos_per_entry / 1e9,
-                size,
-                needs,
-            }
+            let (tier, size) = (table.tier(), sizes[&table].clone());
+            let below: Vec<_> = table.rests_on().iter().map(|lower| &sizes[lower]).collect();
+            let needs = tier.needs(&size, &below, means.ranks);
+            let estimates: Vec<_> = needs.into_iter().map(|one| means.estimate(one)).collect();
+            let name = tier.table_name();
+            let chosen = means.choose(&estimates).ok_or_else(|| {
+                let method = means.method.map_or("", Method::name);
+                Error::input(format!("{method} cannot solve {name}; leave out `--method`"))
+            })?;
+            let path = table_path(folder, &name);
+            let built = path.file_name().is_some_and(|file| listed.contains(file))
+                && matches!(Table::open(&path, &name, Access::Read), Ok(Some(_)));
+            let disk = 200.0 + size.entries() as f64 * size.disk_per_slot;
+            Ok(PlannedTable { table, size, built, disk, estimates, chosen })
         };
-        Self { tables: tables.into_iter().map(plan).collect() }
+        Ok(Self { tables: tables.into_iter().map(plan).collect::<Result<_>>()?, means })
     }
 
     /// The tables that are still to be built.
@@ -82,13 +127,24 @@ impl<T: Target> Plan<T> {
 
     /// The least `--memory` that works, in whole MiB.
     pub fn least_memory(&self) -> f64 {
-        const MIB: f64 = (1 << 20) as f64;
-        (self.peak(|table| table.least_memory) / MIB).ceil() * MIB
+        let allowed = |one: &&Estimate| self.means.method.is_none_or(|method| method == one.method);
+        let least = |table: &PlannedTable<T>| {
+            table
+                .estimates
+                .iter()
+                .filter(allowed)
+                .map(|one| one.least_memory)
+                .fold(f64::MAX, f64::min)
+        };
+        (self.peak(least) / MIB).ceil() * MIB
     }
 
-    /// The disk for state that does not fit in so much memory on each of so many ranks.
-    pub fn spill(&self, memory: u64, ranks: usize) -> f64 {
-        self.peak(|table| ((table.memory - memory as f64) * ranks as f64).clamp(0.0, table.state))
+    /// The disk for state that does not fit under the cap.
+    pub fn spill(&self) -> f64 {
+        let Means { memory, ranks, .. } = self.means;
+        self.peak(|table| {
+            ((table.chosen.memory - memory as f64) * ranks as f64).clamp(0.0, table.chosen.state)
+        })
     }
 
     /// The table that all others serve, if there is one.
@@ -97,8 +153,9 @@ impl<T: Target> Plan<T> {
         (with_all_below([last]).len() == self.tables.len()).then_some(last)
     }
 
-    /// Refuses a build that cannot work. `capped` tells whether the user chose the memory.
-    pub fn check(&self, folder: &Path, memory: u64, capped: bool, ranks: usize) -> Result<()> {
+    /// Refuses a build that cannot work.
+    pub fn check(&self, folder: &Path) -> Result<()> {
+        let Means { memory, capped, .. } = self.means;
         let slots: u128 = self.pending().map(|one| one.size.entries()).sum();
         let (tables, least) = (self.total(|table| table.disk), self.least_memory());
         let too_big = |lack: String| {
@@ -116,7 +173,7 @@ impl<T: Target> Plan<T> {
             ))
         };
         // The estimate may be twice the truth, and what might fit is worth trying.
-        let disk = tables + self.spill(memory, ranks);
+        let disk = tables + self.spill();
         if let Some(free) = machine::free_disk(folder).filter(|&free| disk / 2.0 > free as f64) {
             let (disk, free) = (Bytes(disk), Bytes(free as f64));
             return Err(too_big(format!("it needs about {disk} of disk, and {free} are free")));
@@ -127,7 +184,7 @@ impl<T: Target> Plan<T> {
         } else if capped {
             Err(Error::Resources(format!(
                 "a cap of {offered} cannot work for this build; the least that can is `--memory {}M`",
-                least / f64::from(1 << 20)
+                least / MIB
             )))
         } else {
             Err(too_big(format!(

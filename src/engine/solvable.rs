@@ -2,20 +2,23 @@
 
 use std::fmt::Debug;
 use std::hash::Hash;
-use std::path::Path;
 use std::sync::Arc;
 
-use super::counters::{AnyKernel, Costs, GenericKernel};
+use super::budget::Needs;
+use super::cluster::Cluster;
+use super::counters::{self, AnyKernel, Costs, GenericKernel};
+use super::job::{Effort, Job, Method};
+use super::lanes::{self, LaneGame};
 use crate::base::{CpuPath, Result};
 use crate::game::{Tier, TierSize};
-use crate::store::{Access, Table};
+use crate::store::Access;
 use crate::tablebase::OpenTable;
 
 /// A tier that the engine can build. `impl Solvable for MyTier {}` is enough.
 pub trait Solvable: Tier {
     /// Gives the positions of the tier that have a move to a given one. With these un-moves, the
     /// generic kernel needs no list of moves in memory. Mirror images must then share one slot.
-    const UNMOVES: Option<super::counters::Unmoves<Self>> = None;
+    const UNMOVES: Option<counters::Unmoves<Self>> = None;
 
     /// The kernel for the counters. `below` has the index of each of [`Tier::below`], in order.
     fn kernel(&self, below: Vec<Arc<Self::Index>>, _cpu: CpuPath) -> Result<AnyKernel> {
@@ -25,6 +28,16 @@ pub trait Solvable: Tier {
     /// What that kernel takes, for a plan.
     fn counter_costs(&self) -> Costs {
         GenericKernel::costs(*self, Self::UNMOVES.is_some())
+    }
+
+    /// The tier as the lanes see it, if they serve this game.
+    fn lanes(&self, _cpu: CpuPath) -> Option<Box<dyn LaneGame>> {
+        None
+    }
+
+    /// What the lanes take, for a plan, if they serve this tier.
+    fn lane_costs(&self) -> Option<lanes::Costs> {
+        None
     }
 }
 
@@ -63,11 +76,12 @@ pub trait AnyTier {
     /// See [`Tier::size`].
     fn table_size(&self) -> TierSize;
 
-    /// See [`Solvable::counter_costs`].
-    fn costs_of_counters(&self) -> Costs;
+    /// What each method that serves the tier needs on one of so many ranks. `size` is the tier's,
+    /// and `below` has those of [`Tier::below`].
+    fn needs(&self, size: &TierSize, below: &[&TierSize], ranks: usize) -> Vec<(Method, Needs)>;
 
-    /// The kernel for the counters, and the tables that it reads from the folder.
-    fn open_kernel(&self, folder: &Path, cpu: CpuPath) -> Result<(AnyKernel, Vec<Table>)>;
+    /// Solves the tier by the job's method, and writes its table.
+    fn solve(&self, job: &Job, cluster: &dyn Cluster) -> Result<Effort>;
 }
 
 impl<T: Solvable> AnyTier for T {
@@ -83,15 +97,23 @@ impl<T: Solvable> AnyTier for T {
         self.size()
     }
 
-    fn costs_of_counters(&self) -> Costs {
-        self.counter_costs()
+    fn needs(&self, size: &TierSize, below: &[&TierSize], ranks: usize) -> Vec<(Method, Needs)> {
+        let counters =
+            (Method::Counters, counters::needs(self.counter_costs(), size, below, ranks));
+        let lanes = |costs| (Method::Lanes, lanes::needs(costs, size.planes, ranks));
+        std::iter::once(counters).chain(self.lane_costs().map(lanes)).collect()
     }
 
-    fn open_kernel(&self, folder: &Path, cpu: CpuPath) -> Result<(AnyKernel, Vec<Table>)> {
-        let open = |lower| OpenTable::open(folder, lower, Access::Read);
+    fn solve(&self, job: &Job, cluster: &dyn Cluster) -> Result<Effort> {
+        if let Some(game) = self.lanes(job.cpu).filter(|_| job.method == Method::Lanes) {
+            return lanes::solve(job, cluster, &*game);
+        }
+        let open = |lower| OpenTable::open(job.folder, lower, Access::Read);
         let opened = self.below().into_iter().map(open).collect::<Result<Vec<_>>>()?;
-        let (indexes, tables) = opened.into_iter().map(|one| (one.index, one.table)).unzip();
-        Ok((self.kernel(indexes, cpu)?, tables))
+        let (indexes, tables): (_, Vec<_>) =
+            opened.into_iter().map(|one| (one.index, one.table)).unzip();
+        let kernel = job.pool.install(|| self.kernel(indexes, job.cpu))?;
+        counters::solve(job, cluster, &kernel, &tables)
     }
 }
 

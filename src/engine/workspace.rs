@@ -1,20 +1,28 @@
 //! A tier's folder for scratch files, and the lock that keeps two builds off one tier.
 
 use std::fs::{self, File, TryLockError};
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use crate::base::{Error, Progress, Result};
+use crate::base::{Error, Progress, Result, names_in};
 
 const LOCK: &str = "lock";
+/// Release 0.1 wrote a table in parts, which a failed build left behind.
+const OLD_PART: &str = "part-";
 const RETRY: Duration = Duration::from_millis(20);
 const PATIENCE: Duration = Duration::from_secs(1);
 
 /// The scratch folder of the table of this name.
 pub fn scratch_path(folder: &Path, name: &str) -> PathBuf {
     folder.join(format!("{name}.scratch"))
+}
+
+/// Whether a file of a folder is there. See [`names_in`] for why it does not look the name up.
+pub fn is_listed(path: &Path) -> bool {
+    let (folder, name) = (path.parent().unwrap_or(path), path.file_name().unwrap_or_default());
+    names_in(folder).contains(name)
 }
 
 /// The right to build one table. The system takes it back if the process dies.
@@ -39,7 +47,7 @@ impl Workspace {
             std::thread::sleep(RETRY);
         };
         let workspace = Self { path, _lock: lock };
-        workspace.remove_files(|name| name.starts_with(".draft-") || name.starts_with("part-"));
+        workspace.remove_files(|name| name.starts_with(".draft-") || name.starts_with(OLD_PART));
         Ok(workspace)
     }
 
@@ -62,6 +70,14 @@ impl Workspace {
     }
 }
 
+fn means_no_locks(error: &io::Error) -> bool {
+    /// Linux's internal ENOTSUPP, which Lustre lets out.
+    const LUSTRE_UNSUPPORTED: i32 = 524;
+    let codes = [libc::ENOLCK, libc::ENOSYS, libc::EOPNOTSUPP, libc::ENOTSUP, LUSTRE_UNSUPPORTED];
+    error.kind() == ErrorKind::Unsupported
+        || error.raw_os_error().is_some_and(|it| codes.contains(&it))
+}
+
 fn try_lock(scratch: &Path, progress: &dyn Progress) -> Result<Option<File>> {
     let path = scratch.join(LOCK);
     let failed = Error::io(&path);
@@ -81,7 +97,7 @@ fn try_lock(scratch: &Path, progress: &dyn Progress) -> Result<Option<File>> {
     match file.try_lock() {
         Ok(()) => {}
         Err(TryLockError::WouldBlock) => return Ok(None),
-        Err(TryLockError::Error(error)) if error.kind() == ErrorKind::Unsupported => {
+        Err(TryLockError::Error(error)) if means_no_locks(&error) => {
             progress.notice("This file system has no locks, so run only one build in the folder.");
         }
         Err(TryLockError::Error(error)) => return Err(failed(error)),

@@ -2,11 +2,12 @@
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, close};
 
 /// A file that gets its name only when it is complete and on the disk. Dropped, it leaves nothing.
 pub struct AtomicFile {
@@ -36,11 +37,17 @@ impl AtomicFile {
         Ok(self.draft.get_ref().path())
     }
 
+    /// Writes bytes at an offset, from any thread, in a file that is not also appended to.
+    pub fn write_at(&self, bytes: &[u8], offset: u64) -> Result<()> {
+        self.draft.get_ref().as_file().write_all_at(bytes, offset).map_err(Error::io(&self.path))
+    }
+
     /// Gives the file its name, in place of any other of that name.
     pub fn commit(self) -> Result<()> {
         let failed = Error::io(&self.path);
         let draft = self.draft.into_inner().map_err(|error| failed(error.into_error()))?;
-        draft.as_file().sync_all().map_err(&failed)?;
+        let (file, draft) = draft.into_parts();
+        file.sync_all().and_then(|()| close(file)).map_err(&failed)?;
         draft.persist(&self.path).map_err(|error| failed(error.error))?;
         // Some systems cannot sync a folder. At worst the name is then lost, never the content.
         if let Some(Ok(folder)) = self.path.parent().map(File::open) {

@@ -11,6 +11,8 @@ use crate::support::{json_lines, knightbreak, shared_tables};
 /// One jump a turn, three jumps and a cube ending, each with several shards.
 pub const GAMES: [&str; 3] = ["4x5k4", "3x6k4j3", "km1:KQvK"];
 
+pub const METHODS: [&str; 2] = ["counters", "lanes"];
+
 pub fn in_checkout(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
@@ -81,7 +83,11 @@ fn threads_and_instructions_do_not_change_the_bytes() {
         let (threads, path) = (counts[nth % counts.len()], paths[nth % paths.len()]);
         let folder = tempdir().unwrap();
         let mut build = knightbreak(folder.path());
-        build.env("KNIGHTBREAK_CPU", path.name()).args(["build", "--threads", threads]).args(GAMES);
+        build
+            .env("KNIGHTBREAK_CPU", path.name())
+            .args(["build", "--threads", threads])
+            .args(["--method", "counters"])
+            .args(GAMES);
         build.assert().success();
         assert_same_bytes(folder.path(), &GAMES);
     }
@@ -89,16 +95,20 @@ fn threads_and_instructions_do_not_change_the_bytes() {
 
 #[test]
 fn the_least_memory_that_is_named_works_and_gives_the_same_bytes() {
-    for game in ["4x5k6", "4x5k5j3"] {
+    let games = ["4x5k6", "4x5k5j3"];
+    for (game, method) in games.into_iter().flat_map(|game| METHODS.map(|method| (game, method))) {
         let folder = tempdir().unwrap();
-        let message = refusal(folder.path(), &[game, "--memory", "1M"], 3);
+        let message = refusal(folder.path(), &[game, "--method", method, "--memory", "1M"], 3);
         let least = message.split("`--memory ").nth(1).unwrap().split('M').next().unwrap();
         let less = format!("{}M", least.parse::<u32>().unwrap() - 1);
         assert!(
-            refusal(folder.path(), &[game, "--memory", &less], 3).contains("the least that can")
+            refusal(folder.path(), &[game, "--method", method, "--memory", &less], 3)
+                .contains("the least that can")
         );
-        let built =
-            &json_lines(folder.path(), &["build", game, "--memory", &format!("{least}M")])[0];
+        let built = &json_lines(
+            folder.path(),
+            &["build", game, "--method", method, "--memory", &format!("{least}M")],
+        )[0];
         let top = built["tables"].as_array().unwrap().last().unwrap();
         assert!(top["work"]["state_on_disk"].as_u64().unwrap() > 0, "{top}");
         assert_same_bytes(folder.path(), &[game]);
@@ -127,7 +137,10 @@ fn a_damaged_header_is_built_again_and_a_damaged_block_is_named() {
     let mut bytes = std::fs::read(&table).unwrap();
     *bytes.last_mut().unwrap() ^= 1;
     std::fs::write(&table, bytes).unwrap();
-    assert!(refusal(folder.path(), &["4x4k5"], 3).contains("4x4-k3.kbt is damaged"));
+    assert!(
+        refusal(folder.path(), &["4x4k5", "--method", "counters"], 3)
+            .contains("4x4-k3.kbt is damaged")
+    );
     assert!(!folder.path().join("4x4-k5.kbt").exists());
 }
 

@@ -205,7 +205,6 @@ fn no_shared_folder_names_a_family() {
 }
 
 #[test]
-#[ignore = "the solver and its parts still use each other"]
 fn no_files_of_the_engine_use_each_other_in_a_circle() {
     assert_eq!(circling(&sources(), "engine"), [""; 0]);
 }

@@ -3,10 +3,12 @@
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
+use knightbreak::unstable::engine::Method;
 use tempfile::tempdir;
 
 use crate::building::{GAMES, assert_same_bytes};
-use crate::resuming::{await_checkpoint, build_some};
+use crate::lanes;
+use crate::resuming::{await_checkpoint, build_some, build_some_by};
 use crate::support::{BINARY, knightbreak};
 
 const LOOPBACK: &str = "--oversubscribe --bind-to none --mca pml ob1 --mca btl self,tcp \
@@ -57,6 +59,20 @@ fn one_to_four_ranks_give_the_same_bytes() {
 }
 
 #[test]
+fn lanes_give_the_same_bytes_on_ranks_and_go_on_from_one_process() {
+    for (ranks, options) in [(2, "--threads=2"), (3, "--memory=40M")] {
+        let folder = tempdir().unwrap();
+        assert!(build_some(folder.path(), "4x5-k3", u32::MAX, 1).0);
+        assert!(!build_some_by(Some(Method::Lanes), folder.path(), "4x5-k4", 100, 1).0);
+        let mut job = mpirun(folder.path(), ranks);
+        let done = job.args(lanes::GAMES).args([options, "--method=lanes"]).output().unwrap();
+        let said = messages(&done);
+        assert!(done.status.success() && said.contains("from its checkpoint"), "{said}");
+        assert_same_bytes(folder.path(), &lanes::GAMES);
+    }
+}
+
+#[test]
 fn ranks_go_on_from_the_checkpoint_of_one_process() {
     let folder = tempdir().unwrap();
     assert!(build_some(folder.path(), "3x6j3-k3", u32::MAX, 1).0);
@@ -92,6 +108,7 @@ fn one_ranks_error_ends_the_job_with_its_message() {
     let other_rank = ["4x4", ":", "-n", "1", BINARY, "build", "--mpi"];
     for (rest, code, cause) in [
         (["4x4", "--tables", second.path().to_str().unwrap()], 2, "all ranks share"),
+        (["4x4", "--memory", "1M"], 3, "error: rank "),
         (["4x4", "--memory", "1M"], 3, "the least that can"),
         (["3x4", "--threads", "1"], 2, "different games"),
     ] {

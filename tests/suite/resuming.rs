@@ -10,10 +10,10 @@ use std::time::Duration;
 use knightbreak::Error;
 use knightbreak::unstable::base::Progress;
 use knightbreak::unstable::catalog::TableId;
-use knightbreak::unstable::engine::{Options, build};
+use knightbreak::unstable::engine::{Method, Options, build};
 use tempfile::tempdir;
 
-use crate::building::{assert_same_bytes, in_checkout};
+use crate::building::{METHODS, assert_same_bytes, in_checkout};
 use crate::support::{BINARY, knightbreak};
 
 /// Interrupts a build after so many steps of its shards.
@@ -36,10 +36,20 @@ impl Progress for Stopwatch {
     }
 }
 
-/// Whether the build finished, and its notices.
+/// Whether a build by counters finished, and its notices.
 pub fn build_some(folder: &Path, table: &str, steps: u32, threads: usize) -> (bool, String) {
+    build_some_by(Some(Method::Counters), folder, table, steps, threads)
+}
+
+pub fn build_some_by(
+    method: Option<Method>,
+    folder: &Path,
+    table: &str,
+    steps: u32,
+    threads: usize,
+) -> (bool, String) {
     let watch = Stopwatch { steps_left: steps.into(), notices: Mutex::default() };
-    let options = Options { threads: Some(threads), ..Options::default() };
+    let options = Options { threads: Some(threads), method, ..Options::default() };
     let finished = match build(folder, &[TableId::from_name(table).unwrap()], &options, &watch) {
         Ok(_) => true,
         Err(Error::Interrupted) => false,
@@ -60,18 +70,33 @@ pub fn await_checkpoint(build: &mut Child, folder: &Path) -> bool {
     false
 }
 
-fn start(folder: &Path, game: &str, threads: u32) -> Child {
+fn start(folder: &Path, game: &str, method: &str, threads: u32) -> Child {
     let mut command = Command::new(BINARY);
     command.args(["build", game, "--checkpoint", "0.005", "--threads", &threads.to_string()]);
+    command.args(["--method", method]);
     command.arg("--tables").arg(folder).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
 }
 
 #[test]
 fn every_stop_keeps_the_work_done_even_with_other_threads() {
-    for (table, game) in [("4x5-k4", "4x5k4"), ("3x6j3-k4", "3x6k4j3"), ("km1-KQvK", "km1:KQvK")] {
+    for (table, game, method) in [
+        ("4x5-k4", "4x5k4", Method::Counters),
+        ("3x6j3-k4", "3x6k4j3", Method::Counters),
+        ("km1-KQvK", "km1:KQvK", Method::Counters),
+        ("4x5-k4", "4x5k4", Method::Lanes),
+        ("3x6j3-k4", "3x6k4j3", Method::Lanes),
+    ] {
         let (folder, mut random) = (tempdir().unwrap(), fastrand::Rng::with_seed(1));
         let mut stops = 0;
-        while !build_some(folder.path(), table, random.u32(1..12), random.usize(1..4)).0 {
+        while !build_some_by(
+            Some(method),
+            folder.path(),
+            table,
+            random.u32(1..12),
+            random.usize(1..4),
+        )
+        .0
+        {
             stops += 1;
             assert!(stops < 1000, "the build of {game} makes no headway");
         }
@@ -81,37 +106,42 @@ fn every_stop_keeps_the_work_done_even_with_other_threads() {
 }
 
 #[test]
-fn a_build_that_is_killed_again_and_again_ends_in_the_same_bytes() {
-    let (folder, mut random, mut kills) = (tempdir().unwrap(), fastrand::Rng::with_seed(2), 0);
-    for _ in 0..15 {
-        let mut build = start(folder.path(), "4x5k6", random.u32(1..4));
-        std::thread::sleep(Duration::from_millis(random.u64(..80)));
-        build.kill().unwrap();
-        kills += u32::from(build.wait().unwrap().signal().is_some());
+fn a_free_choice_keeps_to_the_method_of_a_checkpoint_and_a_named_method_starts_anew() {
+    for [saved, other] in [[Method::Lanes, Method::Counters], [Method::Counters, Method::Lanes]] {
+        for (method, notice) in [(None, "from its checkpoint"), (Some(other), "another method")] {
+            let folder = tempdir().unwrap();
+            assert!(build_some(folder.path(), "4x5-k3", u32::MAX, 1).0);
+            assert!(!build_some_by(Some(saved), folder.path(), "4x5-k4", 9, 1).0);
+            let (finished, notices) = build_some_by(method, folder.path(), "4x5-k4", u32::MAX, 2);
+            assert!(finished && notices.contains(notice), "{notices}");
+            assert_same_bytes(folder.path(), &["4x5k4"]);
+        }
     }
-    assert!(kills > 0);
-    assert!(start(folder.path(), "4x5k6", 2).wait().unwrap().success());
-    assert_same_bytes(folder.path(), &["4x5k6"]);
 }
 
 #[test]
-fn ctrl_c_saves_the_work_and_exits_130() {
-    let folder = tempdir().unwrap();
-    let mut build = start(folder.path(), "4x5k6", 1);
-    assert!(await_checkpoint(&mut build, folder.path()));
-    // SAFETY: the child has not been waited for, so the id is still its own.
-    unsafe { libc::kill(build.id() as i32, libc::SIGINT) };
-    assert_eq!(build.wait().unwrap().code(), Some(130));
-    let done = knightbreak(folder.path()).args(["build", "4x5k6"]).assert().success();
-    assert!(String::from_utf8_lossy(&done.get_output().stderr).contains("from its checkpoint"));
-    assert_same_bytes(folder.path(), &["4x5k6"]);
+fn a_build_that_is_killed_again_and_again_ends_in_the_same_bytes() {
+    for method in METHODS {
+        let (folder, mut random, mut kills) = (tempdir().unwrap(), fastrand::Rng::with_seed(2), 0);
+        for _ in 0..15 {
+            let mut build = start(folder.path(), "4x5k6", method, random.u32(1..4));
+            std::thread::sleep(Duration::from_millis(random.u64(..80)));
+            build.kill().unwrap();
+            kills += u32::from(build.wait().unwrap().signal().is_some());
+        }
+        assert!(kills > 0);
+        assert!(start(folder.path(), "4x5k6", method, 2).wait().unwrap().success());
+        assert_same_bytes(folder.path(), &["4x5k6"]);
+    }
 }
 
 /// A limit on the size of files makes writes fail as a full disk does, and needs no root.
 #[test]
 fn a_full_disk_gives_exit_3_and_the_build_goes_on_once_there_is_room() {
     let folder = tempdir().unwrap();
-    for (blocks, options) in [(1, ""), (40, "--checkpoint 0.001"), (100, "--memory 13M")] {
+    for (blocks, options) in
+        [(1, ""), (40, "--checkpoint 0.001"), (100, "--memory 13M --method counters")]
+    {
         let script = format!("ulimit -f {blocks}; exec \"$0\" build 4x5k6 {options}");
         let mut shell = Command::new("sh");
         let done = shell

@@ -3,13 +3,13 @@
 //! Each call covers many nodes, and inside it everything is still dispatched statically.
 
 use super::kernel::{Hits, Kernel, Shard};
+use super::lower::LowerTables;
+use super::outbox::Outbox;
+use super::seeding::Seeding;
 use crate::base::{Code, Outcome};
-use crate::engine::below::Below;
-use crate::engine::outbox::Outbox;
-use crate::engine::worker::Seeding;
 
 /// The [`Kernel`] of any game.
-pub struct AnyKernel(pub(in crate::engine) Box<dyn Graph>);
+pub struct AnyKernel(pub(super) Box<dyn Graph>);
 
 impl AnyKernel {
     /// Hides the kernel's type.
@@ -21,7 +21,7 @@ impl AnyKernel {
 /// [`Kernel`], with the engine's own types filled in.
 pub trait Graph: Send + Sync {
     fn shards(&self) -> &[Shard];
-    fn seed(&self, shard: usize, below: &mut Below, seeds: &mut Seeding);
+    fn seed(&self, shard: usize, below: &mut LowerTables, seeds: &mut Seeding);
     fn announce(&self, shard: usize, nodes: &[u32], outcome: Outcome, post: &mut Outbox);
     fn absorb(&self, shard: usize, entries: &[u32], outcome: Outcome, hits: &mut Hits);
     fn describe(&self, shard: usize, codes: &mut [Code], weights: &mut [u8]);
@@ -32,7 +32,7 @@ impl<K: Kernel> Graph for K {
         Kernel::shards(self)
     }
 
-    fn seed(&self, shard: usize, below: &mut Below, seeds: &mut Seeding) {
+    fn seed(&self, shard: usize, below: &mut LowerTables, seeds: &mut Seeding) {
         Kernel::seed(self, shard, below, seeds);
     }
 

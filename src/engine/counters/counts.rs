@@ -2,9 +2,10 @@
 //!
 //! Most nodes need no counter, so counters are packed, and a bitmap tells whose they are.
 
+use super::gaps::{self, GapList};
+use super::ordered_set::OrderedSet;
 use crate::base::{Bits, CpuPath, Outcome, Task};
-use crate::engine::gaps::{self, GapList};
-use crate::engine::ordered_set::OrderedSet;
+use crate::engine::parked::Spillable;
 
 /// The count of a node that has a move that does not lose. A settled node has 0.
 pub const NEVER_LOST: u8 = u8::MAX;
@@ -19,6 +20,8 @@ pub struct Counters {
     before: Vec<u32>,
     counts: Vec<u8>,
     unsettled: usize,
+    /// How many there were at first, to measure progress by.
+    seeded: u32,
 }
 
 impl Counters {
@@ -44,18 +47,19 @@ impl Counters {
         }));
         self.counts.shrink_to_fit();
         self.unsettled = self.counts.iter().filter(|&&count| count != 0).count();
+        self.seeded = self.seeded.max(self.unsettled as u32);
+    }
+
+    pub fn seeded(&self) -> u32 {
+        self.seeded
     }
 
     pub fn unsettled(&self) -> usize {
         self.unsettled
     }
 
-    /// The memory that they take.
-    pub fn bytes(&self) -> u64 {
-        (12 * self.held.len() + self.counts.len()) as u64
-    }
-
-    /// Uses up hits, which it writes over, and adds `2 * node + outcome` to `settled` for each node that they settle.
+    /// Uses up hits, which it writes over. Each node that they settle is added to `settled` as
+    /// `2 * node + outcome`.
     pub fn hit(
         &mut self,
         cpu: CpuPath,
@@ -73,13 +77,20 @@ impl Counters {
             self.seal();
         }
     }
+}
 
-    /// The compact form for the disk: the number of counters, the counters, then whose they are.
-    pub fn to_bytes(&self) -> Vec<u8> {
+impl Spillable for Counters {
+    fn bytes(&self) -> u64 {
+        (12 * self.held.len() + self.counts.len()) as u64
+    }
+
+    /// The form of the owners, three sizes, the counters, then whose they are.
+    fn to_bytes(&self) -> Vec<u8> {
         let sparse = self.counts.len() < 4 * self.held.len();
-        let mut bytes = Vec::with_capacity(5 + self.counts.len() + 8 * self.held.len());
+        let mut bytes = Vec::with_capacity(13 + self.counts.len() + 8 * self.held.len());
         bytes.push(if sparse { GAPS } else { BITMAP });
-        bytes.extend((self.counts.len() as u32).to_le_bytes());
+        let sizes = [self.counts.len() as u32, self.held.len() as u32, self.seeded];
+        bytes.extend(sizes.map(u32::to_le_bytes).as_flattened());
         bytes.extend_from_slice(&self.counts);
         if sparse {
             let mut list = GapList::default();
@@ -96,11 +107,11 @@ impl Counters {
         bytes
     }
 
-    /// The inverse of [`Counters::to_bytes`], for bytes that have passed their checksum.
-    pub fn from_bytes(nodes: u32, bytes: &[u8]) -> Self {
-        let len = u32::from_le_bytes([bytes[1], bytes[2], bytes[3], bytes[4]]);
-        let (counts, owners) = bytes[5..].split_at(len as usize);
-        let mut counters = Self { counts: counts.to_vec(), ..Self::new(nodes) };
+    fn from_bytes(bytes: &[u8]) -> Self {
+        let [len, words, seeded] =
+            [0, 1, 2].map(|nth| u32::from_le_bytes(bytes[1..].as_chunks().0[nth]));
+        let (counts, owners) = bytes[13..].split_at(len as usize);
+        let mut counters = Self { counts: counts.to_vec(), seeded, ..Self::new(64 * words) };
         if bytes[0] == GAPS {
             gaps::numbers(owners)
                 .for_each(|node| counters.held[node as usize / 64] |= 1 << (node % 64));
@@ -210,7 +221,7 @@ mod tests {
                 assert_eq!(found, expected);
                 settled.drain_some(usize::MAX, &mut found);
                 counters.tidy(cpu);
-                counters = Counters::from_bytes(NODES, &counters.to_bytes());
+                counters = Counters::from_bytes(&counters.to_bytes());
                 assert_eq!(counters.unsettled(), plain.iter().filter(|&&c| c != 0).count());
             }
         }

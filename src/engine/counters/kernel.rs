@@ -1,4 +1,4 @@
-//! The seam between a game and the retrograde engine.
+//! The seam between a game and the counters.
 //!
 //! A kernel shows its tier as a graph that is cut into shards. A **node** is a position whose value
 //! the engine works out. An **entry** is a slot of the finished table. A shard numbers its own
@@ -68,7 +68,7 @@ pub trait Seeds {
     fn add(&mut self, node: u32, open_moves: u32, exit: Score);
 }
 
-/// Carries news to any shard, the sender included.
+/// Carries messages to any shard, the sender included.
 pub trait Post {
     /// The entry has this outcome, at the distance of the nodes being announced.
     fn entry(&mut self, shard: usize, entry: u32, outcome: Outcome);

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use super::lanes::KnightLanes;
 use super::{CalmIndex, KnightKernel, KnightTier};
 use crate::base::{CpuPath, Result};
 use crate::engine::Solvable;
 use crate::engine::counters::{AnyKernel, Costs};
+use crate::engine::lanes::{self, LaneGame};
 
 impl Solvable for KnightTier {
     fn kernel(&self, below: Vec<Arc<CalmIndex>>, cpu: CpuPath) -> Result<AnyKernel> {
@@ -21,5 +23,13 @@ impl Solvable for KnightTier {
             state_per_entry: state * self.crowding(),
             nanos_per_entry: 150.0 + 750.0 * self.crowding(),
         }
+    }
+
+    fn lanes(&self, cpu: CpuPath) -> Option<Box<dyn LaneGame>> {
+        Some(Box::new(KnightLanes { tier: *self, cpu }))
+    }
+
+    fn lane_costs(&self) -> Option<lanes::Costs> {
+        super::lanes::costs(*self)
     }
 }

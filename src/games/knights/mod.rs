@@ -12,6 +12,7 @@ mod counts;
 mod evaluate;
 mod family;
 mod kernel;
+mod lanes;
 mod legal;
 mod methods;
 mod notation;

@@ -26,7 +26,7 @@ use super::{CalmIndex, KnightTier};
 use crate::base::{Code, CpuPath, Outcome, Result};
 use crate::engine::counters::{Hits, Kernel, Lookup, Post, Seeds, Shard};
 use edges::EdgeTable;
-use layout::Layout;
+pub(super) use layout::Layout;
 
 /// See [`Kernel`].
 pub struct KnightKernel {

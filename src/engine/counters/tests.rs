@@ -1,18 +1,19 @@
-//! The engine on made-up graphs, which reach distances and shapes that no small game has.
+//! The counters on made-up graphs, which reach distances and shapes that no small game has.
 
 use std::time::Duration;
 
-use super::Alone;
-use super::budget::Budget;
-use super::solver::{Effort, Job, solve};
+use super::*;
 use crate::base::*;
-use crate::engine::counters::*;
-use crate::game::*;
+use crate::engine::budget::Budget;
+use crate::engine::cluster::Alone;
+use crate::engine::job::{Effort, Job, Method};
+use crate::game::Slot;
 use crate::store::{Access, Reader, Table, table_path};
 
 const SHARD_LEN: u32 = 100;
 
 /// Each node is an entry too, and every move passes the turn.
+#[derive(Clone)]
 struct Graph {
     children: Vec<Vec<u32>>,
     parents: Vec<Vec<u32>>,
@@ -57,20 +58,11 @@ impl Graph {
 
     fn solve(&self, state_memory: u64) -> Result<(Vec<Value>, Effort)> {
         let folder = tempfile::tempdir().unwrap();
-        let budget = Budget {
-            threads: 2,
-            batch_bytes: 64,
-            block_cache: 0,
-            unpacked: 0,
-            state: state_memory,
-            freed_by_seeding: 0,
-            resident_limit: u64::MAX,
-        };
+        let budget = Budget { threads: 2, spare: state_memory as f64, resident_limit: u64::MAX };
         let job = Job {
             name: "graph".into(),
             planes: 1,
-            graph: self,
-            below: &[],
+            method: Method::Counters,
             folder: folder.path(),
             scratch: folder.path(),
             budget,
@@ -80,7 +72,7 @@ impl Graph {
             progress: &Silent,
             units: 0,
         };
-        let effort = solve(&job, &Alone)?;
+        let effort = solve(&job, &Alone, &AnyKernel::new(self.clone()), &[])?;
         let table =
             Table::open(&table_path(folder.path(), "graph"), "graph", Access::Mapped)?.unwrap();
         let mut reader = Reader::new(0);

@@ -7,40 +7,51 @@ use super::machine;
 use super::spill::{Extent, SpillFile};
 use crate::base::Result;
 
-/// What the allocator and a pile's list add to a record in memory.
+/// What the allocator and a list add to a record in memory.
 const RECORD_OVERHEAD: u64 = 48;
 
 /// Records in no particular order.
 #[derive(Default)]
-pub struct Pile {
+pub struct Records {
     memory: Vec<Box<[u8]>>,
     disk: Extent,
 }
 
-impl Pile {
+impl Records {
     pub fn is_empty(&self) -> bool {
         self.memory.is_empty() && self.disk.is_end()
     }
 }
 
-pub struct Depot {
+/// Holds the records of one rank, and counts the memory of all its working state.
+pub struct RecordStore {
     allowance: AtomicU64,
     used: AtomicU64,
     peak: AtomicU64,
+    moved: AtomicU64,
     /// The resident size of the process at which the allowance is cut.
     resident_limit: u64,
     spill: SpillFile,
 }
 
-impl Depot {
+impl RecordStore {
     pub fn new(folder: &Path, allowance: u64, resident_limit: u64) -> Result<Self> {
         let (used, peak, spill) = (0.into(), 0.into(), SpillFile::new(folder)?);
-        Ok(Self { allowance: allowance.into(), used, peak, resident_limit, spill })
+        Ok(Self { allowance: allowance.into(), used, peak, moved: 0.into(), resident_limit, spill })
     }
 
     /// The most bytes that have been held in memory, and on disk.
     pub fn peaks(&self) -> (u64, u64) {
         (self.peak.load(Relaxed), self.spill.peak())
+    }
+
+    /// Counts bytes of working state that a thread has written or read.
+    pub fn note_moved(&self, bytes: u64) {
+        self.moved.fetch_add(bytes, Relaxed);
+    }
+
+    pub fn moved(&self) -> u64 {
+        self.moved.load(Relaxed)
     }
 
     /// Asks for memory, for something that every pass needs.
@@ -64,7 +75,7 @@ impl Depot {
     }
 
     /// Holds the cap against what no estimate sees, such as the allocator's holes.
-    pub fn audit(&self) {
+    pub fn hold_cap(&self) {
         let excess = || machine::resident().unwrap_or(0).saturating_sub(self.resident_limit);
         // The peak decides, since memory that was freed may well be resident still.
         if self.peak.load(Relaxed) >= self.allowance.load(Relaxed) / 2 && excess() > 0 {
@@ -77,19 +88,21 @@ impl Depot {
     }
 
     /// Adds a record. It is read only once, so it leaves the last of the memory to others.
-    pub fn push(&self, pile: &mut Pile, record: &[u8]) -> Result<()> {
+    pub fn push(&self, records: &mut Records, record: &[u8]) -> Result<()> {
+        // It is written now, and will be read.
+        self.note_moved(2 * record.len() as u64);
         let limit = self.allowance.load(Relaxed) / 4 * 3;
         if self.reserve_within(record.len() as u64 + RECORD_OVERHEAD, limit) {
-            pile.memory.push(record.into());
+            records.memory.push(record.into());
             return Ok(());
         }
-        self.spill.push(&mut pile.disk, record)
+        self.spill.push(&mut records.disk, record)
     }
 
     /// Reads every record, and keeps them.
-    pub fn read(&self, pile: &Pile, mut each: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
-        pile.memory.iter().try_for_each(|record| each(record))?;
-        let (mut head, mut buffer) = (pile.disk, Vec::new());
+    pub fn read(&self, records: &Records, mut each: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        records.memory.iter().try_for_each(|record| each(record))?;
+        let (mut head, mut buffer) = (records.disk, Vec::new());
         while !head.is_end() {
             let (record, rest) = self.spill.read(head, &mut buffer)?;
             each(record)?;
@@ -99,12 +112,12 @@ impl Depot {
     }
 
     /// Reads every record, and frees them.
-    pub fn drain(&self, pile: Pile, mut each: impl FnMut(&[u8])) -> Result<()> {
-        for record in pile.memory {
+    pub fn drain(&self, records: Records, mut each: impl FnMut(&[u8])) -> Result<()> {
+        for record in records.memory {
             each(&record);
             self.release(record.len() as u64 + RECORD_OVERHEAD);
         }
-        let (mut head, mut buffer) = (pile.disk, Vec::new());
+        let (mut head, mut buffer) = (records.disk, Vec::new());
         while !head.is_end() {
             let (record, rest) = self.spill.read(head, &mut buffer)?;
             self.spill.free(head);

@@ -4,9 +4,9 @@ use crate::base::Outcome;
 
 /// Room for both parts, which is kept from one list to the next.
 #[derive(Default)]
-pub struct Parted([Vec<u32>; 2]);
+pub struct Partition([Vec<u32>; 2]);
 
-impl Parted {
+impl Partition {
     /// The ids of each outcome, from numbers of the form `2 * id + outcome`.
     pub fn by_outcome(&mut self, numbers: &[u32]) -> [(&mut [u32], Outcome); 2] {
         let [losses, wins] = self.part(numbers, |number| ([number / 2; 2], number % 2 == 1));
@@ -41,14 +41,14 @@ mod tests {
 
     #[test]
     fn the_parts_are_those_that_a_filter_finds() {
-        let (mut random, mut parted) = (fastrand::Rng::with_seed(1), Parted::default());
+        let (mut random, mut partition) = (fastrand::Rng::with_seed(1), Partition::default());
         for len in [300, 0, 7] {
             let numbers: Vec<u32> = (0..len).map(|_| random.u32(..100)).collect();
-            for (ids, outcome) in parted.by_outcome(&numbers) {
+            for (ids, outcome) in partition.by_outcome(&numbers) {
                 let plain = numbers.iter().filter(|&it| it % 2 == outcome as u32).map(|it| it / 2);
                 assert!(plain.eq(ids.iter().copied()));
             }
-            let [low, high] = parted.at(&numbers, 40);
+            let [low, high] = partition.at(&numbers, 40);
             assert!(numbers.iter().filter(|&&it| it < 40).eq(low.iter()));
             assert!(numbers.iter().filter_map(|it| it.checked_sub(40)).eq(high.iter().copied()));
         }

@@ -4,9 +4,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
+use super::kernel::Lookup;
 use super::squeezed::{self, Squeezed, UNKNOWN};
 use crate::base::{Code, Error, Result, Score, prefetch};
-use crate::engine::counters::Lookup;
 use crate::game::Slot;
 use crate::store::{Block, Reader, Table, Unpacker};
 
@@ -14,7 +14,7 @@ const RUN: usize = squeezed::MOST_BYTES;
 
 /// A table in memory, as far as memory allows. Look-ups fall all over it, and unpacking a block
 /// for one takes a thousand times as long as reading a byte.
-pub struct Unpacked<'a> {
+pub struct LowerTable<'a> {
     table: &'a Table,
     slots: usize,
     /// A byte for each slot of each plane, or else nothing.
@@ -24,9 +24,9 @@ pub struct Unpacked<'a> {
 }
 
 /// Unpacks the tables into up to `allowance` bytes, squeezed if they do not fit whole.
-pub fn unpack(tables: &[Table], allowance: u64) -> Result<Vec<Unpacked<'_>>> {
+pub fn unpack(tables: &[Table], allowance: u64) -> Result<Vec<LowerTable<'_>>> {
     let fits = tables.iter().map(Table::entries).sum::<u64>() <= allowance;
-    let empty = |table| Unpacked {
+    let empty = |table| LowerTable {
         table,
         slots: table.slots() as usize,
         whole: Vec::new(),
@@ -43,7 +43,7 @@ pub fn unpack(tables: &[Table], allowance: u64) -> Result<Vec<Unpacked<'_>>> {
     Ok(unpacked)
 }
 
-impl Unpacked<'_> {
+impl LowerTable<'_> {
     fn unpack_whole(&mut self) -> Result<()> {
         self.whole = vec![0; self.slots * self.table.planes()];
         for (plane, codes) in self.whole.chunks_mut(self.slots.max(1)).enumerate() {
@@ -87,15 +87,15 @@ fn fill(table: &Table, mut next: Slot, mut codes: &mut [u8]) -> Result<()> {
 }
 
 /// One thread's means of looking values up.
-pub struct Below<'a> {
-    tables: &'a [Unpacked<'a>],
+pub struct LowerTables<'a> {
+    tables: &'a [LowerTable<'a>],
     scores: [Score; 256],
     reader: Reader,
     failure: Option<Error>,
 }
 
-impl<'a> Below<'a> {
-    pub fn new(tables: &'a [Unpacked<'a>], cache_bytes: usize) -> Self {
+impl<'a> LowerTables<'a> {
+    pub fn new(tables: &'a [LowerTable<'a>], cache_bytes: usize) -> Self {
         let scores = std::array::from_fn(|code| Code(code as u16).score());
         Self { tables, scores, reader: Reader::new(cache_bytes), failure: None }
     }
@@ -106,7 +106,7 @@ impl<'a> Below<'a> {
     }
 
     #[inline(never)]
-    fn get_slowly(&mut self, one: &Unpacked, slot: Slot) -> Score {
+    fn get_slowly(&mut self, one: &LowerTable, slot: Slot) -> Score {
         let at = slot.index as usize;
         let run = one.runs.get(slot.plane).and_then(|runs| runs[at / RUN].as_ref());
         if let Some(code) = run.map(|run| run.get(at % RUN)).filter(|&code| code != UNKNOWN) {
@@ -122,7 +122,7 @@ impl<'a> Below<'a> {
     }
 }
 
-impl Lookup for Below<'_> {
+impl Lookup for LowerTables<'_> {
     #[inline(always)]
     fn get(&mut self, table: usize, slot: Slot) -> Score {
         let mut score = [Score::DRAW];

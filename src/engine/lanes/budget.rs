@@ -1,0 +1,42 @@
+//! What the lanes need for a tier, and how they share out the memory that is to spare.
+
+use super::rules::Costs;
+use crate::engine::budget::{Budget, Needs};
+
+const LEAST_BATCH: f64 = 256.0;
+const MOST_BATCH: f64 = 16384.0;
+/// Each pass reads and writes the panels that are on disk, so spilling costs more than with counters.
+const SPILL_SLOWDOWN: f64 = 1.2;
+
+/// The needs of one of so many ranks, for a table of so many planes.
+pub fn needs(costs: Costs, planes: usize, ranks: usize) -> Needs {
+    let engine = Needs::of_engine(costs.shards, 2.0 * MOST_BATCH, ranks);
+    let batches = costs.shards * planes as f64;
+    Needs {
+        fixed: engine.fixed + costs.shared_bytes,
+        per_thread: engine.per_thread + costs.thread_bytes + LEAST_BATCH * batches,
+        wanted: 0.0,
+        wanted_per_thread: MOST_BATCH * batches,
+        state: costs.state_bytes / ranks as f64,
+        core_seconds: costs.core_seconds,
+        spill_seconds: SPILL_SLOWDOWN * costs.core_seconds,
+    }
+}
+
+/// The bytes that each part of the method may use.
+#[derive(Clone, Copy, Debug)]
+pub struct Shares {
+    /// The room for each batch of a mailer.
+    pub batch: usize,
+    pub state: u64,
+}
+
+impl Shares {
+    /// For threads that each keep so many batches.
+    pub fn of(budget: Budget, batches: usize) -> Self {
+        let all = (budget.threads * batches) as f64;
+        let more_batch = (0.1 * budget.spare / all).min(MOST_BATCH - LEAST_BATCH);
+        let state = budget.spare - all * more_batch;
+        Self { batch: (LEAST_BATCH + more_batch) as usize, state: state as u64 }
+    }
+}

@@ -1,0 +1,200 @@
+//! Sparse sets of rows, and the way from a row's number to its place in a packed list.
+
+use std::hint::select_unpredictable;
+
+use super::sets::{MIRROR, Sets};
+use super::vector::{Lanes, ones};
+
+/// A packed list starts with so many places that stand for all absent rows. With only one, each
+/// write to an absent row would wait for the write before.
+pub const ABSENT: usize = 16;
+
+/// Some rows, as those words of a bitmap that are not empty: each word's number, and its bits.
+#[derive(Default)]
+pub struct RowSet(pub Vec<[u64; 2]>);
+
+impl RowSet {
+    /// Adds a row above all others.
+    #[inline(always)]
+    pub fn push(&mut self, row: u32) {
+        let (number, bit) = (u64::from(row / 64), 1 << (row % 64));
+        match self.0.last_mut() {
+            Some([last, bits]) if *last == number => *bits |= bit,
+            _ => self.0.push([number, bit]),
+        }
+    }
+
+    /// Calls `each` with every row and its place in a packed list.
+    #[inline(always)]
+    pub fn for_each(&self, mut each: impl FnMut(u32, usize)) {
+        let mut place = ABSENT;
+        for &[number, bits] in &self.0 {
+            for bit in ones(bits) {
+                each(64 * number as u32 + bit as u32, place);
+                place += 1;
+            }
+        }
+    }
+
+    /// Drops the rows that have no lanes, here and in their packed list.
+    #[inline(always)]
+    pub fn drop_empty(&mut self, lanes: &mut Vec<Lanes>) {
+        let (mut place, mut kept) = (ABSENT, ABSENT);
+        for [_, bits] in &mut self.0 {
+            let mut left = 0;
+            for bit in ones(*bits) {
+                let row = lanes[place];
+                lanes[kept] = row;
+                left |= u64::from(row.any()) << bit;
+                (place, kept) = (place + 1, kept + usize::from(row.any()));
+            }
+            *bits = left;
+        }
+        self.0.retain(|&[_, bits]| bits != 0);
+        lanes.truncate(kept);
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Word {
+    members: u64,
+    /// Members that have been written to.
+    marked: u64,
+    first_place: u32,
+}
+
+/// A [`RowSet`] spread out for look-ups, with a packed list of its own in which lanes collect.
+pub struct Directory {
+    words: Vec<Word>,
+    /// All empty between uses.
+    pub collected: Vec<Lanes>,
+}
+
+impl Directory {
+    pub fn new(sets: &Sets) -> Self {
+        Self { words: vec![Word::default(); sets.squares.len() / 64], collected: Vec::new() }
+    }
+
+    /// Takes in a set of rows. The last one must have been closed.
+    #[inline(always)]
+    pub fn open(&mut self, rows: &RowSet) {
+        let mut place = ABSENT as u32;
+        for &[number, members] in &rows.0 {
+            self.words[number as usize] = Word { members, marked: 0, first_place: place };
+            place += members.count_ones();
+        }
+        if self.collected.len() < place as usize {
+            self.collected.resize(place as usize, Lanes::NONE);
+        }
+    }
+
+    pub fn close(&mut self, rows: &RowSet) {
+        rows.0.iter().for_each(|&[number, _]| self.words[number as usize].members = 0);
+    }
+
+    /// Views it in a form whose parts stay in registers through a loop.
+    #[inline(always)]
+    pub fn collector(&mut self) -> Collector<'_> {
+        Collector { words: &mut self.words, collected: &mut self.collected }
+    }
+
+    /// Calls `each` with every row that has collected, its place and its lanes, in order.
+    #[inline(always)]
+    pub fn for_each_marked(&mut self, rows: &RowSet, mut each: impl FnMut(u32, usize, &mut Lanes)) {
+        self.collected[..ABSENT].fill(Lanes::NONE);
+        for &[number, _] in &rows.0 {
+            let word = &mut self.words[number as usize];
+            for bit in ones(std::mem::take(&mut word.marked) & word.members) {
+                let place = word.place_of_member(bit as u32);
+                each(64 * number as u32 + bit as u32, place, &mut self.collected[place]);
+            }
+        }
+    }
+
+    /// The lanes that any neighbour of a row has in a packed list.
+    #[inline(always)]
+    pub fn gather(&self, sets: &Sets, row: u32, packed: &[Lanes]) -> Lanes {
+        let (mut lanes, words) = (Lanes::NONE, &self.words[..]);
+        for &neighbour in sets.neighbours(row) {
+            lanes |= packed[place(words, neighbour ^ row & MIRROR)];
+        }
+        lanes
+    }
+
+    /// Those of some lanes that no neighbour has. It stops as soon as none is left.
+    #[inline(always)]
+    pub fn unmatched(&self, sets: &Sets, row: u32, packed: &[Lanes], mut lanes: Lanes) -> Lanes {
+        let (words, (rest, fours)) = (&self.words[..], sets.neighbours(row).as_rchunks::<4>());
+        for four in fours.iter().rev() {
+            for &neighbour in four {
+                lanes = lanes.without(packed[place(words, neighbour ^ row & MIRROR)]);
+            }
+            if !lanes.any() {
+                return lanes;
+            }
+        }
+        for &neighbour in rest {
+            lanes = lanes.without(packed[place(words, neighbour ^ row & MIRROR)]);
+        }
+        lanes
+    }
+
+    /// The rows that are one jump from any of these. It must be closed.
+    #[inline(always)]
+    pub fn neighbours_of(&mut self, sets: &Sets, rows: &RowSet) -> RowSet {
+        let words = &mut self.words[..];
+        words.iter_mut().for_each(|word| word.marked = 0);
+        rows.for_each(
+            #[inline(always)]
+            |row, _| {
+                for &neighbour in sets.neighbours(row) {
+                    words[(neighbour ^ row & MIRROR) as usize / 64].marked |= 1 << (neighbour % 64);
+                }
+            },
+        );
+        let marked = (0..).zip(words).map(|(number, word)| [number, word.marked]);
+        RowSet(marked.filter(|&[_, bits]| bits != 0).collect())
+    }
+}
+
+impl Word {
+    #[inline(always)]
+    fn place_of_member(&self, bit: u32) -> usize {
+        (self.first_place + (self.members & !(u64::MAX << bit)).count_ones()) as usize
+    }
+
+    #[inline(always)]
+    fn place(&self, row: u32) -> usize {
+        let is_member = self.members >> (row % 64) & 1 == 1;
+        select_unpredictable(is_member, self.place_of_member(row % 64), row as usize % ABSENT)
+    }
+}
+
+#[inline(always)]
+fn place(words: &[Word], row: u32) -> usize {
+    words[row as usize / 64].place(row)
+}
+
+/// See [`Directory::collector`].
+pub struct Collector<'a> {
+    words: &'a mut [Word],
+    collected: &'a mut [Lanes],
+}
+
+impl Collector<'_> {
+    /// Adds lanes to a row. Those of an absent row are lost.
+    #[inline(always)]
+    pub fn add(&mut self, row: u32, lanes: Lanes) {
+        let word = &mut self.words[row as usize / 64];
+        word.marked |= 1 << (row % 64);
+        self.collected[word.place(row)] |= lanes;
+    }
+
+    /// Adds lanes to each neighbour of a row.
+    #[inline(always)]
+    pub fn scatter(&mut self, sets: &Sets, row: u32, lanes: Lanes) {
+        for &neighbour in sets.neighbours(row) {
+            self.add(neighbour ^ row & MIRROR, lanes);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+/* Makes a local disk misbehave as shared ones do, when it is preloaded. FAULT names the way:
+ *
+ *   stale      a name that was once found missing stays missing
+ *   lock=N     locking fails with error N
+ *   read=TEXT  reading a file whose path has this text fails with EIO
+ *   close=TEXT closing such a file fails with EIO
+ */
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <errno.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define REAL(name) ((typeof(&name))dlsym(RTLD_NEXT, #name))
+#define MOST_MISSES 1024
+
+/* What follows this start of FAULT, or NULL if another fault is wanted. */
+static const char *fault(const char *start) {
+    const char *wanted = getenv("FAULT");
+    return wanted && !strncmp(wanted, start, strlen(start)) ? wanted + strlen(start) : NULL;
+}
+
+static int has_path(int file, const char *text) {
+    char link[64], path[4096] = "";
+    snprintf(link, sizeof link, "/proc/self/fd/%d", file);
+    return text && readlink(link, path, sizeof path - 1) > 0 && strstr(path, text);
+}
+
+static int fail(int error) {
+    errno = error;
+    return -1;
+}
+
+/* Notes whether a table is missing now, and tells whether it ever was. */
+static int was_missing(const char *path) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static char *misses[MOST_MISSES];
+    static int count;
+    if (!fault("stale") || !path || !strstr(path, ".kbt")) return 0;
+    pthread_mutex_lock(&lock);
+    int missing = 0;
+    for (int nth = 0; nth < count; nth++) missing |= !strcmp(misses[nth], path);
+    if (!missing && count < MOST_MISSES && access(path, F_OK)) misses[count++] = strdup(path);
+    pthread_mutex_unlock(&lock);
+    return missing;
+}
+
+int statx(int folder, const char *path, int flags, unsigned mask, void *found) {
+    return was_missing(path) ? fail(ENOENT) : REAL(statx)(folder, path, flags, mask, found);
+}
+
+int open64(const char *path, int flags, unsigned mode) {
+    return was_missing(path) ? fail(ENOENT) : REAL(open64)(path, flags, mode);
+}
+
+int flock(int file, int operation) {
+    return fault("lock=") ? fail(atoi(fault("lock="))) : REAL(flock)(file, operation);
+}
+
+ssize_t read(int file, void *bytes, size_t count) {
+    return has_path(file, fault("read=")) ? fail(EIO) : REAL(read)(file, bytes, count);
+}
+
+int close(int file) {
+    int fails = has_path(file, fault("close="));
+    int result = REAL(close)(file);
+    return fails ? fail(EIO) : result;
+}
