@@ -120,5 +120,11 @@ export function failing(site) {
       assert.match(await tab.text(".notice"), /knows hexapawn, but this page cannot draw/);
       await tab.click(`#to-${section}`);
     }
+    const body = await site.api("tables");
+    for (const table of body.tables) table.family = "hexapawn";
+    fail("tables", { status: 200, body });
+    await tab.click("#to-tables");
+    await tab.click('[data-game="4x4"]');
+    assert.match(await tab.text(".sheet"), /hexapawn: 4x4.*Longest win: 17/s);
   });
 }
