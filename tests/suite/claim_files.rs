@@ -92,6 +92,7 @@ spellings! {
     exponents_and_full_stops: PLAIN.replace("loss,10", "-1E+00,1.0E+01").replace("win", "win."),
     a_markdown_fence: format!("```csv\n{PLAIN}```\n"),
     fen_for_position: PLAIN.replace("position", "FEN"),
+    two_files_of_fen_joined: PLAIN.replace("position", "fen").replacen("10,\n", "10,\nepd,wdl,distance,move\n", 1),
     a_json_array_on_one_line: format!("[{}]", json_rows().trim().replace('\n', ",")),
     a_json_array_from_windows: format!("\u{feff}[\r\n{}\r\n]\r\n", json_rows().trim().replace([',', '\n'], ",\r\n")),
     json_arrays_joined: json_rows().lines().map(|row| format!("[{row}]\n")).collect::<String>(),

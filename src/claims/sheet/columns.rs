@@ -41,9 +41,9 @@ impl Columns {
         self.0.iter().flatten().any(|name| CLAIMS.contains(name) || *name == "wdl")
     }
 
-    /// Which column holds the position.
-    pub fn position(&self) -> Option<usize> {
-        self.0.iter().position(|name| name.is_some_and(|name| POSITIONS.contains(&name)))
+    /// Which column holds the position, if it is named `fen` or `epd`.
+    pub fn fen(&self) -> Option<usize> {
+        self.0.iter().position(|name| matches!(name, Some("fen" | "epd")))
     }
 
     /// How many columns there are.

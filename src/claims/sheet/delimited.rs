@@ -35,7 +35,7 @@ impl Delimited {
             return Ok(None);
         }
         // Files get joined, so any row may be the header of those below it.
-        Ok(match if self.is_surely_a_claim(&row) { Ok(None) } else { header(&row) } {
+        Ok(match if self.may_be_header(&row) { header(&row) } else { Ok(None) } {
             Err(error) => Some(Err(error)),
             Ok(Some(columns)) => {
                 unchecked.add_columns(&row, &columns);
@@ -74,11 +74,12 @@ impl Delimited {
         Ok(row)
     }
 
-    /// A row with a position in its place is no header just because its notes are `fen` and `wdl`.
-    fn is_surely_a_claim(&self, row: &[String]) -> bool {
-        let is_position = |cell: &String| cell.starts_with(char::is_numeric) || cell.contains('/');
-        self.columns.position().and_then(|column| row.get(column)).is_some_and(is_position)
-            && !row.iter().any(|cell| cell.eq_ignore_ascii_case("position"))
+    /// Notes may happen to be `fen` and `wdl`. So those words make a new header only in a file that
+    /// uses them, and only in a row that has no board in the position's column.
+    fn may_be_header(&self, row: &[String]) -> bool {
+        let lacks_board = |column| row.get(column).is_none_or(|cell: &String| !cell.contains('/'));
+        row.iter().any(|cell| cell.eq_ignore_ascii_case("position"))
+            || self.columns.fen().is_some_and(lacks_board)
     }
 
     /// Whether a row is a remark, such as `# from my solver`, and not a claim such as `#7,4x4,win`.
