@@ -28,9 +28,20 @@ pub fn is_stop_wanted() -> bool {
 /// From now on Ctrl-C, SIGTERM, SIGHUP and SIGUSR1 ask the work to stop. Once that has been asked, a
 /// later Ctrl-C or SIGTERM ends the process. A signal that was ignored at the start stays ignored.
 pub fn catch_stops() {
+    catch_stops_and(&[]);
+}
+
+/// The same for work whose child processes would outlive a sudden end: Ctrl-\ and the other signals
+/// that end a process from outside ask it to stop too. It must come before any [`catch_stops`].
+pub fn catch_every_stop() {
+    catch_stops_and(&[libc::SIGQUIT, libc::SIGUSR2, libc::SIGALRM, libc::SIGXCPU]);
+}
+
+fn catch_stops_and(more: &[c_int]) {
     static CAUGHT: Once = Once::new();
     CAUGHT.call_once(|| {
-        let wanted = [SIGINT, SIGTERM, SIGHUP, SIGUSR1].into_iter().filter(|&it| !is_ignored(it));
+        let wanted =
+            [SIGINT, SIGTERM, SIGHUP, SIGUSR1].iter().chain(more).filter(|&&it| !is_ignored(it));
         // If this fails, the signals end the process on the spot, as they would have before.
         let Ok(mut signals) = Signals::new(wanted) else { return };
         let listen = move || {

@@ -195,23 +195,25 @@ fn no_process_outlives_the_audit() {
     // One child stays in the solver's group, and one leaves it.
     let family =
         "sleep 600 & a=$!; setsid sleep 600 & echo $$ $a $! >\"$0.new\"; mv \"$0.new\" \"$0\"";
-    for (rest, interrupt, code) in
-        [(KNOWS_NOTHING, false, 0), ("exit 1", false, 1), ("wait", true, 130)]
-    {
+    let ends = [(KNOWS_NOTHING, None, 0), ("exit 1", None, 1)];
+    let signals = ["TERM", "INT", "HUP", "QUIT", "USR2", "XCPU"].map(|it| ("wait", Some(it), 130));
+    for (rest, signal, code) in ends.into_iter().chain(signals) {
         let folder = tempfile::tempdir().unwrap();
         let ids = folder.path().join("ids");
-        let mut command = Command::new(BINARY);
+        // A shell that runs the tests in the background has them ignore SIGINT and SIGQUIT.
+        let mut command = Command::new("env");
+        command.args(["--default-signal", BINARY]);
         command.args(["audit", "4x4", "--timeout", "300", "--tables"]).arg(shared_tables(&["4x4"]));
         command.args(["--", "sh", "-c", &format!("{family}; {rest}")]).arg(&ids);
         let mut auditor = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         while !ids.exists() && auditor.try_wait().unwrap().is_none() {
             std::thread::sleep(Duration::from_millis(10));
         }
-        if interrupt {
-            let signal = format!("kill -TERM {}", auditor.id());
+        if let Some(name) = signal {
+            let signal = format!("kill -{name} {}", auditor.id());
             assert!(Command::new("sh").args(["-c", &signal]).status().unwrap().success());
         }
-        assert_eq!(auditor.wait().unwrap().code(), Some(code));
+        assert_eq!(auditor.wait().unwrap().code(), Some(code), "{signal:?}");
         let ids = std::fs::read_to_string(ids).unwrap();
         assert_eq!(ids.split_whitespace().count(), 3);
         assert!(ids.split_whitespace().all(|id| !Path::new("/proc").join(id).exists()), "{rest}");

@@ -10,7 +10,7 @@ use std::time::Duration;
 use clap::value_parser;
 
 use super::judging::ConventionArgs;
-use super::{Context, Exit, Meter};
+use super::{Context, Exit, Meter, signals};
 use crate::audit::{Audit, Questions};
 use crate::base::Result;
 use crate::catalog::Game;
@@ -77,6 +77,7 @@ impl Args {
             shown: self.show as usize,
             log: self.log,
         };
+        signals::catch_every_stop();
         let found = audit.run(&context.tablebase()?, &Meter::catching_interrupts())?;
         let printed = context.print(&report::json(&audit, &found), || report::text(&audit, &found));
         let exit = if found.failed() { Exit::Wrong } else { Exit::Done };
