@@ -11,6 +11,7 @@ use super::threads::Threads;
 use super::{Context, Exit, Meter};
 use crate::base::{Result, Value};
 use crate::catalog::search::{Checked, Fault, Proof, Shown, lowest_tables};
+use crate::engine::within_limits;
 use crate::game::Side;
 
 /// Check a proof that `solve` wrote: of a win, of a draw, or that nobody wins within some turns
@@ -47,7 +48,7 @@ struct Accepted {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let (proof, tablebase) = (Proof::read(&self.file)?, context.tablebase()?);
-        let check = || proof.check(tablebase.shelf(), self.memory, &Meter::new());
+        let check = || proof.check(tablebase.shelf(), within_limits(self.memory), &Meter::new());
         // A win is followed line by line, for which the main thread has the deepest stack.
         let verdict = if let Proof::Win(_) = proof { check()? } else { self.threads.run(check)? };
         match verdict {

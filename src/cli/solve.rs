@@ -16,6 +16,7 @@ use crate::catalog::search::{
     MOST_TURNS, Options, Proof, Searchable, Solution, Solver, Written, folder_of, lowest_tables,
     searchable,
 };
+use crate::engine::within_limits;
 use crate::game::Side;
 
 /// Search a Knight Break position for a forced win, where tables do not reach
@@ -76,7 +77,7 @@ impl Args {
             turns: self.turns,
             time: self.time,
             threads: self.threads.count(),
-            memory: self.memory,
+            memory: within_limits(self.memory),
             tables: if self.no_tables { None } else { Some(context.tablebase()?.folder().into()) },
             state: Some(self.state.unwrap_or_else(|| context.folder.join(name))),
         };

@@ -30,7 +30,7 @@ pub use self::mpi::Mpi;
 pub use build::{Built, Options, build, build_together};
 pub use cluster::{Alone, Cluster};
 pub use job::{Effort, Method};
-pub use machine::default_memory;
+pub use machine::{default_memory, within_limits};
 pub use plan::{Estimate, Means, Plan, PlannedTable};
 pub use solvable::{AnyTier, Solvable, Target, with_all_below};
 pub(crate) use workspace::{Workspace, scratch_path};

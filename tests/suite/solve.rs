@@ -176,7 +176,8 @@ fn a_damaged_table_gives_an_error_and_no_value() {
     assert!(json_failure(folder.path(), &["solve", "4x4"], 3).to_string().contains("damaged"));
 }
 
-/// Runs the binary in an empty folder under a limit of the shell's, and gives what the folder then holds.
+/// Runs the binary in an empty folder under a limit of the shell's.
+/// It gives the last object printed, and the number of files that are left.
 fn under_limit(limit: &str, args: &str, code: i32) -> (serde_json::Value, usize) {
     let folder = tempfile::tempdir().unwrap();
     let script = format!("ulimit {limit}; exec \"$0\" --json --tables . {args}");
@@ -193,5 +194,13 @@ fn a_search_does_not_reserve_its_whole_cap() {
     for args in ["solve 4x4", "solve 4x4 --memory 8G"] {
         let (answer, _) = under_limit("-v 500000", args, 0);
         assert_eq!(verdict(&answer), json!(["loss", "black", 10, true, 5]));
+    }
+}
+
+#[test]
+fn a_proof_past_the_limit_on_file_size_leaves_no_draft() {
+    for args in ["solve 4x6 --proof p", "solve 7x5 --proof p"] {
+        let (error, files) = under_limit("-f 1", args, 3);
+        assert_eq!((error["code"].as_str(), files), (Some("io"), 0), "{error}");
     }
 }
