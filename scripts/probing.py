@@ -19,7 +19,7 @@ from binary import Binary
 CHECKOUT = Path(__file__).resolve().parent.parent
 PROBED = ["4x6r2", "6x6", "chess:KQvKR", "chess:KRBvKR"]
 VERIFIED = ["4x6r2", "chess:KQvKR"]
-POSITIONS = 100_000
+POSITIONS = 250_000
 
 
 def compile_timer(name: str, program: Path, *flags: str) -> Path:

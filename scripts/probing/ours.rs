@@ -40,6 +40,6 @@ fn main() {
         start.elapsed().as_secs_f64()
     };
     let [one, two] =
-        [1, 2].map(|threads| (0..7).map(|_| seconds_on(threads)).fold(f64::MAX, f64::min));
+        [1, 2].map(|threads| (0..5).map(|_| seconds_on(threads)).fold(f64::MAX, f64::min));
     println!("two_threads {}", one / two);
 }

@@ -7,12 +7,7 @@ use super::{Analysis, Line, Position, with_position};
 use crate::base::{Result, Value};
 use crate::game::Tier;
 use crate::store::Access;
-use crate::tablebase::{Foresight, OpenTable, Pool, Prober, Shelf};
-
-/// The probes of a batch that are foreseen together.
-const FORESEEN: usize = 32;
-/// How many probes ahead a page is fetched.
-const AHEAD: usize = 2;
+use crate::tablebase::{MOST_FORESEEN, OpenTable, Pool, Prober, Shelf};
 
 /// A folder of finished tables. Any number of threads may probe it at once.
 ///
@@ -43,8 +38,8 @@ impl Tablebase {
         self.with_prober(|prober| prober.probe(position))
     }
 
-    /// The value of each position, in order. On tables that outgrow the processor's caches it is
-    /// faster than [`Tablebase::probe`] in a loop. It works on the calling thread alone.
+    /// The value of each position, in order. It is faster than [`Tablebase::probe`] in a loop, the
+    /// more so the longer the list. It works on the calling thread, with up to 20 MiB of its own.
     ///
     /// ```
     /// use knightbreak::{Position, Tablebase, Value};
@@ -109,18 +104,12 @@ impl Prober {
 
     /// Appends the value of each position. After a failure, those before it have been appended.
     pub fn probe_many(&mut self, positions: &[Position], values: &mut Vec<Value>) -> Result<()> {
-        let mut foresights = [Foresight::Unknown; FORESEEN];
-        for positions in positions.chunks(FORESEEN) {
-            let foresights = &mut foresights[..positions.len()];
-            for (foresight, position) in foresights.iter_mut().zip(positions) {
-                *foresight = with_position!(position, position => self.foresee(&position));
-            }
-            foresights.iter().take(AHEAD).for_each(|&soon| self.prefetch(soon));
-            for (at, position) in positions.iter().enumerate() {
-                foresights.get(at + AHEAD).inspect(|&&soon| self.prefetch(soon));
-                let value =
-                    with_position!(position, it => self.foreseen_value(&it, foresights[at]));
-                values.push(value?);
+        for positions in positions.chunks(MOST_FORESEEN) {
+            let foresee = |position: &Position| with_position!(position, it => self.foresee(&it));
+            let mut foresights: Vec<_> = positions.iter().map(foresee).collect();
+            self.read_ahead(&mut foresights);
+            for (position, foresight) in positions.iter().zip(foresights) {
+                values.push(with_position!(position, it => self.foreseen_value(&it, foresight))?);
             }
         }
         Ok(())

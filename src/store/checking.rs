@@ -1,7 +1,7 @@
 //! Checking a whole file: every page against its checksum, and all values against the digest.
 
 use super::{Block, Summary, Table, Unpacker, vectorised};
-use crate::base::{CpuPath, Progress, Result, share};
+use crate::base::{Progress, Result, share};
 use crate::game::Slot;
 
 const BLOCKS_A_JOB: usize = 256;
@@ -24,7 +24,7 @@ impl Table {
     /// Checks the blocks that start at these slots, and gives their share of the digest.
     pub fn digest_of_blocks(&self, firsts: impl IntoIterator<Item = Slot>) -> Result<u64> {
         let (mut unpacker, mut block) = (Unpacker::default(), Block::default());
-        let (cpu, mut codes, mut digest) = (CpuPath::chosen()?, Vec::new(), 0u64);
+        let (cpu, mut codes, mut digest) = (self.cpu, Vec::new(), 0u64);
         for first in firsts {
             self.unpack(self.place(first), &mut unpacker, &mut block)?;
             codes.clear();

@@ -1,9 +1,9 @@
-//! From a place in a table to its values. No byte is used before its checksum has been checked.
+//! From a place in a table to its values. No value is given before its page's checksum has been checked.
 
 use super::bytes::u32_at;
 use super::coding::Decoder;
 use super::shard::{Coding, DIRECTORY_ENTRY_BYTES};
-use super::{BLOCK_SLOTS, Block, Place, Table};
+use super::{BLOCK_SLOTS, Block, Place, Table, vectorised};
 use crate::base::{Code, Error, Result, prefetch};
 use crate::game::Slot;
 
@@ -68,8 +68,12 @@ impl Table {
             unpacker.page = None;
             let decoder =
                 self.private_decoder(place, &mut unpacker.decoders, &mut unpacker.buffer)?;
-            let unpacked =
-                decoder.unpack(self.page(page, &mut unpacker.buffer)?, slots, &mut unpacker.codes);
+            let (bytes, codes) = (self.page(page, &mut unpacker.buffer)?, &mut unpacker.codes);
+            let unpacked = vectorised(
+                self.cpu,
+                #[inline(always)]
+                || decoder.unpack(bytes, slots, codes),
+            );
             unpacked.ok_or_else(|| self.fault(page, "cannot be unpacked"))?;
             unpacker.page = Some((self.identity(), page.first));
         }
@@ -85,8 +89,14 @@ impl Table {
         matches!(self.shards[place.shard].coding, Coding::Tokens { .. })
     }
 
-    /// Checks the page that holds a place, and reads that one value.
-    pub(super) fn pick(&self, place: Place, unpacker: &mut Unpacker) -> Result<Code> {
+    /// Reads the one value of a place, and checks its page.
+    pub(super) fn pick(
+        &self,
+        place: Place,
+        prefetched: bool,
+        unpacker: &mut Unpacker,
+    ) -> Result<Code> {
+        self.prefetch_directory(place);
         let decoder = match self.decoders.get(self.model_number(place)) {
             None => self.private_decoder(place, &mut unpacker.decoders, &mut unpacker.buffer)?,
             Some(shared) => match shared.get() {
@@ -97,10 +107,23 @@ impl Table {
                 }
             },
         };
-        decoder.prefetch();
         let page = self.page_at(place);
+        if !prefetched {
+            decoder.prefetch();
+        }
+        let (at, length, checksum) = self.extent(page, &mut unpacker.buffer)?;
+        if !prefetched {
+            self.source.prefetch(at, length);
+        }
+        // Reading needs few of the page's bytes, so it goes first, while the rest arrive.
+        let bytes = self.source.fetch(at, length, &mut unpacker.buffer)?;
         let offset = (place.slot.index - page.first.index) as usize;
-        let code = decoder.get(self.page(page, &mut unpacker.buffer)?, offset);
+        let code = vectorised(
+            self.cpu,
+            #[inline(always)]
+            || decoder.get(bytes, offset),
+        );
+        self.check_page(page, bytes, checksum)?;
         code.ok_or_else(|| self.fault(page, "cannot be unpacked"))
     }
 
@@ -178,10 +201,14 @@ impl Table {
     #[inline(always)]
     fn page<'a>(&'a self, page: Chunk, buffer: &'a mut Vec<u8>) -> Result<&'a [u8]> {
         let (at, length, checksum) = self.extent(page, buffer)?;
-        self.source.prefetch(at, length);
         let bytes = self.source.fetch(at, length, buffer)?;
+        self.check_page(page, bytes, checksum).map(|()| bytes)
+    }
+
+    #[inline(always)]
+    fn check_page(&self, page: Chunk, bytes: &[u8], checksum: u32) -> Result<()> {
         let sound = self.checksums.page(page.first, bytes) == checksum;
-        sound.then_some(bytes).ok_or_else(|| self.fault(page, "fails its checksum"))
+        sound.then_some(()).ok_or_else(|| self.fault(page, "fails its checksum"))
     }
 
     /// Where the entry before a chunk's lies. Before the first lie bytes of no interest.

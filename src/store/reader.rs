@@ -57,12 +57,22 @@ impl Reader {
         self.get_missing(table, place)
     }
 
+    /// The value in a place that has been prefetched, as one of so many reads of its block in a row.
+    pub fn get_among(&mut self, table: &Table, place: Place, reads: usize) -> Result<Code> {
+        let (key, at) = self.line_of(table, place);
+        let few = reads <= 2 * MOST_PICKS as usize && self.lines[at].held != Some(key);
+        if few && table.can_pick(place) && !self.unpacker.holds(table, place) {
+            return table.pick(place, true, &mut self.unpacker);
+        }
+        Ok(self.block(table, place)?.get(place.offset))
+    }
+
     fn get_missing(&mut self, table: &Table, place: Place) -> Result<Code> {
         let (key, at) = self.line_of(table, place);
         let line = &mut self.lines[at];
         (line.picks, line.wanted) = (if line.wanted == key { line.picks + 1 } else { 1 }, key);
         if table.can_pick(place) && line.picks <= MOST_PICKS && !self.unpacker.holds(table, place) {
-            return table.pick(place, &mut self.unpacker);
+            return table.pick(place, false, &mut self.unpacker);
         }
         line.picks = 0;
         Ok(self.block(table, place)?.get(place.offset))

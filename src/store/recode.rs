@@ -7,7 +7,7 @@ use std::sync::Mutex;
 
 use super::shard::Coding;
 use super::{Access, AtomicFile, BLOCK_SLOTS, Block, Packer, Table, Unpacker, pack_shard};
-use crate::base::{Code, CpuPath, Error, Progress, Result, lock, share};
+use crate::base::{Code, Error, Progress, Result, lock, share};
 use crate::game::Slot;
 
 impl Table {
@@ -36,7 +36,7 @@ impl Table {
 /// The new file takes the name only once it has been read back and found to have the old digest.
 /// So at any moment, the name is that of a whole table.
 pub fn recode(table: &Table, drafts: &Path, progress: &dyn Progress) -> Result<()> {
-    let (mut header, cpu, failed) = (table.header().clone(), CpuPath::chosen()?, Error::io(drafts));
+    let (mut header, cpu, failed) = (table.header().clone(), table.cpu, Error::io(drafts));
     progress.begin(&format!("recoding {}", header.name), Some(table.entries()));
     // The header's length is not known until every shard's is, so they wait in a nameless file.
     let waiting = Mutex::new((tempfile::tempfile_in(drafts).map_err(&failed)?, 0));

@@ -11,7 +11,7 @@ use super::header::Refusal;
 use super::shard::{Checksums, Coding, DIRECTORY_ENTRY_BYTES};
 use super::source::{Source, open_file};
 use super::{Access, BLOCK_SLOTS, Header, Preamble, Summary};
-use crate::base::{Error, Result};
+use crate::base::{CpuPath, Error, Result};
 use crate::game::Slot;
 
 /// Where a shard starts, and how it is coded.
@@ -42,6 +42,7 @@ pub struct Table {
     header: Header,
     identity: u64,
     pub(super) source: Source,
+    pub(super) cpu: CpuPath,
     pub(super) checksums: Checksums,
     /// One more follows the last, to give the totals.
     pub(super) shards: Vec<Shard>,
@@ -101,6 +102,7 @@ impl Table {
             header,
             identity: preamble.checksum,
             source: Source::new(path, file, start, access)?,
+            cpu: CpuPath::chosen()?,
             checksums: Checksums::of_table(name),
             shards,
             decoders: (0..models).map(|_| OnceLock::new()).collect(),

@@ -8,5 +8,5 @@ mod prober;
 mod shelf;
 
 pub use pool::Pool;
-pub use prober::{Foresight, Prober};
+pub use prober::{MOST_FORESEEN, Prober};
 pub use shelf::{OpenTable, Shelf, open_table};

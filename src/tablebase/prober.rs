@@ -4,9 +4,12 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::{OpenTable, Shelf};
-use crate::base::{Code, Result, Value};
+use crate::base::{Code, Result, Value, prefetch};
 use crate::game::{Index, Rules, Tier};
 use crate::store::{Place, Reader, Table};
+
+/// The most probes that [`Prober::read_ahead`] takes at once. More share more pages.
+pub const MOST_FORESEEN: usize = 1 << 18;
 
 /// An [`OpenTable`] of any game.
 trait AnyTable: Any + Send + Sync {
@@ -26,6 +29,8 @@ pub enum Foresight {
     Known(Value),
     /// It starts by reading a table.
     Reads(Read),
+    /// Its first read gives this.
+    Starts(Code),
     /// It will fail, or try again.
     Unknown,
 }
@@ -85,10 +90,10 @@ impl Prober {
         }
     }
 
-    /// Finds the first place that a probe will read, and starts to fetch its directory entry.
+    /// Finds the first place that a probe will read.
     ///
-    /// A probe waits mostly for memory. To overlap the waits, foresee several probes, and then
-    /// [`Prober::prefetch`] each a little before its [`Prober::foreseen_value`].
+    /// A lone probe waits much for memory. So foresee many, [`Prober::read_ahead`] for them all, and
+    /// then take each [`Prober::foreseen_value`].
     pub fn foresee<P: Rules>(&mut self, position: &P) -> Foresight {
         let mut first = None;
         let guess = position.value(&mut |tier, stored| {
@@ -99,20 +104,44 @@ impl Prober {
         });
         match (first, guess) {
             (None, Ok(value)) => Foresight::Known(value),
-            (Some(Some(read)), _) => {
-                self.tables[read.at].table().prefetch_directory(read.place);
-                Foresight::Reads(read)
-            }
+            (Some(Some(read)), _) => Foresight::Reads(read),
             _ => Foresight::Unknown,
         }
     }
 
-    /// Starts to fetch the page that a probe will read.
-    pub fn prefetch(&self, foresight: Foresight) {
-        if let Foresight::Reads(read) = foresight
-            && let Some(table) = read.table(&self.tables)
-        {
-            table.prefetch_page(read.place);
+    /// Does the first read of each probe, in the order of the files, and fetches ahead as it goes.
+    pub fn read_ahead(&mut self, foresights: &mut [Foresight]) {
+        assert!(foresights.len() <= MOST_FORESEEN);
+        // A key is a table, a block and a place in `foresights`. Only the last must be exact.
+        let key = |(nth, foresight): (usize, &Foresight)| match foresight {
+            Foresight::Reads(read) => {
+                Some((read.at << 32 ^ read.place.block).wrapping_mul(MOST_FORESEEN) + nth)
+            }
+            _ => None,
+        };
+        let mut keys: Vec<_> = foresights.iter().enumerate().filter_map(key).collect();
+        keys.sort_unstable();
+        let read_at =
+            |foresights: &[Foresight], at: usize| match foresights[keys.get(at)? % MOST_FORESEEN] {
+                Foresight::Reads(read) => Some((read.table(&self.tables)?, read.place)),
+                _ => None,
+            };
+        let mut at = 0;
+        for together in keys.chunk_by(|a, b| a / MOST_FORESEEN == b / MOST_FORESEEN) {
+            // Each fetch needs the one before it, so they start at different distances.
+            let next = at + together.len();
+            read_at(foresights, next + 1)
+                .inspect(|(table, place)| table.prefetch_directory(*place));
+            read_at(foresights, next).inspect(|(table, place)| table.prefetch_page(*place));
+            for key in together {
+                keys.get(at + 4).inspect(|&key| prefetch(foresights, key % MOST_FORESEEN));
+                let read =
+                    |(table, place)| self.reader.get_among(table, place, together.len()).ok();
+                let code = read_at(foresights, at).and_then(read);
+                foresights[key % MOST_FORESEEN] =
+                    code.map_or(Foresight::Unknown, Foresight::Starts);
+                at += 1;
+            }
         }
     }
 
@@ -124,10 +153,8 @@ impl Prober {
     ) -> Result<Value> {
         let mut first = match foresight {
             Foresight::Known(value) => return Ok(value),
-            Foresight::Reads(read) => read
-                .table(&self.tables)
-                .and_then(|table| self.reader.get_at(table, read.place).ok()),
-            Foresight::Unknown => None,
+            Foresight::Starts(code) => Some(code),
+            Foresight::Reads(_) | Foresight::Unknown => None,
         };
         // Only the first read is sure to be the same, since no value can have led to it.
         position

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use super::combinations::{Ranker, choose, in_order, unrank};
 use super::{Board, KnightTier, Position};
-use crate::base::{Bits, Error, Portable, Result, prefetch};
+use crate::base::{Bits, CpuPath, Error, Portable, Result, Task, prefetch};
 use crate::game::{Index, Side, Slot};
 
 /// The most rows that a tier may have. The index takes 8 bytes of memory for each.
@@ -98,6 +98,7 @@ pub struct CalmIndex {
     yours: u64,
     /// The first slot of each row by its rank, and then the total. A mirrored row is empty.
     starts: Vec<u64>,
+    cpu: CpuPath,
 }
 
 impl CalmIndex {
@@ -138,7 +139,7 @@ impl CalmIndex {
         }
         starts.push(total);
         let yours = tier.board.all() & !tier.board.home();
-        Ok(Self { tier, ranker: Ranker::get(), yours, starts })
+        Ok(Self { tier, ranker: Ranker::get(), yours, starts, cpu: CpuPath::chosen()? })
     }
 
     /// The number of the row of this set.
@@ -223,8 +224,17 @@ impl Index for CalmIndex {
     }
 
     fn slot(&self, position: &Position) -> Slot {
-        let (me, you) = position.me_and_you();
-        self.locate(Portable, me, you, position.jumps_left)
+        struct Locate<'a>(&'a CalmIndex, &'a Position, &'a mut Slot);
+        impl Task for Locate<'_> {
+            #[inline(always)]
+            fn run(self, bits: impl Bits) {
+                let (me, you) = self.1.me_and_you();
+                *self.2 = self.0.locate(bits, me, you, self.1.jumps_left);
+            }
+        }
+        let mut slot = Slot { plane: 0, index: 0 };
+        self.cpu.run(Locate(self, position, &mut slot));
+        slot
     }
 
     fn position(&self, slot: Slot) -> Option<Position> {

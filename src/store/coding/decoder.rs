@@ -131,6 +131,7 @@ impl Decoder {
     }
 
     /// The value in one slot of a page.
+    #[inline(always)]
     pub fn get(&self, page: &[u8], mut slot: usize) -> Option<Code> {
         let page = Page::new(page, self.strip_tokens)?;
         loop {
@@ -151,6 +152,7 @@ impl Decoder {
     }
 
     /// Makes `codes` the values of a page of so many slots. If it succeeds, `get` agrees with it.
+    #[inline(always)]
     pub fn unpack(&self, page: &[u8], slots: usize, codes: &mut Vec<Code>) -> Option<()> {
         let page = Page::new(page, self.strip_tokens)?;
         codes.resize(slots + STRIDE, Code::DRAW);

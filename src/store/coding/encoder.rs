@@ -22,6 +22,19 @@ pub fn page_bits_for(codes: &[Code]) -> u32 {
     slots.max(1).ilog2().clamp(*PAGE_BITS.start(), *PAGE_BITS.end())
 }
 
+/// Short strips are quick to probe, but their list costs a few hundredths of the bytes. Dense values
+/// cannot spare those, least of all in a small plane, whose model costs as much again.
+fn strip_tokens_for(slots: usize, runs: usize) -> usize {
+    let (small, large) = (slots < 1 << 15, slots >= 1 << 17);
+    if 3 * runs <= slots || large && 2 * runs <= slots {
+        64
+    } else if small {
+        192
+    } else {
+        128
+    }
+}
+
 /// About the number of runs, and at least 1.
 #[inline(always)]
 fn count_runs(codes: &[Code]) -> usize {
@@ -146,10 +159,9 @@ impl Encoder {
         page_bits: u32,
         mut emit: impl FnMut(&[&[u8]]),
     ) -> Option<()> {
-        // Dense values recur little. To save as many bytes they get a closer search, and strips
-        // that take longer to probe.
-        let dense = 3 * count_runs(codes) > codes.len();
-        let strip_tokens = if dense { 128 } else { 64 };
+        // Dense values recur little, so they get a closer search.
+        let runs = count_runs(codes);
+        let (dense, strip_tokens) = (3 * runs > codes.len(), strip_tokens_for(codes.len(), runs));
         self.parsed.clear();
         self.parsed.strip_tokens = strip_tokens;
         for page in codes.chunks(1 << page_bits) {
