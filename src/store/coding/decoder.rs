@@ -16,7 +16,7 @@ use crate::base::{Code, prefetch};
 const BRANCH_BITS: u8 = 5;
 const BRANCHES: usize = 1 << BRANCH_BITS;
 /// A branch with more leaves than this holds rare symbols, which are not fetched ahead.
-const MOST_COMMON_LEAVES: u16 = 8;
+const MOST_COMMON_LEAVES: u16 = 32;
 /// The slots that are written at once, and so the room that a page needs beyond its end.
 const STRIDE: usize = 16;
 
