@@ -10,7 +10,7 @@ use super::rows::Directory;
 use super::sets::{Captures, MIRROR};
 use super::tile::{TileRows, Transposer};
 use super::vector::{LANES, Lanes};
-use crate::base::CpuPath;
+use crate::base::{CpuPath, prefetch};
 
 /// One thread's means of gathering captures.
 pub struct Capturer<'a> {
@@ -91,7 +91,12 @@ impl<'a> Capturer<'a> {
             #[inline(always)]
             |_| {
                 let mut children = children.collector();
-                for block in self.blocks_wanted.drain(..) {
+                for (nth, &block) in self.blocks_wanted.iter().enumerate() {
+                    if let Some(&next) = self.blocks_wanted.get(nth + 1) {
+                        for &(lane, place) in &self.wanted[next as usize] {
+                            prefetch(columns[usize::from(lane)], place as usize);
+                        }
+                    }
                     for (lane, place) in self.wanted[block as usize].drain(..) {
                         self.transposer
                             .put(lane.into(), columns[usize::from(lane)][place as usize]);
@@ -102,9 +107,10 @@ impl<'a> Capturer<'a> {
                         if !(victims & filled).any() {
                             continue;
                         }
+                        let restored = self.captures.restored(block, square);
+                        (0..LANES).step_by(16).for_each(|line| prefetch(restored, line));
                         self.on_square
                             .fill(self.tile.iter().map(|(at, lanes)| (at, lanes & victims)));
-                        let restored = self.captures.restored(block, square);
                         for (place, lanes) in self.on_square.iter() {
                             let row = restored[place] & !Captures::SYMMETRIC ^ mirror;
                             children.add(row, lanes);
@@ -116,5 +122,6 @@ impl<'a> Capturer<'a> {
                 }
             },
         );
+        self.blocks_wanted.clear();
     }
 }

@@ -85,7 +85,7 @@ impl<'a> Jumper<'a> {
                 self.list_changed(layer, |_, _| {});
                 let (sets, Layer { parents, open, live, .. }) = (self.sets, &mut *layer);
                 let (children, settled) = (&self.children, &mut self.settled);
-                if 5 * self.changed.len() < 4 * *live {
+                if 2 * self.changed.len() < *live {
                     push(sets, &self.changed, &children.collected, &mut self.parents, parents);
                     self.parents.for_each_marked(
                         parents,
@@ -125,7 +125,7 @@ impl<'a> Jumper<'a> {
                 });
                 let (sets, Layer { parents, open, live, .. }) = (self.sets, &mut *layer);
                 let (children, settled) = (&self.children, &mut self.settled);
-                if !all && 2 * self.changed.len() < *live {
+                if !all && 4 * self.changed.len() < *live {
                     push(sets, &self.changed, &children.collected, &mut self.parents, parents);
                     self.parents.for_each_marked(
                         parents,
@@ -185,7 +185,7 @@ impl<'a> Jumper<'a> {
             |_| {
                 parents.drop_empty(open);
                 children.drop_empty(safe);
-                if open.len() < safe.len() {
+                if 2 * open.len() < safe.len() {
                     self.children.open(children);
                     let mut collector = self.children.collector();
                     parents.for_each(
@@ -226,7 +226,7 @@ impl<'a> Jumper<'a> {
 
 /// Whether so many parents have settled that [`Jumper::prune`] pays.
 pub fn is_worth_pruning(layer: &Layer) -> bool {
-    5 * layer.live < 3 * (layer.open.len() - ABSENT)
+    2 * layer.live < layer.open.len() - ABSENT
 }
 
 #[inline(always)]
@@ -239,7 +239,10 @@ fn push(
 ) {
     directory.open(parents);
     let mut collector = directory.collector();
-    for &(row, place) in changed {
+    for (nth, &(row, place)) in changed.iter().enumerate() {
+        if let Some(&(later, _)) = changed.get(nth + 4) {
+            sets.prefetch_neighbours(later);
+        }
         collector.scatter(sets, row, lanes[place as usize]);
     }
 }

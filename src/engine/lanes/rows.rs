@@ -9,6 +9,9 @@ use super::vector::{Lanes, ones};
 /// write to an absent row would wait for the write before.
 pub const ABSENT: usize = 16;
 
+/// Rows come in runs, so the one this far ahead is likely to be wanted soon.
+const AHEAD: u32 = 6;
+
 /// Some rows, as those words of a bitmap that are not empty: each word's number, and its bits.
 #[derive(Default)]
 pub struct RowSet(pub Vec<[u64; 2]>);
@@ -114,6 +117,7 @@ impl Directory {
     /// The lanes that any neighbour of a row has in a packed list.
     #[inline(always)]
     pub fn gather(&self, sets: &Sets, row: u32, packed: &[Lanes]) -> Lanes {
+        sets.prefetch_neighbours(row + AHEAD);
         let (mut lanes, words) = (Lanes::NONE, &self.words[..]);
         for &neighbour in sets.neighbours(row) {
             lanes |= packed[place(words, neighbour ^ row & MIRROR)];
@@ -124,6 +128,7 @@ impl Directory {
     /// Those of some lanes that no neighbour has. It stops as soon as none is left.
     #[inline(always)]
     pub fn unmatched(&self, sets: &Sets, row: u32, packed: &[Lanes], mut lanes: Lanes) -> Lanes {
+        sets.prefetch_neighbours(row + AHEAD);
         let (words, (rest, fours)) = (&self.words[..], sets.neighbours(row).as_rchunks::<4>());
         for four in fours.iter().rev() {
             for &neighbour in four {
@@ -165,8 +170,9 @@ impl Word {
 
     #[inline(always)]
     fn place(&self, row: u32) -> usize {
-        let is_member = self.members >> (row % 64) & 1 == 1;
-        select_unpredictable(is_member, self.place_of_member(row % 64), row as usize % ABSENT)
+        let up_to_row = self.members << (!row % 64);
+        let place = self.first_place.wrapping_add(up_to_row.count_ones()).wrapping_sub(1);
+        select_unpredictable(up_to_row >> 63 == 1, place, row % ABSENT as u32) as usize
     }
 }
 

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::panel::{Goals, Panel};
 use super::rules::LaneGame;
 use super::vector::{LANES, ones};
+use crate::base::prefetch;
 
 /// The bit of a row's number that mirrors it.
 pub const MIRROR: u32 = LANES as u32;
@@ -103,6 +104,14 @@ impl Sets {
     pub fn neighbours(&self, row: u32) -> &[u32] {
         let starts = &self.neighbour_starts[listed(row)..][..2];
         &self.neighbours[starts[0] as usize..starts[1] as usize]
+    }
+
+    /// Tells that a row's neighbours will be asked for soon. A row past the end does no harm.
+    #[inline(always)]
+    pub fn prefetch_neighbours(&self, row: u32) {
+        let first = self.neighbour_starts.get(listed(row)).map_or(0, |&first| first as usize);
+        prefetch(&self.neighbours, first);
+        prefetch(&self.neighbours, first + 16);
     }
 }
 
