@@ -2,9 +2,10 @@
 """Measures every figure of docs/performance.md in one run, and rewrites its tables.
 
     RUSTFLAGS=-Csymbol-mangling-version=v0 cargo build --release --features mpi
-    scripts/performance.py target/release/knightbreak RELEASE [--yardstick PROGRAM]
+    scripts/performance.py target/release/knightbreak RELEASE --tables DIR --yardstick PROGRAM
 
-RELEASE is the binary of commit c982fa4. The flag keeps each vector kernel's name for the profile.
+RELEASE is a checkout of commit c982fa4, after `cargo build --release`.
+ The flag keeps each vector kernel's name for the profile.
 It needs Linux, GNU time, perf and Open MPI, a quiet machine, 8 GB of memory and about 20 minutes.
 --parts measures only some tables, and --check prints them and leaves the page alone.
 """
@@ -99,6 +100,7 @@ class Meter:
     binary: str
     release: str
     yardstick: str | None
+    probing_options: list[str]
     runs: dict[tuple[str, str, str], Run] = field(default_factory=dict)
     files: dict[tuple[str, str], list[bytes]] = field(default_factory=dict)
 
@@ -257,20 +259,31 @@ class Meter:
 
         return table("Game|Release|Now|Ratio", "lrrr", map(row, games))
 
+    def probing(self, _: list[str]) -> str:
+        script = Path(__file__).with_name("probing.py")
+        return subprocess.check_output([script, *self.probing_options], text=True)
+
 
 def main() -> int:
     parser = options(__doc__, binary=False)
     parser.add_argument("binary", help="the knightbreak program")
-    parser.add_argument("release", help="that of the first release")
+    parser.add_argument("release", help="a checkout of the first release")
+    parser.add_argument("--tables", help="tables for probing.py, built by that release")
+    parser.add_argument("--syzygy", help="passed on to probing.py")
     parser.add_argument(
         "--yardstick", help="a solver that is run as `calm W H KNIGHTS`"
     )
     parser.add_argument("--parts", nargs="+", help="only these tables")
     args = parser.parse_args()
-    meter = Meter(args.binary, args.release, args.yardstick)
+    probing = [args.release, args.tables] + ["--syzygy", args.syzygy] * bool(
+        args.syzygy
+    )
+    release = f"{args.release}/target/release/knightbreak"
+    meter = Meter(args.binary, release, args.yardstick, probing)
     parts = [meter.machine, meter.building, meter.means, meter.scaling]
     parts += [meter.profile, meter.verifying]
     parts += [meter.against_yardstick] if args.yardstick else []
+    parts += [meter.probing] if args.tables else []
 
     def shown(text: str) -> str:
         print(text, flush=True)

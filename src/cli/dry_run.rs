@@ -11,6 +11,10 @@ use crate::engine::{Estimate, Means, Method, Options, Plan, PlannedTable};
 const TIME_BASIS: &str = "the time for each entry that this kind of table took on one core of an \
     AMD EPYC (Zen 4), shared evenly among all threads, with nothing spilled and no wait for a network";
 
+const HEADINGS: [&str; 9] =
+    ["Table", "Legal", "Calm", "Entries", "By counters", "By lanes", "Method", "Memory", "Disk"];
+const NONE: &str = "-";
+
 pub fn print(context: &Context, game: &Game, options: &Options, ranks: usize) -> Result<()> {
     let means @ Means { threads, memory: cap, .. } = options.means(ranks, &[]);
     let plan = Plan::new(&context.folder, &game.tables(), means)?;
@@ -37,18 +41,23 @@ pub fn print(context: &Context, game: &Game, options: &Options, ranks: usize) ->
         "tables": plan.tables.iter().map(table_json).collect::<Vec<_>>(),
     });
     context.print(&json, || {
-        let mut rows = vec![["Table", "Legal", "Calm", "Entries", "Counters", "Lanes", "Method", "Memory", "Disk"].map(String::from)];
-        rows.extend(plan.tables.iter().map(table_row));
         let [legal, calm, entries] = totals.map(cell);
-        rows.push(["All".into(), legal, calm, entries, "".into(), "".into(), "".into(), Bytes(memory).to_string(), Bytes(disk).to_string()]);
+        let [memory_cell, disk_cell] = [memory, disk].map(|bytes| Bytes(bytes).to_string());
+        let none = || NONE.to_owned();
+        let mut rows = vec![HEADINGS.map(String::from)];
+        rows.extend(plan.tables.iter().map(table_row));
+        rows.push(["All".into(), legal, calm, entries, none(), none(), none(), memory_cell, disk_cell]);
+        let planes = match totals[1] {
+            Some(_) => " Legal and calm ones are for one side to move and one count of jumps left.",
+            None => "",
+        };
         let each = if ranks > 1 { format!(" on each of {ranks} ranks") } else { String::new() };
         let mut text = format!(
-            "{}\n\nCounts are exact. Legal and calm ones are for one side to move and one count of jumps left.\n\
-             Under each method stands its time on one core.\n\n\
+            "{}\n\nCounts are exact.{planes}\nThe methods' times are for one core.\n\n\
              Memory  about {}{each} with nothing spilled; the least that works is --memory {}M\n\
              Disk    about {} of tables; for scratch, {} of spill at a cap of {}, and {} a checkpoint\n\
              Time    about {} on {threads} threads{each}\n        It rests on {TIME_BASIS}.",
-            columns(&Vec::from_iter(rows.into_iter().map(Vec::from)), &[0]),
+            columns(&without_empty_columns(&rows), &[0]),
             Bytes(memory),
             least / f64::from(1 << 20),
             Bytes(disk),
@@ -62,6 +71,13 @@ pub fn print(context: &Context, game: &Game, options: &Options, ranks: usize) ->
         }
         text
     })
+}
+
+/// Leaves out what this game has none of, such as calm positions.
+fn without_empty_columns(rows: &[[String; 9]]) -> Vec<Vec<String>> {
+    let is_used = |&column: &usize| rows[1..].iter().any(|row| row[column] != NONE);
+    let used: Vec<_> = (0..HEADINGS.len()).filter(is_used).collect();
+    rows.iter().map(|row| used.iter().map(|&column| row[column].clone()).collect()).collect()
 }
 
 /// As a string, since JSON readers lose numbers past 2⁵³.
@@ -97,7 +113,7 @@ fn table_row(planned: &PlannedTable<TableId>) -> [String; 9] {
     let size = |bytes| if planned.built { "built".into() } else { Bytes(bytes).to_string() };
     let [counters, lanes] = [Method::Counters, Method::Lanes].map(|method| {
         let estimate = planned.estimates.iter().find(|one| one.method == method);
-        estimate.map_or("-".into(), |one| span(one.core_seconds))
+        estimate.map_or(NONE.into(), |one| span(one.core_seconds))
     });
     let method = planned.chosen.method.name().into();
     [
@@ -114,7 +130,7 @@ fn table_row(planned: &PlannedTable<TableId>) -> [String; 9] {
 }
 
 fn cell(count: Option<u128>) -> String {
-    count.map_or("-".into(), grouped)
+    count.map_or(NONE.into(), grouped)
 }
 
 fn span(seconds: f64) -> String {

@@ -29,12 +29,13 @@ fn render(line: &Line) -> String {
         return text;
     }
     text += "\n\n";
+    let width = line.moves.iter().map(|rated| rated.played.as_str().len()).max().unwrap_or(0);
     let mut now = line.position;
     for (nth, rated) in (1..).zip(&line.moves) {
         let (side, played) = (now.side(), &rated.played);
         let remark = if played.is_capture() { "capture" } else { "" };
         now = played.after();
-        text += &format!("{nth:>3}. {side}  {played}  {remark:<7}  {now}\n");
+        text += &format!("{nth:>3}. {side}  {played:<width$}  {remark:<7}  {now}\n");
     }
     let end = match now.ending() {
         Some(value) => verdict(&now, value),

@@ -137,6 +137,7 @@ fn table_line(report: &TableReport, extent: Extent) -> String {
         _ if !report.is_sound() => "WRONG, though its entries follow:".into(),
         Extent::Checksums => "checksums and digest hold".into(),
         Extent::Sample { .. } => format!("{entries} random entries follow"),
+        Extent::Proof if report.entries == 1 => "1 entry proved".into(),
         Extent::Proof => format!("{entries} entries proved"),
     };
     let details = report.examples.iter().map(ToString::to_string).chain(report.faults.clone());

@@ -116,9 +116,9 @@ pub trait Rules: Copy + Eq + Hash + Debug + Display + Send + Sync + 'static {
         vec![*self]
     }
 
-    /// The board, drawn for a terminal.
+    /// The board, drawn for a terminal. Commands print the position's text in any case.
     fn diagram(&self) -> String {
-        format!("{self}\n")
+        String::new()
     }
 
     /// The exact value. `stored` reads the entry of a position that the given tier's index holds.

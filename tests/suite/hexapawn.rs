@@ -170,3 +170,26 @@ fn three_ranks_give_the_same_tables() {
     assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
     assert_same_files(folder.path());
 }
+
+#[test]
+fn the_generic_kernel_hits_each_counted_move_once_when_it_is_given_un_moves() {
+    use knightbreak::unstable::engine::counters::GenericKernel;
+    use knightbreak::unstable::game::{Index, Rules, Slot, Tier};
+    use knightbreak::unstable::games::Family;
+    use knightbreak::unstable::games::hexapawn::{Board, PawnTier, Position};
+
+    fn by_trying_all(tier: &PawnTier, child: &Position) -> Vec<Position> {
+        let index = tier.index().unwrap();
+        let slots =
+            (0..2).flat_map(|plane| (0..index.slots()).map(move |index| Slot { plane, index }));
+        let leads_there =
+            |it: &Position| it.moves().into_iter().any(|step| it.play(step) == *child);
+        slots.filter_map(|slot| index.position(slot)).filter(leads_there).collect()
+    }
+
+    for tier in "hexapawn:3x3".parse::<Board>().unwrap().tiers() {
+        let below = tier.below().iter().map(|lower| lower.index().unwrap().into()).collect();
+        let kernel = GenericKernel::new(tier, below, Some(by_trying_all)).unwrap();
+        crate::self_test::moves_and_unmoves_agree(&tier.name(), &kernel);
+    }
+}

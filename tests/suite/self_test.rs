@@ -207,7 +207,7 @@ impl Post for Ledger {
 }
 
 /// Settles every node with both outcomes, of which exactly one makes a move to it a losing one.
-fn moves_and_unmoves_agree(name: &str, kernel: &impl Kernel) {
+pub fn moves_and_unmoves_agree(name: &str, kernel: &impl Kernel) {
     let shards = kernel.shards();
     let open = shards.iter().map(|shard| vec![None; shard.nodes as usize]).collect();
     let mut ledger = Ledger { open, entries: vec![Vec::new(); shards.len()] };

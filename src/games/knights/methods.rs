@@ -21,7 +21,7 @@ impl Solvable for KnightTier {
             kernel_bytes: KnightKernel::bytes(*self),
             nodes_per_entry: 3.0,
             state_per_entry: state * self.crowding(),
-            nanos_per_entry: 150.0 + 750.0 * self.crowding(),
+            nanos_per_entry: 90.0 + 450.0 * self.crowding(),
         }
     }
 

@@ -60,7 +60,8 @@ fn read_board(text: &str) -> Result<(Board, u64, u64), Mistake> {
     if !Board::HEIGHTS.contains(&(height.min(99) as u32)) {
         let ranks = if height == 1 { "rank" } else { "ranks" };
         let message = format!(
-            "it has {height} {ranks}, but a board has 4 to 8, split by `/` as in `{EXAMPLE}`"
+            "it has {height} {ranks}, but a board has 4 to 8, split by `/` as in `{EXAMPLE}`; \
+             a game other than Knight Break must be named"
         );
         return Err(Mistake::new("board_height", message).with("found", height));
     }

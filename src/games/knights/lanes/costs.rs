@@ -1,6 +1,6 @@
 //! What the lanes take for a tier, from counts of its sets and of the rows that their panels have.
 //!
-//! The factors are fitted to builds of some thirty games. No value in a table depends on them.
+//! The factors are fitted to builds of some twenty tiers. No value in a table depends on them.
 
 use super::{field, placements};
 use crate::engine::counters::shard_target;
@@ -64,12 +64,15 @@ pub fn costs(tier: KnightTier) -> Option<Costs> {
     let lower_rows = stages.iter().rev().skip(1).map(|stage| stage.rows).fold(0.0, f64::max);
     let tables = most(&|it| (70.0 + 4.0 * it.jumps) * it.legal + 60.0 * it.capturing);
     let visits: f64 = stages.iter().map(|it| it.rows * it.jumps).sum();
+    // Games on narrow and crowded boards last longer, so each row is visited in more passes.
+    let length = (900.0 + 2000.0 * tier.crowding()) / f64::from(tier.board.width().pow(2));
+    let visit_nanos = if tier.jumps == 1 { length } else { 0.85 * length };
     let set_up: f64 = stages.iter().map(|it| it.legal * it.jumps + 10.0 * it.capturing).sum();
     Some(Costs {
         shards: most(&|stage| stage.legal / 2.0 / LANES as f64).max(entries / shard_entries).ceil(),
         shared_bytes: tables + 20.0 * layers * lower_rows,
-        thread_bytes: most(&|it| (200.0 + 150.0 * layers) * it.most_rows) + 3.0 * shard_entries,
-        state_bytes: (40.0 * layers.sqrt() * most(&|stage| stage.rows)).max(entries),
-        core_seconds: (12.0 * layers.sqrt() * visits + 30.0 * set_up + 3.0 * entries) / 1e9,
+        thread_bytes: most(&|it| (200.0 + 150.0 * layers) * it.most_rows) + 5.0 * shard_entries,
+        state_bytes: (45.0 * layers.sqrt() * most(&|stage| stage.rows)).max(entries),
+        core_seconds: (visit_nanos * visits + 100.0 * set_up + 4.0 * entries) / 1e9,
     })
 }
