@@ -290,7 +290,7 @@ def main() -> int:
         return text
 
     kinds: Kinds = {
-        part.__name__: lambda subjects, part=part: shown(part(subjects))  # type: ignore[misc]
+        part.__name__: lambda subjects, part=part: shown(part(subjects))
         for part in parts
         if not args.parts or part.__name__ in args.parts
     }

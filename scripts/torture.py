@@ -12,6 +12,7 @@ clean one, and the faults go on in an empty folder.
 """
 
 import argparse
+import contextlib
 import os
 import random
 import resource
@@ -77,7 +78,7 @@ class Trial:
     def expect(self, build: Build, fault: str, *codes: int) -> str | None:
         """The fault, or None if the build finished in spite of it."""
         _, messages = build.communicate(timeout=600)
-        if build.returncode not in (0, *codes):
+        if build.returncode not in (0, *codes) or "panicked" in messages:
             sys.exit(f"{fault}: exit code {build.returncode}: {messages}")
         if build.returncode in (STOPPED, LACKING) and any(
             self.folder.rglob(".draft-*")
@@ -119,9 +120,13 @@ class Trial:
             return self.expect(job, "SIGUSR1 to mpirun", STOPPED)
         children = ["pgrep", "-P", str(job.pid)]
         ranks = subprocess.run(children, capture_output=True, check=False).stdout
-        if ranks:
+        # The job may be over by now.
+        with contextlib.suppress(IndexError, ProcessLookupError):
             os.kill(int(self.rng.choice(ranks.split())), signal.SIGKILL)
-        return self.expect(job, "a lost rank", 1, 128 + signal.SIGKILL)
+        # Open MPI may abort a rank whose peer is gone, and report that one first.
+        return self.expect(
+            job, "a lost rank", 1, 128 + signal.SIGKILL, 128 + signal.SIGABRT
+        )
 
     def fill_disk(self) -> str | None:
         self.forget_drafts()

@@ -70,6 +70,8 @@ impl Args {
             let ranks = self.ranks.unwrap_or(1).into();
             games.iter().try_for_each(|game| dry_run::print(context, game, &options, ranks))?;
         } else if self.mpi {
+            // Starting MPI can take a while, and a scheduler may warn of its time limit meanwhile.
+            super::signals::catch_stops();
             return launcher::run(context, |cluster| build(context, &games, &options, cluster));
         } else {
             build(context, &games, &options, &Alone)?;

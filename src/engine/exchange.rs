@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use crossbeam::channel::{Sender, bounded};
 use rayon::ThreadPool;
 
-use super::cluster::{Cluster, Packet, owner};
+use super::cluster::{Cluster, Packet, gather, owner};
 use super::job::Effort;
 use super::records::{RecordStore, Records};
 use super::shard::Step;
@@ -99,7 +99,9 @@ impl Exchange {
             drop(wire);
             cluster.exchange(outgoing, &mut |packet| note(receive(packet)), &|| self.has_failed());
         });
-        lock(&self.failure).take().map_or(Ok(()), Err)
+        lock(&self.failure).take().map_or(Ok(()), Err)?;
+        // A packet does not say which round it is of, so no rank may start the next one early.
+        gather(cluster, &()).map(drop)
     }
 
     /// Takes in a packet that [`Port::post`] made on another rank.
@@ -145,5 +147,45 @@ impl Port<'_> {
             let broken = "the exchange between the ranks has broken down";
             self.exchange.fail(Error::Resources(broken.into()));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crossbeam::channel::Receiver;
+
+    use super::*;
+
+    /// Notes what it is asked to do.
+    struct Witness(Mutex<Vec<&'static str>>);
+
+    impl Cluster for Witness {
+        fn rank(&self) -> usize {
+            0
+        }
+
+        fn ranks(&self) -> usize {
+            1
+        }
+
+        fn all_gather(&self, mine: &[u8]) -> Vec<Vec<u8>> {
+            lock(&self.0).push("wait for all");
+            vec![mine.to_vec()]
+        }
+
+        fn exchange(&self, _: Receiver<Packet>, _: &mut dyn FnMut(&[u8]), _: &dyn Fn() -> bool) {
+            lock(&self.0).push("exchange");
+        }
+    }
+
+    #[test]
+    fn no_round_starts_before_all_ranks_have_left_the_last() {
+        let (folder, cluster) = (tempfile::tempdir().unwrap(), Witness(Mutex::default()));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        let exchange = Exchange::new(RecordStore::new(folder.path(), 0, 0).unwrap(), 0, &cluster);
+        for _ in 0..2 {
+            exchange.round((&cluster, &pool), 1, &|_, _| Ok(()), &mut |_| Ok(())).unwrap();
+        }
+        assert_eq!(*lock(&cluster.0), ["exchange", "wait for all"].repeat(2));
     }
 }

@@ -1,6 +1,6 @@
 //! Checking a whole file: every page against its checksum, and all values against the digest.
 
-use super::{Block, Summary, Table, Unpacker, vectorised};
+use super::{Block, Summary, Table, Unpacker};
 use crate::base::{Progress, Result, share};
 use crate::game::Slot;
 
@@ -29,10 +29,9 @@ impl Table {
             self.unpack(self.place(first), &mut unpacker, &mut block)?;
             codes.clear();
             block.append_to(&mut codes);
-            let share = vectorised(
-                cpu,
+            let share = cpu.call(
                 #[inline(always)]
-                || Summary::digest_of(first.plane, first.index, &codes),
+                |_| Summary::digest_of(first.plane, first.index, &codes),
             );
             digest = digest.wrapping_add(share);
         }

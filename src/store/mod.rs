@@ -39,26 +39,10 @@ pub use source::Access;
 pub use summary::{Summary, Tally};
 pub use table::{Place, Table};
 
-use crate::base::{Bits, CpuPath, Task};
-
 /// The ending of a table's file name.
 pub const EXTENSION: &str = "kbt";
 
 /// Where the table of this name lives.
 pub fn table_path(folder: &Path, name: &str) -> PathBuf {
     folder.join(format!("{name}.{EXTENSION}"))
-}
-
-/// Does work as compiled for a path. The closure and its hot callees must be `#[inline(always)]`.
-fn vectorised<R>(cpu: CpuPath, work: impl FnOnce() -> R) -> R {
-    struct Work<'a, F, R>(F, &'a mut Option<R>);
-    impl<F: FnOnce() -> R, R> Task for Work<'_, F, R> {
-        #[inline(always)]
-        fn run(self, _: impl Bits) {
-            *self.1 = Some(self.0());
-        }
-    }
-    let mut result = None;
-    cpu.run(Work(work, &mut result));
-    result.expect("the task has run")
 }

@@ -4,7 +4,7 @@ use std::io;
 
 use super::coding::{Encoder, page_bits_for};
 use super::shard::{Checksums, Coding, DIRECTORY_ENTRY_BYTES};
-use super::{BLOCK_SLOTS, Block, ShardRecord, vectorised};
+use super::{BLOCK_SLOTS, Block, ShardRecord};
 use crate::base::{Code, CpuPath};
 use crate::game::Slot;
 
@@ -42,10 +42,9 @@ pub fn pack_shard(
         |coding| ShardWriter::new(Checksums::of_table(table_name), first, planes, slots, coding);
     let plane = |plane| &codes[plane * slots..][..slots];
 
-    let as_tokens = vectorised(
-        packer.cpu,
+    let as_tokens = packer.cpu.call(
         #[inline(always)]
-        || {
+        |_| {
             let page_bits = page_bits_for(codes);
             let mut shard = start(Coding::Tokens { page_bits });
             for nth in 0..planes {

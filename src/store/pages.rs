@@ -3,7 +3,7 @@
 use super::bytes::u32_at;
 use super::coding::Decoder;
 use super::shard::{Coding, DIRECTORY_ENTRY_BYTES};
-use super::{BLOCK_SLOTS, Block, Place, Table, vectorised};
+use super::{BLOCK_SLOTS, Block, Place, Table};
 use crate::base::{Code, Error, Result, prefetch};
 use crate::game::Slot;
 
@@ -69,10 +69,9 @@ impl Table {
             let decoder =
                 self.private_decoder(place, &mut unpacker.decoders, &mut unpacker.buffer)?;
             let (bytes, codes) = (self.page(page, &mut unpacker.buffer)?, &mut unpacker.codes);
-            let unpacked = vectorised(
-                self.cpu,
+            let unpacked = self.cpu.call(
                 #[inline(always)]
-                || decoder.unpack(bytes, slots, codes),
+                |_| decoder.unpack(bytes, slots, codes),
             );
             unpacked.ok_or_else(|| self.fault(page, "cannot be unpacked"))?;
             unpacker.page = Some((self.identity(), page.first));
@@ -118,10 +117,9 @@ impl Table {
         // Reading needs few of the page's bytes, so it goes first, while the rest arrive.
         let bytes = self.source.fetch(at, length, &mut unpacker.buffer)?;
         let offset = (place.slot.index - page.first.index) as usize;
-        let code = vectorised(
-            self.cpu,
+        let code = self.cpu.call(
             #[inline(always)]
-            || decoder.get(bytes, offset),
+            |_| decoder.get(bytes, offset),
         );
         self.check_page(page, bytes, checksum)?;
         code.ok_or_else(|| self.fault(page, "cannot be unpacked"))

@@ -2,7 +2,6 @@
 
 use bincode::{Decode, Encode};
 
-use super::vectorised;
 use crate::base::{Code, CpuPath};
 
 /// The slots that are counted at a time, while they are in the nearest cache.
@@ -51,10 +50,9 @@ impl Summary {
         let (mut tallies, mut counters) = (Vec::new(), Vec::new());
         let batches = codes.chunks(BATCH).zip(weights.chunks(BATCH));
         for (first, (codes, weights)) in (first..).step_by(BATCH).zip(batches) {
-            let digest = vectorised(
-                cpu,
+            let digest = cpu.call(
                 #[inline(always)]
-                || {
+                |_| {
                     count(first, codes, weights, &mut counters, &mut tallies);
                     Self::digest_of(plane, first, codes)
                 },

@@ -18,6 +18,7 @@ use std::io::{self, ErrorKind};
 use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
 use std::path::Path;
 
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::base::{Error, Result, quoted};
@@ -105,12 +106,8 @@ fn cannot_serve(error: io::Error) -> Error {
 
 /// Each connection and each table holds a file open, and the usual soft limit is as low as 256.
 fn allow_more_open_files() {
-    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-    // SAFETY: both calls only read or write `limit`, which outlives them.
-    unsafe {
-        if libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) == 0 {
-            limit.rlim_cur = limit.rlim_cur.max(limit.rlim_max.min(8192));
-            libc::setrlimit(libc::RLIMIT_NOFILE, &limit);
-        }
-    }
+    const ENOUGH: u64 = 8192;
+    let limit = getrlimit(Resource::Nofile);
+    let current = limit.current.map(|now| now.max(limit.maximum.unwrap_or(ENOUGH).min(ENOUGH)));
+    setrlimit(Resource::Nofile, Rlimit { current, ..limit }).ok();
 }
