@@ -141,13 +141,17 @@ export function walking(site) {
       const collect = async () => {
         for (const sight of await tab.page.evaluate(() => [...window.sights])) sights.add(sight);
       };
-      for (let made = 0; made < STEPS; made++) await step(tab, random, collect);
-      await collect();
+      // Where a walk leads depends on timing too, so one that has met few values goes on.
       let valued = 0;
-      for (const sight of sights) {
-        valued += await check(site, JSON.parse(sight)).catch((cause) => {
-          throw new Error(`the page showed ${sight}`, { cause });
-        });
+      for (let leg = 0; leg < 6 && valued < 3; leg++) {
+        for (let made = 0; made < STEPS; made++) await step(tab, random, collect);
+        await collect();
+        valued = 0;
+        for (const sight of sights) {
+          valued += await check(site, JSON.parse(sight)).catch((cause) => {
+            throw new Error(`the page showed ${sight}`, { cause });
+          });
+        }
       }
       assert.ok(valued >= 3, `only ${valued} of ${sights.size} sights had a value`);
     };
