@@ -4,7 +4,7 @@ use std::os::unix::fs::FileExt;
 use fastrand::Rng;
 
 use super::*;
-use crate::base::{Code, Error};
+use crate::base::{Code, CpuPath, Error};
 use crate::game::Slot;
 
 const PLANES: usize = 2;
