@@ -21,7 +21,6 @@ pub struct Capturer<'a> {
     blocks_wanted: Vec<u32>,
     transposer: Box<Transposer>,
     tile: Box<TileRows>,
-    on_square: Box<TileRows>,
 }
 
 impl<'a> Capturer<'a> {
@@ -33,7 +32,6 @@ impl<'a> Capturer<'a> {
             blocks_wanted: Vec::new(),
             transposer: Transposer::new(),
             tile: TileRows::new(),
-            on_square: TileRows::new(),
         }
     }
 
@@ -89,7 +87,7 @@ impl<'a> Capturer<'a> {
         self.blocks_wanted.sort_unstable();
         self.cpu.call(
             #[inline(always)]
-            |_| {
+            |bits| {
                 let mut children = children.collector();
                 for (nth, &block) in self.blocks_wanted.iter().enumerate() {
                     if let Some(&next) = self.blocks_wanted.get(nth + 1) {
@@ -102,22 +100,24 @@ impl<'a> Capturer<'a> {
                             .put(lane.into(), columns[usize::from(lane)][place as usize]);
                     }
                     let (filled, mirror) = (self.transposer.filled(), block % 2 * MIRROR);
-                    self.transposer.finish(&mut self.tile);
+                    self.transposer.finish(bits, &mut self.tile);
                     for &(square, victims) in victims {
                         if !(victims & filled).any() {
                             continue;
                         }
                         let restored = self.captures.restored(block, square);
                         (0..LANES).step_by(16).for_each(|line| prefetch(restored, line));
-                        self.on_square
-                            .fill(self.tile.iter().map(|(at, lanes)| (at, lanes & victims)));
-                        for (place, lanes) in self.on_square.iter() {
-                            let row = restored[place] & !Captures::SYMMETRIC ^ mirror;
-                            children.add(row, lanes);
-                            if restored[place] & Captures::SYMMETRIC != 0 {
-                                children.add(row ^ MIRROR, lanes);
-                            }
-                        }
+                        self.tile.for_each_within(
+                            victims,
+                            #[inline(always)]
+                            |place, lanes| {
+                                let row = restored[place] & !Captures::SYMMETRIC ^ mirror;
+                                children.add(row, lanes);
+                                if restored[place] & Captures::SYMMETRIC != 0 {
+                                    children.add(row ^ MIRROR, lanes);
+                                }
+                            },
+                        );
                     }
                 }
             },

@@ -119,7 +119,7 @@ impl<'a> Groups<'a> {
         while let Some((place, lanes)) = self.next_row(bits) {
             transposer.put(place, lanes);
         }
-        transposer.finish(out);
+        transposer.finish(bits, out);
     }
 }
 

@@ -4,7 +4,7 @@
 //! they push their lanes to their parents. When many have, each live parent pulls from its children.
 
 use super::panel::Panel;
-use super::rows::{ABSENT, Directory, RowSet};
+use super::rows::{ABSENT, Directory, PlaceMap, Places, RowSet};
 use super::sets::Sets;
 use super::state::Layer;
 use super::vector::{LANES, Lanes, ones};
@@ -58,6 +58,7 @@ pub struct Jumper<'a> {
     parents: Directory,
     /// Open from the start of a layer's pass, to collect the children that have settled.
     pub children: Directory,
+    map: PlaceMap,
     /// Each of those children, with its place.
     changed: Vec<(u32, u32)>,
     /// The result of the last jump.
@@ -67,7 +68,8 @@ pub struct Jumper<'a> {
 impl<'a> Jumper<'a> {
     pub fn new(cpu: CpuPath, sets: &'a Sets) -> Self {
         let [parents, children] = [(); 2].map(|()| Directory::new(sets));
-        Self { cpu, sets, parents, children, changed: Vec::new(), settled: Settled::default() }
+        let (map, changed, settled) = (PlaceMap::new(sets), Vec::new(), Settled::default());
+        Self { cpu, sets, parents, children, map, changed, settled }
     }
 
     pub fn begin(&mut self, layer: &Layer) {
@@ -83,9 +85,9 @@ impl<'a> Jumper<'a> {
             #[inline(always)]
             |_| {
                 self.list_changed(layer, |_, _| {});
-                let (sets, Layer { parents, open, live, .. }) = (self.sets, &mut *layer);
-                let (children, settled) = (&self.children, &mut self.settled);
-                if 2 * self.changed.len() < *live {
+                let Layer { parents, open, live, children: rows, .. } = &mut *layer;
+                let (sets, children, settled) = (self.sets, &self.children, &mut self.settled);
+                if 3 * self.changed.len() < *live {
                     push(sets, &self.changed, &children.collected, &mut self.parents, parents);
                     self.parents.for_each_marked(
                         parents,
@@ -99,15 +101,17 @@ impl<'a> Jumper<'a> {
                     );
                     return self.parents.close(parents);
                 }
+                self.map.open(rows);
                 parents.for_each(
                     #[inline(always)]
                     |row, place| {
                         if open[place].any() {
-                            let won = children.gather(sets, row, &children.collected) & open[place];
+                            let won = self.map.gather(sets, row, &children.collected) & open[place];
                             settled.settle(row, won, &mut open[place], live);
                         }
                     },
                 );
+                self.map.close(rows);
             },
         );
         self.end(layer);
@@ -123,9 +127,9 @@ impl<'a> Jumper<'a> {
                     *lost &= safe[place];
                     safe[place] = safe[place].without(*lost);
                 });
-                let (sets, Layer { parents, open, live, .. }) = (self.sets, &mut *layer);
-                let (children, settled) = (&self.children, &mut self.settled);
-                if !all && 4 * self.changed.len() < *live {
+                let Layer { parents, open, live, children: rows, .. } = &mut *layer;
+                let (sets, children, settled) = (self.sets, &self.children, &mut self.settled);
+                if !all && 8 * self.changed.len() < *live {
                     push(sets, &self.changed, &children.collected, &mut self.parents, parents);
                     self.parents.for_each_marked(
                         parents,
@@ -140,15 +144,17 @@ impl<'a> Jumper<'a> {
                     );
                     return self.parents.close(parents);
                 }
+                self.map.open(rows);
                 parents.for_each(
                     #[inline(always)]
                     |row, place| {
                         if open[place].any() {
-                            let lost = children.unmatched(sets, row, safe, open[place]);
+                            let lost = self.map.unmatched(sets, row, safe, open[place]);
                             settled.settle(row, lost, &mut open[place], live);
                         }
                     },
                 );
+                self.map.close(rows);
             },
         );
         self.end(layer);
@@ -185,7 +191,7 @@ impl<'a> Jumper<'a> {
             |_| {
                 parents.drop_empty(open);
                 children.drop_empty(safe);
-                if 2 * open.len() < safe.len() {
+                if 4 * open.len() < safe.len() {
                     self.children.open(children);
                     let mut collector = self.children.collector();
                     parents.for_each(
@@ -197,12 +203,12 @@ impl<'a> Jumper<'a> {
                     }
                     self.children.close(children);
                 } else {
-                    self.parents.open(parents);
+                    self.map.open(parents);
                     children.for_each(
                         #[inline(always)]
-                        |row, place| safe[place] &= self.parents.gather(sets, row, open),
+                        |row, place| safe[place] &= self.map.gather(sets, row, open),
                     );
-                    self.parents.close(parents);
+                    self.map.close(parents);
                 }
                 children.drop_empty(safe);
 

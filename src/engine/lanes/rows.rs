@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::sets::{MIRROR, Sets};
+use super::sets::{EMPTY_ROWS, MIRROR, Sets};
 use super::vector::{Lanes, ones};
 
 /// A packed list starts with so many places that stand for all absent rows. With only one, each
@@ -55,6 +55,43 @@ impl RowSet {
         }
         self.0.retain(|&[_, bits]| bits != 0);
         lanes.truncate(kept);
+    }
+}
+
+/// A way to the rows of a packed list.
+pub trait Places {
+    /// A row's place, or one that stands for the absent rows.
+    fn place(&self, row: u32) -> usize;
+
+    /// The lanes that any neighbour of a row has.
+    #[inline(always)]
+    fn gather(&self, sets: &Sets, row: u32, packed: &[Lanes]) -> Lanes {
+        sets.prefetch_neighbours(row + AHEAD);
+        let mut lanes = Lanes::NONE;
+        for four in sets.neighbours(row) {
+            lanes |= self.gather_four(four, row & MIRROR, packed);
+        }
+        lanes
+    }
+
+    /// Those of some lanes that no neighbour has. It stops as soon as none is left.
+    #[inline(always)]
+    fn unmatched(&self, sets: &Sets, row: u32, packed: &[Lanes], mut lanes: Lanes) -> Lanes {
+        sets.prefetch_neighbours(row + AHEAD);
+        for four in sets.neighbours(row).iter().rev() {
+            lanes = lanes.without(self.gather_four(four, row & MIRROR, packed));
+            if !lanes.any() {
+                break;
+            }
+        }
+        lanes
+    }
+
+    #[inline(always)]
+    fn gather_four(&self, &[a, b, c, d]: &[u32; 4], mirror: u32, packed: &[Lanes]) -> Lanes {
+        let (a, b) = (self.place(a ^ mirror), self.place(b ^ mirror));
+        let (c, d) = (self.place(c ^ mirror), self.place(d ^ mirror));
+        packed[a] | packed[b] | (packed[c] | packed[d])
     }
 }
 
@@ -114,36 +151,6 @@ impl Directory {
         }
     }
 
-    /// The lanes that any neighbour of a row has in a packed list.
-    #[inline(always)]
-    pub fn gather(&self, sets: &Sets, row: u32, packed: &[Lanes]) -> Lanes {
-        sets.prefetch_neighbours(row + AHEAD);
-        let (mut lanes, words) = (Lanes::NONE, &self.words[..]);
-        for &neighbour in sets.neighbours(row) {
-            lanes |= packed[place(words, neighbour ^ row & MIRROR)];
-        }
-        lanes
-    }
-
-    /// Those of some lanes that no neighbour has. It stops as soon as none is left.
-    #[inline(always)]
-    pub fn unmatched(&self, sets: &Sets, row: u32, packed: &[Lanes], mut lanes: Lanes) -> Lanes {
-        sets.prefetch_neighbours(row + AHEAD);
-        let (words, (rest, fours)) = (&self.words[..], sets.neighbours(row).as_rchunks::<4>());
-        for four in fours.iter().rev() {
-            for &neighbour in four {
-                lanes = lanes.without(packed[place(words, neighbour ^ row & MIRROR)]);
-            }
-            if !lanes.any() {
-                return lanes;
-            }
-        }
-        for &neighbour in rest {
-            lanes = lanes.without(packed[place(words, neighbour ^ row & MIRROR)]);
-        }
-        lanes
-    }
-
     /// The rows that are one jump from any of these. It must be closed.
     #[inline(always)]
     pub fn neighbours_of(&mut self, sets: &Sets, rows: &RowSet) -> RowSet {
@@ -152,12 +159,14 @@ impl Directory {
         rows.for_each(
             #[inline(always)]
             |row, _| {
-                for &neighbour in sets.neighbours(row) {
+                for &neighbour in sets.neighbours(row).as_flattened() {
                     words[(neighbour ^ row & MIRROR) as usize / 64].marked |= 1 << (neighbour % 64);
                 }
             },
         );
-        let marked = (0..).zip(words).map(|(number, word)| [number, word.marked]);
+        let marked = (0..)
+            .zip(&words[..words.len() - EMPTY_ROWS / 64])
+            .map(|(number, word)| [number, word.marked]);
         RowSet(marked.filter(|&[_, bits]| bits != 0).collect())
     }
 }
@@ -176,9 +185,43 @@ impl Word {
     }
 }
 
-#[inline(always)]
-fn place(words: &[Word], row: u32) -> usize {
-    words[row as usize / 64].place(row)
+impl Places for Directory {
+    #[inline(always)]
+    fn place(&self, row: u32) -> usize {
+        self.words[row as usize / 64].place(row)
+    }
+}
+
+/// The place of each row, written out. A look-up takes half the instructions of a [`Directory`]'s,
+/// but it is opened row by row. So it serves the passes that visit every row.
+pub struct PlaceMap(Vec<u32>);
+
+impl PlaceMap {
+    pub fn new(sets: &Sets) -> Self {
+        Self(vec![0; sets.squares.len()])
+    }
+
+    /// Takes in a set of rows. The last one must have been closed.
+    #[inline(always)]
+    pub fn open(&mut self, rows: &RowSet) {
+        let places = &mut self.0[..];
+        rows.for_each(|row, place| places[row as usize] = place as u32);
+    }
+
+    #[inline(always)]
+    pub fn close(&mut self, rows: &RowSet) {
+        let words = self.0.as_chunks_mut::<64>().0;
+        for &[number, _] in &rows.0 {
+            words[number as usize] = [0; 64];
+        }
+    }
+}
+
+impl Places for PlaceMap {
+    #[inline(always)]
+    fn place(&self, row: u32) -> usize {
+        self.0[row as usize] as usize
+    }
 }
 
 /// See [`Directory::collector`].
@@ -199,8 +242,10 @@ impl Collector<'_> {
     /// Adds lanes to each neighbour of a row.
     #[inline(always)]
     pub fn scatter(&mut self, sets: &Sets, row: u32, lanes: Lanes) {
-        for &neighbour in sets.neighbours(row) {
-            self.add(neighbour ^ row & MIRROR, lanes);
+        for four in sets.neighbours(row) {
+            for &neighbour in four {
+                self.add(neighbour ^ row & MIRROR, lanes);
+            }
         }
     }
 }

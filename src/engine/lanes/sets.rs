@@ -14,6 +14,9 @@ use crate::base::prefetch;
 /// The bit of a row's number that mirrors it.
 pub const MIRROR: u32 = LANES as u32;
 
+/// The last rows have no sets, and stand for rows that do not exist.
+pub const EMPTY_ROWS: usize = 2 * LANES;
+
 /// The row of the `nth` listed set.
 #[inline(always)]
 fn row_of(nth: usize) -> u32 {
@@ -36,7 +39,8 @@ pub struct Sets {
     /// The lanes of all panels, as the mover sees them.
     waiting: Vec<u64>,
     /// The neighbours of each listed set. Those of its mirror image are their mirror images.
-    neighbours: Vec<u32>,
+    /// Each list is filled up with a row that no panel has, so that loops need no remainder.
+    neighbours: Vec<[u32; 4]>,
     neighbour_starts: Vec<u32>,
 }
 
@@ -101,7 +105,7 @@ impl Sets {
 
     /// The rows that are one jump from this one, once `row & MIRROR` is flipped in each.
     #[inline(always)]
-    pub fn neighbours(&self, row: u32) -> &[u32] {
+    pub fn neighbours(&self, row: u32) -> &[[u32; 4]] {
         let starts = &self.neighbour_starts[listed(row)..][..2];
         &self.neighbours[starts[0] as usize..starts[1] as usize]
     }
@@ -111,11 +115,11 @@ impl Sets {
     pub fn prefetch_neighbours(&self, row: u32) {
         let first = self.neighbour_starts.get(listed(row)).map_or(0, |&first| first as usize);
         prefetch(&self.neighbours, first);
-        prefetch(&self.neighbours, first + 16);
+        prefetch(&self.neighbours, first + 4);
     }
 }
 
-/// The set of each row. The last two blocks are empty.
+/// The set of each row, the [`EMPTY_ROWS`] included.
 fn rows_of(game: &dyn LaneGame, legal: &[u64], capturing: &[u64]) -> Vec<u64> {
     let mut squares = Vec::with_capacity(2 * (legal.len() + capturing.len() + 3 * LANES));
     for block in legal.chunks(LANES).chain(capturing.chunks(LANES)).chain([&[][..]]) {
@@ -125,8 +129,8 @@ fn rows_of(game: &dyn LaneGame, legal: &[u64], capturing: &[u64]) -> Vec<u64> {
     squares
 }
 
-fn list_neighbours(game: &dyn LaneGame, squares: &[u64]) -> (Vec<u32>, Vec<u32>) {
-    let finder = RowFinder::new(game, squares);
+fn list_neighbours(game: &dyn LaneGame, squares: &[u64]) -> (Vec<[u32; 4]>, Vec<u32>) {
+    let (finder, nowhere) = (RowFinder::new(game, squares), squares.len() as u32 - 1);
     let list_block = |blocks: &[u64]| {
         let (mut rows, mut ends, mut sets) = (Vec::new(), Vec::new(), Vec::new());
         for &set in &blocks[..LANES] {
@@ -135,16 +139,17 @@ fn list_neighbours(game: &dyn LaneGame, squares: &[u64]) -> (Vec<u32>, Vec<u32>)
                 rows.push(row);
                 rows.extend(finder.is_symmetric(set).then_some(row ^ MIRROR));
             }
-            ends.push(rows.len() as u32);
+            rows.resize(rows.len().next_multiple_of(4), nowhere);
+            ends.push(rows.len() as u32 / 4);
         }
         (rows.into_boxed_slice(), ends)
     };
     let blocks: Vec<_> = squares.par_chunks(2 * LANES).map(list_block).collect();
-    let mut neighbours = Vec::with_capacity(blocks.iter().map(|(rows, _)| rows.len()).sum());
+    let mut neighbours = Vec::with_capacity(blocks.iter().map(|(rows, _)| rows.len() / 4).sum());
     let mut starts = vec![0];
     for (rows, ends) in blocks {
         starts.extend(ends.into_iter().map(|end| neighbours.len() as u32 + end));
-        neighbours.extend_from_slice(&rows);
+        neighbours.extend_from_slice(rows.as_chunks().0);
     }
     (neighbours, starts)
 }

@@ -1,19 +1,10 @@
 //! Transposing a square of bits, which turns rows into lanes and lanes into rows.
 
 use super::vector::{LANES, Lanes, ones};
-
-/// Up to so many ones, moving each of a band's is quicker than transposing it whole.
-const THIN_BAND: u32 = 48;
+use crate::base::{AnyBits, Bits};
 
 /// A quarter of a tile's rows.
 pub type Band = [Lanes; 64];
-
-/// A row for each lane, most of which may be empty.
-pub struct Tile {
-    rows: [Lanes; LANES],
-    /// The rows that are not empty.
-    filled: Lanes,
-}
 
 /// Some rows of a tile, each with its place.
 pub struct TileRows {
@@ -38,6 +29,20 @@ impl TileRows {
         self.len = len;
     }
 
+    /// Calls `each` with the rows that have any of some lanes, and those lanes alone. It lists the
+    /// rows first, so that no branch depends on one.
+    #[inline(always)]
+    pub fn for_each_within(&self, wanted: Lanes, mut each: impl FnMut(usize, Lanes)) {
+        let (mut found, mut len) = ([0; LANES], 0);
+        for (nth, &lanes) in self.lanes[..self.len].iter().enumerate() {
+            found[len % LANES] = nth as u8;
+            len += usize::from((lanes & wanted).any());
+        }
+        for &nth in &found[..len] {
+            each(self.places[usize::from(nth)].into(), self.lanes[usize::from(nth)] & wanted);
+        }
+    }
+
     #[inline(always)]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (usize, Lanes)> {
         let places = self.places[..self.len].iter();
@@ -46,75 +51,96 @@ impl TileRows {
 }
 
 /// Takes the rows of one tile after another, and gives back their columns.
+///
+/// Most rows of a tile are empty. So the others are closed up into as few bands as hold them, and
+/// only those are transposed. One instruction then spreads a column's bits to the places of its rows.
 pub struct Transposer {
-    rows: Tile,
-    columns: Tile,
+    rows: [Lanes; LANES],
+    /// The rows that are not empty.
+    filled: Lanes,
+    bands: [Band; 4],
 }
 
 impl Transposer {
     pub fn new() -> Box<Self> {
-        let empty = || Tile { rows: [Lanes::NONE; LANES], filled: Lanes::NONE };
-        Box::new(Self { rows: empty(), columns: empty() })
+        let (rows, bands) = ([Lanes::NONE; _], [[Lanes::NONE; _]; _]);
+        Box::new(Self { rows, filled: Lanes::NONE, bands })
     }
 
     #[inline(always)]
     pub fn put(&mut self, place: usize, lanes: Lanes) {
-        self.rows.rows[place % LANES] = lanes;
-        self.rows.filled.insert(place);
+        self.rows[place % LANES] = lanes;
+        self.filled.insert(place);
     }
 
     /// The places of the rows that have been put.
     #[inline(always)]
     pub fn filled(&self) -> Lanes {
-        self.rows.filled
+        self.filled
     }
 
     /// Gives the columns that are not empty, in order, and is then ready for the next tile.
     #[inline(always)]
-    pub fn finish(&mut self, out: &mut TileRows) {
-        let Self { rows, columns } = self;
-        let filled = std::mem::take(&mut rows.filled);
-        let mut in_use = Lanes::NONE;
-        for (quarter, band) in rows.rows.as_chunks_mut::<64>().0.iter_mut().enumerate() {
-            let filled = filled.0[quarter];
-            let mut count = 0;
-            for place in ones(filled) {
-                count += band[place].count();
-                if count > THIN_BAND {
-                    break;
-                }
+    pub fn finish(&mut self, bits: AnyBits, out: &mut TileRows) {
+        let mut taken = std::mem::take(&mut self.filled);
+        if !bits.are_native() {
+            // Spreading would cost more than closing up saves, so a quarter is taken whole.
+            taken = taken.zip(taken, |word, _| if word == 0 { 0 } else { u64::MAX });
+        }
+        let (mut in_use, mut end, mut firsts) = (Lanes::NONE, 0, [0; 4]);
+        for (quarter, rows) in self.rows.as_chunks_mut::<64>().0.iter_mut().enumerate() {
+            if end % 64 + taken.0[quarter].count_ones() as usize > 64 {
+                end = end.next_multiple_of(64);
             }
-            if count <= THIN_BAND {
-                for place in ones(filled) {
-                    let row = std::mem::take(&mut band[place]);
-                    in_use |= row;
-                    for (word, &bits) in row.0.iter().enumerate() {
-                        for bit in ones(bits) {
-                            columns.rows[64 * word + bit].0[quarter] |= 1 << place;
-                        }
-                    }
-                }
-                continue;
-            }
-            for &row in &*band {
-                in_use |= row;
-            }
-            transpose_band(band);
-            for (place, row) in band.iter_mut().enumerate() {
-                for (word, bits) in std::mem::take(row).0.into_iter().enumerate() {
-                    columns.rows[64 * word + place].0[quarter] = bits;
-                }
+            firsts[quarter] = end;
+            for place in ones(taken.0[quarter]) {
+                in_use |= rows[place];
+                self.bands.as_flattened_mut()[end % LANES] = std::mem::take(&mut rows[place]);
+                end += 1;
             }
         }
-        let mut len = 0;
-        for (word, &bits) in in_use.0.iter().enumerate() {
-            for bit in ones(bits) {
-                out.places[len % LANES] = (64 * word + bit) as u8;
-                out.lanes[len % LANES] = std::mem::take(&mut columns.rows[64 * word + bit]);
+        let height = end.next_power_of_two().clamp(8, 64);
+        for band in &mut self.bands[..end.div_ceil(64)] {
+            transpose_squares(band, height);
+        }
+
+        let (mut len, bands) = (0, firsts.map(|first| &self.bands[first / 64 % 4]));
+        for (word, &lanes) in in_use.0.iter().enumerate() {
+            for lane in ones(lanes) {
+                let (row, square) = (lane & (height - 1), lane & !(height - 1));
+                for quarter in 0..4 {
+                    let column = bands[quarter][row].0[word] >> ((square + firsts[quarter]) % 64);
+                    out.lanes[len % LANES].0[quarter] = match bits.are_native() {
+                        true => bits.deposit(column, taken.0[quarter]),
+                        false => column & taken.0[quarter],
+                    };
+                }
+                out.places[len % LANES] = (64 * word + lane) as u8;
                 len += 1;
             }
         }
         out.len = len;
+    }
+}
+
+/// Transposes each square of so many bits a side in the first rows of a band.
+#[inline(always)]
+fn transpose_squares(band: &mut Band, side: usize) {
+    if side == 64 {
+        return transpose_band(band);
+    }
+    for rows in band[..side].as_chunks_mut().0 {
+        swap_eight::<1>(rows);
+    }
+    for rows in band[..side].as_chunks_mut::<16>().0 {
+        for low in 0..8 {
+            swap(rows, [low, low + 8], 8);
+        }
+    }
+    if side == 32 {
+        for low in 0..16 {
+            swap(band, [low, low + 16], 16);
+        }
     }
 }
 
@@ -140,21 +166,27 @@ pub fn band_column(band: &Band, lane: usize) -> u64 {
     band[lane % 64].0[lane / 64 % 4]
 }
 
-/// Three rounds on rows that are `STEP` apart. Each swaps the two off-diagonal quarters of squares.
+/// Three rounds of swaps, on rows that are `STEP` apart.
 #[inline(always)]
 fn swap_eight<const STEP: usize>(rows: &mut [Lanes; 8]) {
     #[inline(always)]
-    fn round(rows: &mut [Lanes; 8], lows: [usize; 4], apart: usize, shift: usize) {
-        let low_half = u64::MAX / ((1 << shift) + 1);
+    fn round(rows: &mut [Lanes; 8], lows: [usize; 4], apart: usize, half: usize) {
         for low in lows {
-            let (a, b) = (rows[low], rows[low + apart]);
-            rows[low] = a.zip(b, |a, b| a & low_half | b << shift & !low_half);
-            rows[low + apart] = a.zip(b, |a, b| a >> shift & low_half | b & !low_half);
+            swap(rows, [low, low + apart], half);
         }
     }
     round(rows, [0, 1, 2, 3], 4, 4 * STEP);
     round(rows, [0, 1, 4, 5], 2, 2 * STEP);
     round(rows, [0, 2, 4, 6], 1, STEP);
+}
+
+/// For two rows, swaps the off-diagonal quarters of squares that have twice `half` bits a side.
+#[inline(always)]
+fn swap(rows: &mut [Lanes], [low, high]: [usize; 2], half: usize) {
+    let (a, b, low_half) = (rows[low], rows[high], u64::MAX / ((1 << half) + 1));
+    let differences = a.zip(b, |a, b| (a >> half ^ b) & low_half);
+    rows[low] = a.zip(differences, |a, differences| a ^ differences << half);
+    rows[high] = b.zip(differences, |b, differences| b ^ differences);
 }
 
 #[cfg(test)]
@@ -166,7 +198,7 @@ mod tests {
     fn thin_and_full_tiles_are_transposed_as_bit_by_bit() {
         let (mut random, mut transposer) = (fastrand::Rng::with_seed(1), Transposer::new());
         for cpu in CpuPath::available() {
-            for count in [0, 1, 100, 200, 3000, 200_000] {
+            for count in [0, 1, 8, 9, 16, 17, 30, 60, 70, 100, 200, 400, 3000, 200_000, 5] {
                 let [mut rows, mut columns] = [[Lanes::NONE; LANES]; 2];
                 for _ in 0..count {
                     let (row, lane) = (random.usize(..LANES), random.usize(..LANES));
@@ -178,7 +210,7 @@ mod tests {
                 let mut found = TileRows::new();
                 cpu.call(
                     #[inline(always)]
-                    |_| transposer.finish(&mut found),
+                    |bits| transposer.finish(bits, &mut found),
                 );
                 assert!(found.iter().eq(filled(columns)), "{count}");
             }

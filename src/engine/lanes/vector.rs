@@ -33,11 +33,6 @@ impl Lanes {
     }
 
     #[inline(always)]
-    pub(super) fn count(self) -> u32 {
-        self.0.iter().map(|word| word.count_ones()).sum()
-    }
-
-    #[inline(always)]
     pub(super) fn has(self, lane: usize) -> bool {
         self.0[lane / 64 % 4] >> (lane % 64) & 1 == 1
     }
