@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crossbeam::channel::{Receiver, TryRecvError};
 use mpi::Threading;
-use mpi::datatype::PartitionMut;
+use mpi::datatype::{Equivalence, PartitionMut};
 use mpi::environment::Universe;
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, CommunicatorCollectives, Destination, Source};
@@ -12,12 +12,16 @@ use mpi::traits::{Communicator, CommunicatorCollectives, Destination, Source};
 use super::cluster::{Cluster, Packet};
 use crate::base::{Error, Result};
 
-/// Packets for one rank travel together, once they have this many bytes.
-const MESSAGE_BYTES: usize = 128 << 10;
+/// Packets for one rank travel together, since each message waits for a nap or two on its way. The
+/// messages for all ranks share the first room, but none has less than the second.
+const ROOM_FOR_MESSAGES: usize = 2 << 20;
+const LEAST_MESSAGE: usize = 128 << 10;
 /// MPI's counts have 32 bits, so one gathering moves at most this much from all ranks together.
 const GATHER_BYTES: usize = 1 << 30;
 /// MPI waits by spinning, which would take a core from the threads. So this thread polls and naps.
 const NAP: Duration = Duration::from_micros(500);
+/// While the threads wait for the network, or have finished, polling takes nothing from them.
+const SHORT_NAP: Duration = Duration::from_micros(20);
 /// Where launchers tell how many processes they started.
 const LAUNCHER_SIZES: [&str; 3] = ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"];
 
@@ -89,14 +93,16 @@ impl Cluster for Mpi {
         deliver: &mut dyn FnMut(&[u8]),
         abandoned: &dyn Fn() -> bool,
     ) {
-        let mut round = Round { world: &self.world, deliver, peers_done: 0 };
+        let (world, outgoing) = (&self.world, &outgoing);
+        let mut round = Round { world, outgoing, deliver, threads_done: false, peers_done: 0 };
+        let message_bytes = (ROOM_FOR_MESSAGES / self.ranks()).max(LEAST_MESSAGE);
         let mut messages = vec![Vec::new(); self.ranks()];
         loop {
             match outgoing.try_recv() {
                 Ok(Packet { rank, bytes }) => {
                     messages[rank].extend((bytes.len() as u32).to_le_bytes());
                     messages[rank].extend(bytes);
-                    if messages[rank].len() >= MESSAGE_BYTES {
+                    if messages[rank].len() >= message_bytes {
                         round.send(rank, &messages[rank]);
                         messages[rank].clear();
                     }
@@ -105,6 +111,7 @@ impl Cluster for Mpi {
                 Err(TryRecvError::Disconnected) => break,
             }
         }
+        round.threads_done = true;
         if abandoned() {
             return;
         }
@@ -123,7 +130,9 @@ impl Cluster for Mpi {
 
 struct Round<'a> {
     world: &'a SimpleCommunicator,
+    outgoing: &'a Receiver<Packet>,
     deliver: &'a mut dyn FnMut(&[u8]),
+    threads_done: bool,
     peers_done: usize,
 }
 
@@ -140,11 +149,24 @@ impl Round<'_> {
         });
     }
 
+    fn nap(&self) {
+        let threads_wait = self.threads_done || self.outgoing.is_full();
+        std::thread::sleep(if threads_wait { SHORT_NAP } else { NAP });
+    }
+
     fn receive_or_nap(&mut self) {
         // A probe that finds nothing may still fetch a message, which the next one then finds.
         let probe = || self.world.any_process().immediate_matched_probe();
-        let Some(found) = probe().or_else(probe) else { return std::thread::sleep(NAP) };
-        let (message, _) = mpi::point_to_point::MatchedReceiveVec::matched_receive_vec::<u8>(found);
+        let Some((found, status)) = probe().or_else(probe) else { return self.nap() };
+        let mut message = vec![0u8; status.count(u8::equivalent_datatype()) as usize];
+        // The rest of a long message comes only when its sender wakes, so this wait must not spin.
+        mpi::request::scope(|scope| {
+            let mut request = found.immediate_matched_receive_into(scope, &mut message[..]);
+            while let Err(pending) = request.test() {
+                request = pending;
+                self.nap();
+            }
+        });
         self.peers_done += usize::from(message.is_empty());
         let mut rest = &message[..];
         while let Some((length, after)) = rest.split_first_chunk() {
