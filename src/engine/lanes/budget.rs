@@ -12,8 +12,10 @@ const SPILL_SLOWDOWN: f64 = 1.2;
 pub fn needs(costs: Costs, planes: usize, ranks: usize) -> Needs {
     let engine = Needs::of_engine(costs.shards, 2.0 * MOST_BATCH, ranks);
     let batches = costs.shards * planes as f64;
+    // A rank needs a set of the tier below unless other ranks own all the sets that read it.
+    let feed_share = 1.0 - (1.0 - 1.0 / ranks as f64).powf(costs.feed_readers);
     Needs {
-        fixed: engine.fixed + costs.shared_bytes,
+        fixed: engine.fixed + costs.shared_bytes + feed_share * costs.feed_bytes,
         per_thread: engine.per_thread + costs.thread_bytes + LEAST_BATCH * batches,
         wanted: 0.0,
         wanted_per_thread: MOST_BATCH * batches,

@@ -88,8 +88,12 @@ pub trait TableRows: Sync {
 pub struct Costs {
     /// The most panels of any of those tiers, or the table's shards if they are more.
     pub shards: f64,
-    /// Bytes that each rank keeps in memory: the tables of sets, and one distance of the tier below.
+    /// Bytes of the tables of sets, which each rank keeps in memory.
     pub shared_bytes: f64,
+    /// Bytes of the largest distance of the tier below.
+    pub feed_bytes: f64,
+    /// The sets that a capture turns into one set of the tier below.
+    pub feed_readers: f64,
     /// Bytes of the panel in a thread's hands.
     pub thread_bytes: f64,
     /// Bytes of working state at its peak.

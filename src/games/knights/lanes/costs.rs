@@ -63,6 +63,8 @@ pub fn costs(tier: KnightTier) -> Option<Costs> {
     let shard_entries = shard_target(3 * entries as u128) as f64 / 2.0;
     let lower_rows = stages.iter().rev().skip(1).map(|stage| stage.rows).fold(0.0, f64::max);
     let tables = most(&|it| (70.0 + 4.0 * it.jumps) * it.legal + 60.0 * it.capturing);
+    let in_hand =
+        |it: &Stage| (200.0 + 150.0 * layers) * it.most_rows + 5.0 * (it.legal + it.capturing);
     let visits: f64 = stages.iter().map(|it| it.rows * it.jumps).sum();
     // Games on narrow and crowded boards last longer, so each row is visited in more passes.
     let length = (900.0 + 2000.0 * tier.crowding()) / f64::from(tier.board.width().pow(2));
@@ -70,8 +72,10 @@ pub fn costs(tier: KnightTier) -> Option<Costs> {
     let set_up: f64 = stages.iter().map(|it| it.legal * it.jumps + 10.0 * it.capturing).sum();
     Some(Costs {
         shards: most(&|stage| stage.legal / 2.0 / LANES as f64).max(entries / shard_entries).ceil(),
-        shared_bytes: tables + 20.0 * layers * lower_rows,
-        thread_bytes: most(&|it| (200.0 + 150.0 * layers) * it.most_rows) + 5.0 * shard_entries,
+        shared_bytes: tables,
+        feed_bytes: 20.0 * layers * lower_rows,
+        feed_readers: f64::from(field(tier.board).count_ones() + 1 - tier.knights),
+        thread_bytes: most(&in_hand) + 5.0 * shard_entries,
         state_bytes: (45.0 * layers.sqrt() * most(&|stage| stage.rows)).max(entries),
         core_seconds: (visit_nanos * visits + 100.0 * set_up + 4.0 * entries) / 1e9,
     })
