@@ -4,8 +4,8 @@
     scripts/results.py target/release/knightbreak --tables /var/tmp/results
 
 What is found goes to docs/results.jsonl, game by game, so a run can be stopped at any time. Games that
-stand there as proved are passed over, unless --again is given. All of them together take about four
-core-hours, 7 GB of memory and 5 GB of disk.
+stand there as proved are passed over, unless --again is given. `build --dry-run` tells what each
+takes.
 """
 
 import json
@@ -23,13 +23,15 @@ HEIGHTS = range(4, 9)
 # By the jumps of a turn: every board of up to so many squares is solved.
 MOST_SQUARES = {"j1": 30, "j2": 25, "j3": 25}
 BEYOND = ["8x4", "8x4r2", "7x5", "6x6", "8x8k4"]
-GROUPS = ["beyond", *MOST_SQUARES]
+RECORD_BOARDS = ["4x8", "5x7", "5x8", "8x5", "6x7", "7x6", "8x8k4j3", "5x6r3j3"]
+LISTED = {"records": RECORD_BOARDS, "beyond": BEYOND}
+GROUPS = [*LISTED, *MOST_SQUARES]
 
 
 def games(*groups: str) -> list[str]:
-    """Those of `beyond`, and all with the turn of `j1`, `j2` or `j3`, by the size of the board."""
+    """Those that are listed, and all with the turn of `j1`, `j2` or `j3`, by the size of the board."""
     boards = sorted((w * h, w, h) for w in WIDTHS for h in HEIGHTS)
-    return (BEYOND if "beyond" in groups else []) + [
+    return [game for group in groups for game in LISTED.get(group, [])] + [
         f"{width}x{height}r{ranks}{group}".replace("r1", "").replace("j1", "")
         for group in groups
         for squares, width, height in boards
@@ -139,13 +141,14 @@ def main() -> int:
         "--again", action="store_true", help="redo the proved games too"
     )
     parser.add_argument("--sample", type=int, help="check so many entries, not all")
+    parser.add_argument("--only", nargs="+", choices=games(*GROUPS), metavar="GAME")
     args = parser.parse_args()
     solver, records = (
         Solver(Binary(args.binary, args.tables), args.sample),
         read_records(),
     )
     # The proof of a board's largest game covers its smaller ones.
-    in_order = sorted(
+    in_order = args.only or sorted(
         games(*GROUPS), key=lambda game: game.partition("r")[2], reverse=True
     )
     for game in in_order if args.binary and not args.check else ():
