@@ -5,7 +5,7 @@
 
 Options that it does not know are passed on to `build`. A game that `build` refuses with exit
 code 2, as it does if the method does not serve it, is counted apart. `cargo test` covers the
-games of up to 1.5 million entries. All 96 take some core-hours, 7 GB of memory and 5 GB of disk.
+games of up to 1.5 million entries. All of them take some core-hours.
 """
 
 import argparse

@@ -5,7 +5,7 @@
     scripts/performance.py target/release/knightbreak RELEASE --tables DIR --yardstick PROGRAM
 
 RELEASE is a checkout of commit c982fa4, after `cargo build --release`.
- The flag keeps each vector kernel's name for the profile.
+The flag keeps each vector kernel's name for the profile.
 It needs Linux, GNU time, perf and Open MPI, a quiet machine, 8 GB of memory and about 20 minutes.
 --parts measures only some tables, and --check prints them and leaves the page alone.
 """
