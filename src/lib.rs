@@ -1,7 +1,7 @@
 //! Builds and probes exact tablebases for Knight Break, Kubus Magikus and pawnless chess.
 //!
-//! The `knightbreak` command builds the tables. This library opens a folder of them and probes it,
-//! from any number of threads:
+//! A [`Build`] or the `knightbreak` command makes the tables, and a [`Sampler`] draws positions from
+//! them. A [`Tablebase`] opens a folder of them and probes it, from any number of threads:
 //!
 //! ```
 //! use knightbreak::{Position, Tablebase, Value};
@@ -26,17 +26,20 @@ mod engine;
 mod export;
 mod game;
 mod games;
+mod python;
 mod stats;
 mod store;
 mod tablebase;
 mod verify;
 mod web;
 
-pub use base::{Error, Result, Value};
-pub use catalog::{Analysis, Game, Line, LineEnd, Move, Position, RatedMove, Tablebase};
+pub use base::{Error, Progress, Result, Value};
+pub use catalog::{Analysis, Build, Game, Line, LineEnd, Move, Position, RatedMove, Tablebase};
+pub use export::{RatedPosition, Sampler};
 pub use game::Side;
 
-/// The insides, for this crate's own binary, tests and benchmarks. Any release may change them.
+/// The insides, for this crate's own binary, Python package, tests and benchmarks. Any release may
+/// change them.
 #[doc(hidden)]
 pub mod unstable {
     pub use crate::cli::main;
@@ -55,6 +58,9 @@ pub mod unstable {
     }
     pub mod games {
         pub use crate::games::*;
+    }
+    pub mod python {
+        pub use crate::python::*;
     }
     pub mod stats {
         pub use crate::stats::*;

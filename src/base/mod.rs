@@ -22,4 +22,4 @@ pub use mistake::{ErrorData, Mistake};
 pub use numbers::{Bytes, grouped};
 pub use progress::{Progress, Silent};
 pub use value::{Code, MAX_DISTANCE, Outcome, Score, Value};
-pub(crate) use workers::share;
+pub(crate) use workers::{MOST_THREADS, expect_threads, on_threads, share};

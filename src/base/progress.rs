@@ -2,7 +2,9 @@
 
 use super::{Error, Result};
 
-/// Hears from long work, on any of its threads.
+/// Hears from long work, on any of its threads. By default each method does nothing.
+///
+/// Texts are for people, and may change. Only the ratio of a stage's units means anything.
 pub trait Progress: Sync {
     /// A stage begins, which has this many units of work, or an unknown number.
     fn begin(&self, _stage: &str, _units: Option<u64>) {}
@@ -16,12 +18,13 @@ pub trait Progress: Sync {
     /// Something that the user should know, and that stays on the screen.
     fn notice(&self, _text: &str) {}
 
-    /// Whether the work should stop soon.
+    /// Whether the work should stop soon. It then ends with [`Error::Interrupted`].
     fn interrupted(&self) -> bool {
         false
     }
 
     /// The same as an error, for use with `?`.
+    #[doc(hidden)]
     fn go_on(&self) -> Result<()> {
         if self.interrupted() { Err(Error::Interrupted) } else { Ok(()) }
     }

@@ -1,8 +1,34 @@
-//! Sharing a stream of jobs among threads that each keep a state.
+//! Pools of threads, and sharing a stream of jobs among threads that each keep a state.
 
 use std::sync::Mutex;
 
-use crate::base::{Progress, Result, lock};
+use crate::base::{Error, Progress, Result, lock};
+
+/// The most threads that any work may ask for.
+pub const MOST_THREADS: usize = 1024;
+
+/// Refuses a number of threads that is past the limits.
+pub fn expect_threads(threads: Option<usize>) -> Result<()> {
+    match threads {
+        None | Some(1..=MOST_THREADS) => Ok(()),
+        Some(count) => Err(Error::input(format!("give 1 to {MOST_THREADS} threads, not {count}"))),
+    }
+}
+
+/// Runs the work on a pool of its own, which by default has a thread for each core.
+///
+/// The global pool would not do for a library: a forked process has the pool but not its threads.
+pub fn on_threads<R: Send>(
+    threads: Option<usize>,
+    work: impl FnOnce() -> Result<R> + Send,
+) -> Result<R> {
+    expect_threads(threads)?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
+    let pool = pool.map_err(|error| {
+        Error::Resources(format!("cannot start the threads: {error}; ask for fewer"))
+    })?;
+    pool.install(work)
+}
 
 /// Does every job on the current pool of threads, and gives back each thread's state.
 ///

@@ -5,6 +5,8 @@
 
 mod analysis;
 pub(crate) mod any;
+mod building;
+mod encoding;
 pub(crate) mod folder;
 mod game;
 mod perft;
@@ -21,6 +23,8 @@ pub use crate::games::Label;
 pub use analysis::{Analysis, Line, LineEnd, RatedMove, Verdict};
 pub use any::{AnyGame, AnyPosition, TableId};
 pub(crate) use any::{with_game, with_position, with_tier};
+pub use building::Build;
+pub use encoding::Encoding;
 pub use game::Game;
 pub use perft::perft;
 pub use position::{Move, Position};

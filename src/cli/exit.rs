@@ -1,7 +1,7 @@
 //! Exit codes.
 
+use std::ffi::OsString;
 use std::io::Write;
-use std::process::ExitCode;
 
 use clap::error::{ContextKind, ContextValue};
 
@@ -39,16 +39,10 @@ impl From<&Error> for Exit {
     }
 }
 
-impl From<Exit> for ExitCode {
-    fn from(exit: Exit) -> Self {
-        Self::from(exit as u8)
-    }
-}
-
 /// Prints help, the version or a fault in the arguments, which is JSON if that was asked for.
-pub fn after_usage(usage: clap::Error) -> ExitCode {
+pub fn after_usage(usage: clap::Error, args: &[OsString]) -> Exit {
     let usage = &with_quoting_tip(usage);
-    let wants_json = std::env::args_os().take_while(|arg| arg != "--").any(|arg| arg == "--json");
+    let wants_json = args.iter().take_while(|&arg| arg != "--").any(|arg| arg == "--json");
     if wants_json && usage.use_stderr() {
         let text = usage.to_string();
         let message = text.trim_start_matches("error: ").split_whitespace().collect::<Vec<_>>();
@@ -56,7 +50,7 @@ pub fn after_usage(usage: clap::Error) -> ExitCode {
         writeln!(std::io::stdout(), "{}", serde_json::json!(data)).ok();
     }
     usage.print().ok();
-    if usage.use_stderr() { Exit::BadInput } else { Exit::Done }.into()
+    if usage.use_stderr() { Exit::BadInput } else { Exit::Done }
 }
 
 /// A stray `w` or `b` is the side to move of a position that the shell has split.

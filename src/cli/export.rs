@@ -10,7 +10,7 @@ use super::{Context, Exit, Meter};
 use crate::base::{Error, Progress, Result};
 use crate::catalog::{Game, Move};
 use crate::claims::Wdl;
-use crate::export::{Export, Exported, Filter, Listed, Sample};
+use crate::export::{Export, Filter, Listed, RatedPosition, Sample};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
@@ -55,13 +55,13 @@ pub struct Args {
     #[arg(long, value_enum, value_delimiter = ',', ignore_case = true, help_heading = "Filters")]
     value: Vec<Wdl>,
     /// Only these distances, such as 7, 5..9, 11.. or ..3
-    #[arg(long, value_name = "RANGE", value_parser = range, help_heading = "Filters")]
+    #[arg(long, value_name = "RANGE", value_parser = parse_range, help_heading = "Filters")]
     distance: Option<RangeInclusive<u32>>,
     /// Let draws pass --distance, though they have none
     #[arg(long, requires = "distance", help_heading = "Filters")]
     keep_draws: bool,
     /// Only so many knights a side, such as 3 or 2..4
-    #[arg(long = "knights", value_name = "RANGE", value_parser = range, help_heading = "Filters")]
+    #[arg(long = "knights", value_name = "RANGE", value_parser = parse_range, help_heading = "Filters")]
     men: Option<RangeInclusive<u32>>,
     /// Only where a single move wins
     #[arg(long, help_heading = "Filters")]
@@ -106,11 +106,6 @@ impl Args {
         let mut lister = Lister { format, game, best_move, best_moves, headed: false };
         self.threads.run(|| {
             let meter = Meter::new();
-            if export.filter.drops_draws() {
-                meter.notice(
-                    "note: --distance leaves out the draws, which have none; add --keep-draws",
-                );
-            }
             let Listed { count, only_calm } = export.run(&tablebase, &meter, |batch| {
                 lister.rows(batch).and_then(|text| meter.write_out(&text)).map_err(output_error)
             })?;
@@ -154,8 +149,8 @@ struct Lister {
 }
 
 impl Lister {
-    fn rows(&mut self, batch: &[Exported]) -> io::Result<Vec<u8>> {
-        let records = batch.iter().map(|Exported { position, value, best }| Record {
+    fn rows(&mut self, batch: &[RatedPosition]) -> io::Result<Vec<u8>> {
+        let records = batch.iter().map(|RatedPosition { position, value, best }| Record {
             game: position.family().unwrap_or(&self.game),
             position: position.to_string(),
             value: value.name(),
@@ -189,7 +184,7 @@ impl Lister {
 }
 
 /// Reads `7`, `5..9`, `5-9`, `11..` or `..3`. Both ends are included.
-fn range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+pub fn parse_range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
     let ends = ["..=", "..", "-"].into_iter().find_map(|mark| text.split_once(mark));
     let (least, most) = ends.unwrap_or((text, text));
     let end =

@@ -27,6 +27,7 @@ mod tables;
 mod threads;
 mod verify;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::LazyLock;
@@ -36,7 +37,9 @@ use clap::{Parser, Subcommand};
 use crate::base::{CpuPath, Result};
 use context::Context;
 use exit::Exit;
+pub(crate) use export::parse_range;
 use meter::Meter;
+pub(crate) use size::parse_size;
 
 static VERSION: LazyLock<String> = LazyLock::new(|| {
     let path = CpuPath::chosen().map_or("none", CpuPath::name);
@@ -100,11 +103,18 @@ impl Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let cli = match Cli::try_parse() {
+    run(&Vec::from_iter(std::env::args_os())).into()
+}
+
+/// Runs a command line, which starts with the program's name, and gives its exit code.
+///
+/// It takes over the process's signals, so the process should end afterwards.
+pub fn run(args: &[OsString]) -> u8 {
+    let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
-        Err(usage) => return exit::after_usage(usage),
+        Err(usage) => return exit::after_usage(usage, args) as u8,
     };
     signals::survive_limits(cli.json);
     let context = Context::new(cli.tables, cli.json);
-    cli.command.run(&context).unwrap_or_else(|error| context.report(&error)).into()
+    cli.command.run(&context).unwrap_or_else(|error| context.report(&error)) as u8
 }

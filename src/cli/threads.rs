@@ -1,14 +1,12 @@
 //! The option `--threads`, for commands that work on a pool of threads.
 
-use crate::base::{Error, Result};
-
-const MOST_THREADS: i64 = 1024;
+use crate::base::{MOST_THREADS, Result, on_threads};
 
 /// How many threads to use.
 #[derive(clap::Args)]
 pub struct Threads {
     /// The number of threads [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS as i64))]
     threads: Option<u16>,
 }
 
@@ -26,10 +24,6 @@ impl Threads {
 
     /// Runs the work on a pool of that size.
     pub fn run<R: Send>(&self, work: impl FnOnce() -> Result<R> + Send) -> Result<R> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
-        let pool = pool.build().map_err(|error| {
-            Error::Resources(format!("cannot start the threads: {error}; ask for fewer"))
-        })?;
-        pool.install(work)
+        on_threads(self.asked(), work)
     }
 }

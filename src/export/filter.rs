@@ -32,7 +32,9 @@ impl Filter {
     /// Refuses conditions that contradict each other, before a long walk finds nothing.
     pub fn expect_possible(&self) -> Result<()> {
         let wants_win = self.only_move || self.only_capture;
-        let cause = if self.drops_draws() && self.values.iter().all(|&it| it == Wdl::Draw) {
+        let cause = if [&self.distances, &self.men].into_iter().flatten().any(|it| it.is_empty()) {
+            "a range is empty; give its lower end first"
+        } else if self.drops_draws() && self.values.iter().all(|&it| it == Wdl::Draw) {
             "a draw has no distance; leave out --distance"
         } else if wants_win && !self.wants(Wdl::Win) {
             "a position where one move wins is a win; change --value"

@@ -7,6 +7,7 @@
 pub(crate) mod balanced;
 mod filter;
 mod rare;
+mod sampler;
 
 use std::ops::Range;
 
@@ -18,6 +19,7 @@ use crate::claims::Wdl;
 use crate::tablebase::Prober;
 pub use filter::{Filter, is_zugzwang};
 use rare::Stored;
+pub use sampler::Sampler;
 
 const NUMBERS_A_BATCH: u128 = 1024;
 /// A walk that finds fewer than [`FEW`] positions in so many numbers has met rare ones.
@@ -26,8 +28,10 @@ const FEW: usize = 25;
 /// A balanced sample is held in memory.
 const LARGEST_BALANCED: u64 = 10_000_000;
 
-/// A position that is exported.
-pub struct Exported {
+/// A position and what it is worth.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RatedPosition {
     /// The position.
     pub position: Position,
     /// Its value for the side to move.
@@ -45,7 +49,7 @@ pub struct Listed {
 }
 
 /// How a sample is drawn. No position comes twice.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Sample {
     /// The most positions.
     pub size: u64,
@@ -75,9 +79,13 @@ impl Export {
         &self,
         tablebase: &Tablebase,
         progress: &dyn Progress,
-        mut take: impl FnMut(&[Exported]) -> Result<()>,
+        mut take: impl FnMut(&[RatedPosition]) -> Result<()>,
     ) -> Result<Listed> {
         self.filter.expect_possible()?;
+        if self.filter.drops_draws() {
+            progress
+                .notice("note: --distance leaves out the draws, which have none; add --keep-draws");
+        }
         let tables = self.filter.tables(&self.game)?;
         let population = Population::new(tablebase, &self.game, tables, self.reachable, progress)?;
         let mut walk = Walk {
@@ -91,19 +99,24 @@ impl Export {
         };
         match self.sample {
             None => walk.all(&population),
+            Some(Sample { size: 0, .. }) => Ok(()),
             Some(sample) if sample.balanced => walk.balanced(&population, sample),
             Some(sample) => walk.even(&population, sample),
         }?;
         Ok(Listed { count: walk.count, only_calm: walk.only_calm })
     }
 
-    fn look_up(&self, prober: &mut Prober, position: Position) -> Result<Option<Exported>> {
+    fn look_up(&self, prober: &mut Prober, position: Position) -> Result<Option<RatedPosition>> {
         let Some(value) = self.filter.value_if_admitted(prober, &position)? else {
             return Ok(None);
         };
         let moves = if self.moves { prober.analyse(&position)?.moves } else { Vec::new() };
         let keeping = moves.into_iter().filter(|rated| Wdl::from(rated.value) == value.into());
-        Ok(Some(Exported { position, value, best: keeping.map(|rated| rated.played).collect() }))
+        Ok(Some(RatedPosition {
+            position,
+            value,
+            best: keeping.map(|rated| rated.played).collect(),
+        }))
     }
 }
 
@@ -112,7 +125,7 @@ struct Walk<'a> {
     export: &'a Export,
     tablebase: &'a Tablebase,
     progress: &'a dyn Progress,
-    take: &'a mut dyn FnMut(&[Exported]) -> Result<()>,
+    take: &'a mut dyn FnMut(&[RatedPosition]) -> Result<()>,
     count: u64,
     only_calm: bool,
     /// The first [`FEW`] positions that were handed over.
@@ -191,7 +204,7 @@ impl Walk<'_> {
         let wanted = export.sample.map_or(u64::MAX, |sample| sample.size);
         let firsts = places.step_by(NUMBERS_A_BATCH as usize);
         let batches = firsts.map(|first| first..end.min(first + NUMBERS_A_BATCH));
-        let look_up = |prober: &mut Prober, places: Range<u128>| -> Result<Vec<Exported>> {
+        let look_up = |prober: &mut Prober, places: Range<u128>| -> Result<Vec<RatedPosition>> {
             let positions = places.filter_map(position_at);
             positions.filter_map(|position| export.look_up(prober, position).transpose()).collect()
         };

@@ -35,7 +35,7 @@ pub use preamble::Preamble;
 pub use reader::Reader;
 pub use recode::recode;
 pub use record::{read_record, write_record};
-pub use source::Access;
+pub use source::{Access, hold_open_files};
 pub use summary::{Summary, Tally};
 pub use table::{Place, Table};
 

@@ -122,6 +122,11 @@ impl Drop for Source {
     }
 }
 
+/// Keeps other threads off the list of open files until the result is dropped, as a fork must.
+pub fn hold_open_files() -> impl Sized + 'static {
+    lock(&KEPT_OPEN)
+}
+
 /// Opens what must be a plain file.
 pub fn open_file(path: &Path) -> Result<File> {
     // Opening a pipe would wait for ever, so look first.

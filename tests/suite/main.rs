@@ -19,6 +19,7 @@ mod knights_expected;
 mod knights_properties;
 mod lanes;
 mod layers;
+mod library;
 mod probe;
 mod probing_faults;
 mod proofs;

@@ -1,7 +1,8 @@
 //! Tables of the cells that men reach, worked out once for each geometry.
 
 use std::iter::successors;
-use std::sync::OnceLock;
+
+use once_cell::race::OnceBox;
 
 use super::cells::{ByCell, Set, members, only};
 use super::geometry::Step;
@@ -24,7 +25,8 @@ impl Board {
     /// The shared tables of a geometry.
     #[inline]
     pub fn of(geometry: Geometry) -> &'static Self {
-        static BOARDS: [OnceLock<Box<Board>>; Geometry::ALL.len()] = [const { OnceLock::new() }; _];
+        // It takes no lock, which a fork could leave held for ever.
+        static BOARDS: [OnceBox<Board>; Geometry::ALL.len()] = [const { OnceBox::new() }; _];
         BOARDS[geometry as usize].get_or_init(|| Box::new(Self::new(geometry)))
     }
 

@@ -1,6 +1,6 @@
 //! The legal pairs of kings, with those that a symmetry relates counted as one.
 
-use std::sync::OnceLock;
+use once_cell::race::OnceBox;
 
 use super::board::Board;
 use super::cells::{ByCell, has};
@@ -27,8 +27,8 @@ pub struct KingPairs {
 impl KingPairs {
     /// The shared rows of a geometry.
     pub fn of(geometry: Geometry) -> &'static Self {
-        static PAIRS: [OnceLock<Box<KingPairs>>; Geometry::ALL.len()] =
-            [const { OnceLock::new() }; _];
+        // It takes no lock, which a fork could leave held for ever.
+        static PAIRS: [OnceBox<KingPairs>; Geometry::ALL.len()] = [const { OnceBox::new() }; _];
         PAIRS[geometry as usize].get_or_init(|| Box::new(Self::new(geometry)))
     }
 

@@ -2,7 +2,7 @@
 //!
 //! That order does not depend on how many places there are, so one set of tables serves all.
 
-use std::sync::LazyLock;
+use once_cell::race::OnceBox;
 
 static BINOMIALS: [[u64; 65]; 65] = {
     let mut table = [[0; 65]; 65];
@@ -32,7 +32,10 @@ fn rank_above(set: u64, lower: u32) -> u64 {
 
 /// The set of `members` bits that has this rank.
 pub fn unrank(mut rank: u64, members: u32) -> u64 {
-    let (mut set, mut place) = (0, 63);
+    // The highest member is found by halving, and the others lie a short way below it.
+    let raise =
+        |place, step| if choose(place + step, members) <= rank { place + step } else { place };
+    let (mut set, mut place) = (0, [32, 16, 8, 4, 2, 1].into_iter().fold(0, raise));
     for nth in (1..=members).rev() {
         while choose(place, nth) > rank {
             place -= 1;
@@ -69,7 +72,9 @@ pub struct Ranker {
 impl Ranker {
     /// The shared tables.
     pub fn get() -> &'static Self {
-        static RANKER: LazyLock<Box<Ranker>> = LazyLock::new(|| {
+        // It takes no lock, which a fork could leave held for ever.
+        static RANKER: OnceBox<Ranker> = OnceBox::new();
+        RANKER.get_or_init(|| {
             let mut middle = Box::new([[0; _]; 13]);
             for (lower, ranks) in (0..).zip(middle.iter_mut()) {
                 *ranks = std::array::from_fn(|set| rank_above((set as u64) << 12, lower) as u32);
@@ -83,8 +88,7 @@ impl Ranker {
             }
             let low = std::array::from_fn(|set| rank_above(set as u64, 0) as u16);
             Box::new(Ranker { low, middle, high })
-        });
-        &RANKER
+        })
     }
 
     /// The number of smaller sets with as many members.

@@ -9,6 +9,7 @@ mod calm;
 mod census;
 mod combinations;
 mod counts;
+mod encoding;
 mod evaluate;
 mod family;
 mod kernel;
@@ -28,6 +29,7 @@ mod verify;
 
 pub use board::{Board, leaps, leaps_twice, squares};
 pub use calm::{CalmIndex, KeptRow};
+pub use encoding::Encoding;
 pub use kernel::KnightKernel;
 pub use legal::LegalIndex;
 pub use position::{Jump, Position};

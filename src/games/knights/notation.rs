@@ -36,7 +36,12 @@ fn read_position(text: &str) -> Result<Position, Mistake> {
         })
         .ok_or_else(missing_side)?;
     let (jumps_left, jumps) = read_turn(fields)?;
+    expect_legal(Position { board, jumps, jumps_left, side, white, black })
+}
 
+/// Refuses knights that no game has, though each stands on a square of its own.
+pub fn expect_legal(position: Position) -> Result<Position, Mistake> {
+    let Position { board, white, black, .. } = position;
     let (whites, blacks) = (white.count_ones(), black.count_ones());
     if whites != blacks {
         let message = format!(
@@ -52,7 +57,7 @@ fn read_position(text: &str) -> Result<Position, Mistake> {
                     the game; White (N) starts at the bottom, which is written last";
         return Err(Mistake::new("several_arrived", message));
     }
-    Ok(Position { board, jumps, jumps_left, side, white, black })
+    Ok(position)
 }
 
 fn read_board(text: &str) -> Result<(Board, u64, u64), Mistake> {
@@ -186,13 +191,18 @@ pub fn diagram(position: &Position) -> String {
     text + "\n"
 }
 
+fn square_letters(square: u8) -> [u8; 2] {
+    [b'a' + square % 8, b'1' + square / 8]
+}
+
 fn square_name(square: u8) -> String {
-    [char::from(b'a' + square % 8), char::from(b'1' + square / 8)].iter().collect()
+    square_letters(square).map(char::from).iter().collect()
 }
 
 impl fmt::Display for Jump {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&(square_name(self.from) + &square_name(self.to)))
+        let letters = [self.from, self.to].map(square_letters);
+        f.pad(str::from_utf8(letters.as_flattened()).map_err(|_| fmt::Error)?)
     }
 }
 

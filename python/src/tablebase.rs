@@ -1,0 +1,131 @@
+//! A folder of tables. Every call that reads one releases the interpreter's lock.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use knightbreak::Side;
+use knightbreak::unstable::python as inside;
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+
+use crate::encoding::Encoding;
+use crate::error::Raised;
+use crate::position::{NamedValue, Position, named};
+use crate::rows::Rows;
+use crate::sample::Request;
+use crate::watch::Watch;
+
+/// Each call takes a share of its own. In a forked process the calls of other threads never give
+/// theirs back, so a tablebase that they were changing is never freed there.
+#[pyclass(frozen, module = "knightbreak._native")]
+pub struct Tablebase(Arc<knightbreak::Tablebase>);
+
+/// A move's text, its value, and where it leads.
+type Rated = (String, NamedValue, Position);
+
+/// A row of `probe_many`.
+enum Given<'a> {
+    Position(&'a Position),
+    Text(Cow<'a, str>),
+}
+
+impl Tablebase {
+    fn detached<R: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&knightbreak::Tablebase) -> R + Send,
+    ) -> R {
+        let share = self.0.clone();
+        py.detach(|| work(&share))
+    }
+}
+
+/// The values of some rows, the first of which has this number.
+fn probe_rows(
+    tablebase: &knightbreak::Tablebase,
+    read: impl Iterator<Item = knightbreak::Result<knightbreak::Position>>,
+    first_row: usize,
+) -> Result<Rows, Raised> {
+    let mut positions = Vec::with_capacity(read.size_hint().0);
+    for (row, position) in (first_row..).zip(read) {
+        positions.push(position.map_err(Raised::in_row(row))?);
+    }
+    let values = tablebase.probe_many(&positions).or_else(|_| {
+        // Only probing one at a time tells which row fails.
+        let rows = (first_row..).zip(&positions);
+        rows.map(|(row, it)| tablebase.probe(it).map_err(Raised::in_row(row))).collect()
+    })?;
+    let mut rows = Rows::default();
+    values.into_iter().for_each(|value| rows.push_value(value));
+    Ok(rows)
+}
+
+#[pymethods]
+impl Tablebase {
+    #[new]
+    fn new(folder: PathBuf, mapped: bool) -> Result<Self, Raised> {
+        Ok(Self(Arc::new(inside::open(&folder, mapped)?)))
+    }
+
+    fn probe(&self, py: Python<'_>, position: &Position) -> Result<NamedValue, Raised> {
+        Ok(named(self.detached(py, |tablebase| tablebase.probe(&position.0))?))
+    }
+
+    fn analyse(
+        &self,
+        py: Python<'_>,
+        position: &Position,
+    ) -> Result<(NamedValue, Vec<Rated>), Raised> {
+        let analysis = self.detached(py, |tablebase| tablebase.analyse(&position.0))?;
+        let moves = analysis.moves.into_iter();
+        let moves =
+            moves.map(|it| (it.played.to_string(), named(it.value), it.played.after().into()));
+        Ok((named(analysis.value), moves.collect()))
+    }
+
+    fn probe_listed(
+        &self,
+        py: Python<'_>,
+        items: Vec<Bound<'_, PyAny>>,
+        game: Option<&str>,
+        first_row: usize,
+    ) -> PyResult<Rows> {
+        // Texts are read later, with the lock released.
+        let mut given = Vec::with_capacity(items.len());
+        for item in &items {
+            given.push(match item.cast::<Position>() {
+                Ok(position) => Given::Position(position.get()),
+                Err(_) => Given::Text(item.cast::<PyString>()?.to_string_lossy()),
+            });
+        }
+        let read = given.iter().map(|item| match item {
+            Given::Position(position) => Ok(*position.0),
+            Given::Text(text) => inside::read_position(text, game),
+        });
+        Ok(self.detached(py, |tablebase| probe_rows(tablebase, read, first_row))?)
+    }
+
+    fn probe_planes(
+        &self,
+        py: Python<'_>,
+        encoding: &Encoding,
+        planes: &[u8],
+        jumps_left: &[u8],
+        first_row: usize,
+    ) -> Result<Rows, Raised> {
+        let rows = encoding.split(planes, jumps_left.len())?.zip(jumps_left);
+        let read = rows.map(|(planes, &left)| encoding.0.read(planes, Side::White, left.into()));
+        self.detached(py, |tablebase| probe_rows(tablebase, read, first_row))
+    }
+
+    fn sample(
+        &self,
+        py: Python<'_>,
+        request: Request,
+        watch: &Watch,
+        take: Py<PyAny>,
+    ) -> PyResult<Option<&'static str>> {
+        self.detached(py, |tablebase| request.draw(tablebase, watch, &take))
+    }
+}

@@ -1,0 +1,74 @@
+//! What the Python package needs beyond the public API: errors that keep their codes, planes, and
+//! the command. The binding itself is the crate in `python/`, so that this one needs no Python.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use crate::base::{self, Error, Result, quoted};
+pub use crate::catalog::Encoding;
+use crate::catalog::{Game, Move, Position, Tablebase};
+use crate::cli;
+pub use crate::cli::run as run_command;
+pub use crate::engine::default_memory;
+use crate::store::Access;
+pub use crate::store::hold_open_files;
+
+/// The most threads that any work may ask for.
+pub const MOST_THREADS: usize = base::MOST_THREADS;
+
+/// The folder of tables for a call that names none.
+pub fn default_folder() -> PathBuf {
+    base::default_folder()
+}
+
+/// Opens a folder, whose tables are mapped or else read.
+pub fn open(folder: &Path, mapped: bool) -> Result<Tablebase> {
+    Tablebase::open_with(folder, if mapped { Access::Mapped } else { Access::Read })
+}
+
+/// An error as the command's JSON gives it.
+pub fn error_json(error: &Error) -> String {
+    serde_json::json!(error.data()).to_string()
+}
+
+/// Reads a game's name.
+pub fn read_game(text: &str) -> Result<Game> {
+    Game::read(text)
+}
+
+/// See [`Position::parse`].
+pub fn read_position(text: &str, game: Option<&str>) -> Result<Position> {
+    Position::read(text, game)
+}
+
+/// See [`Position::parse_move`].
+pub fn read_move(position: &Position, text: &str) -> Result<Move> {
+    position.read_move(text)
+}
+
+/// Reads a size as `--memory` does.
+pub fn read_size(text: &str) -> Result<u64> {
+    cli::parse_size(text)
+        .map_err(|mend| Error::input(format!("{} is no size: {mend}", quoted(text))))
+}
+
+/// Reads a range as `--distance` does.
+pub fn read_range(text: &str) -> Result<RangeInclusive<u32>> {
+    cli::parse_range(text)
+        .map_err(|mend| Error::input(format!("{} is no range: {mend}", quoted(text))))
+}
+
+/// The game that must be named to read a position's text again, if any.
+pub fn needed_name(position: &Position) -> Option<&'static str> {
+    position.family()
+}
+
+/// The moves that remain of a position's turn.
+pub fn moves_left(position: &Position) -> u32 {
+    position.turn().0
+}
+
+/// Whether a position has an entry of its own.
+pub fn is_calm(position: &Position) -> bool {
+    position.is_calm()
+}
