@@ -3,7 +3,6 @@
 import operator
 import os
 import reprlib
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -76,7 +75,10 @@ def ends(name: str, given: object) -> tuple[int, int] | None:
         case range(step=1):
             least, most = given.start, given.stop - 1
         case tuple([first, last]):
-            least, most = first or 0, MOST_32 if last is None else last
+            least, most = (
+                0 if first is None else first,
+                MOST_32 if last is None else last,
+            )
         case _ if hasattr(given, "__index__"):
             least = most = integer(name, given, 0, MOST_32)
         case _:
@@ -87,12 +89,11 @@ def ends(name: str, given: object) -> tuple[int, int] | None:
     return integer(name, least, 0, MOST_32), integer(name, most, 0, MOST_32)
 
 
-def values(given: object) -> list[str]:
+def values(given: Any) -> list[str]:
     if given is None:
         return []
-    names: list[Any] = [given]
-    if isinstance(given, Iterable) and not isinstance(given, str):
-        names = list(given)
+    is_several = isinstance(given, list | tuple | set | frozenset)
+    names = list(given) if is_several else [given]
     if not names or not all(
         isinstance(it, str) and it in ("win", "draw", "loss") for it in names
     ):

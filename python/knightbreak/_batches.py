@@ -124,8 +124,10 @@ def probe_all(source: Source, threads: int | None, meter: Meter) -> Values:
                 executor.submit(fill, slice(first, first + step)) for first in firsts
             ]
             for first, batch in zip(firsts, batches, strict=True):
-                while not is_done(batch):
+                done = False
+                while not done:
                     meter.show(Progress("probing", first / count))
+                    done = is_done(batch)
                 batch.result()
             executor.shutdown()
         finally:

@@ -117,7 +117,7 @@ class Tablebase:
         balanced: bool = False,
         calm: bool = False,
         reachable: bool = False,
-        value: Value | Iterable[Value] | None = None,
+        value: Value | list[Value] | tuple[Value, ...] | set[Value] | None = None,
         distance: Range | None = None,
         keep_draws: bool = False,
         knights: Range | None = None,

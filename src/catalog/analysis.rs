@@ -1,12 +1,13 @@
 //! Moves with their values, best lines, and the JSON of both.
 
+use std::cmp::Ordering;
 use std::collections::HashSet;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::base::{Progress, Result, Silent, Value};
-use crate::catalog::{Move, Position};
-use crate::game::Side;
+use crate::catalog::{Move, Position, with_position};
+use crate::game::{Rules, Side};
 use crate::tablebase::Prober;
 
 /// A move and what it is worth.
@@ -66,6 +67,10 @@ pub enum LineEnd {
     Repetition,
 }
 
+fn best_first(a: &RatedMove, b: &RatedMove) -> Ordering {
+    b.value.cmp(&a.value).then_with(|| a.played.as_str().cmp(b.played.as_str()))
+}
+
 impl Prober {
     /// What a move of this position is worth to the player who makes it.
     pub fn rate(&mut self, position: &Position, played: Move) -> Result<RatedMove> {
@@ -79,8 +84,23 @@ impl Prober {
         let value = self.probe(position)?;
         let rated = position.moves().into_iter().map(|played| self.rate(position, played));
         let mut moves = rated.collect::<Result<Vec<_>>>()?;
-        moves.sort_by(|a, b| b.value.cmp(&a.value).then(a.played.as_str().cmp(b.played.as_str())));
+        moves.sort_by(best_first);
         Ok(Analysis { position: *position, value, moves })
+    }
+
+    /// The moves that keep a position's win, draw or loss, in the order of [`Prober::analyse`].
+    /// It is quicker, since it writes out no other move.
+    pub fn keeping_moves(&mut self, position: &Position, value: Value) -> Result<Vec<Move>> {
+        let mut keeping = Vec::new();
+        with_position!(position, position => for chosen in position.moves() {
+            let after = position.play(chosen);
+            let worth = self.value(&after)?.before_move(after.side() != position.side());
+            if worth.cmp(&Value::Draw) == value.cmp(&Value::Draw) {
+                keeping.push(RatedMove { played: Move::new(&position, chosen), value: worth });
+            }
+        });
+        keeping.sort_unstable_by(best_first);
+        Ok(keeping.into_iter().map(|rated| rated.played).collect())
     }
 
     /// Best play to the end of the game, or to the first repetition.

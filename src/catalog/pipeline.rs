@@ -5,9 +5,9 @@ use crossbeam::channel::{Sender, bounded};
 use super::Tablebase;
 use crate::tablebase::Prober;
 
-/// The block caches of all threads together, and the most that one thread gets.
+/// The block caches of all threads together, and the most that one thread gets by default.
 const ALL_CACHES_BYTES: usize = 320 << 20;
-const ONE_CACHE_BYTES: usize = 20 << 20;
+pub const ONE_CACHE_BYTES: usize = 20 << 20;
 /// How many batches for each thread may be under way or waiting to be taken.
 const BATCHES_AHEAD: usize = 4;
 
@@ -16,6 +16,17 @@ const BATCHES_AHEAD: usize = 4;
 /// There are as many threads as the current pool has, but not the pool's own, since all of them block.
 pub fn in_order<Batch: Send, Done: Send, R>(
     tablebase: &Tablebase,
+    batches: impl Iterator<Item = Batch> + Send,
+    work: impl Fn(&mut Prober, Batch) -> Done + Sync,
+    take: impl FnOnce(&mut dyn Iterator<Item = Done>) -> R,
+) -> R {
+    in_order_with_caches(tablebase, ONE_CACHE_BYTES, batches, work, take)
+}
+
+/// The same, with another limit on the cache of one thread.
+pub fn in_order_with_caches<Batch: Send, Done: Send, R>(
+    tablebase: &Tablebase,
+    cache_bytes: usize,
     batches: impl Iterator<Item = Batch> + Send,
     work: impl Fn(&mut Prober, Batch) -> Done + Sync,
     take: impl FnOnce(&mut dyn Iterator<Item = Done>) -> R,
@@ -35,7 +46,7 @@ pub fn in_order<Batch: Send, Done: Send, R>(
         for jobs in std::iter::repeat_n(jobs, threads) {
             let work = &work;
             scope.spawn(move || {
-                let mut prober = tablebase.prober(ONE_CACHE_BYTES.min(ALL_CACHES_BYTES / threads));
+                let mut prober = tablebase.prober(cache_bytes.min(ALL_CACHES_BYTES / threads));
                 for (batch, finish) in jobs {
                     finish.send(work(&mut prober, batch)).ok();
                 }

@@ -12,10 +12,9 @@ mod sampler;
 use std::ops::Range;
 
 use crate::base::{Error, Progress, Result, Value};
-use crate::catalog::pipeline::in_order;
+use crate::catalog::pipeline::{ONE_CACHE_BYTES, in_order_with_caches};
 use crate::catalog::population::{Population, Shuffle};
 use crate::catalog::{Game, Move, Position, Tablebase};
-use crate::claims::Wdl;
 use crate::tablebase::Prober;
 pub use filter::{Filter, is_zugzwang};
 use rare::Stored;
@@ -25,6 +24,10 @@ const NUMBERS_A_BATCH: u128 = 1024;
 /// A walk that finds fewer than [`FEW`] positions in so many numbers has met rare ones.
 const TRIAL_NUMBERS: u128 = 1 << 18;
 const FEW: usize = 25;
+/// A sample of this size comes back to each block of a small game many times, in no order. In a
+/// larger cache those blocks seldom share a line, and only the lines in use take memory.
+const LARGE_SAMPLE: u64 = 100_000;
+const LARGE_CACHE_BYTES: usize = 160 << 20;
 /// A balanced sample is held in memory.
 const LARGEST_BALANCED: u64 = 10_000_000;
 
@@ -87,7 +90,11 @@ impl Export {
                 .notice("note: --distance leaves out the draws, which have none; add --keep-draws");
         }
         let tables = self.filter.tables(&self.game)?;
-        let population = Population::new(tablebase, &self.game, tables, self.reachable, progress)?;
+        let mut population =
+            Population::new(tablebase, &self.game, tables, self.reachable, progress)?;
+        if self.sample.is_some() && self.filter.calm && self.game.stores_only_calm() {
+            population.keep_stored(tablebase)?;
+        }
         let mut walk = Walk {
             export: self,
             tablebase,
@@ -110,13 +117,8 @@ impl Export {
         let Some(value) = self.filter.value_if_admitted(prober, &position)? else {
             return Ok(None);
         };
-        let moves = if self.moves { prober.analyse(&position)?.moves } else { Vec::new() };
-        let keeping = moves.into_iter().filter(|rated| Wdl::from(rated.value) == value.into());
-        Ok(Some(RatedPosition {
-            position,
-            value,
-            best: keeping.map(|rated| rated.played).collect(),
-        }))
+        let best = if self.moves { prober.keeping_moves(&position, value)? } else { Vec::new() };
+        Ok(Some(RatedPosition { position, value, best }))
     }
 }
 
@@ -208,7 +210,9 @@ impl Walk<'_> {
             let positions = places.filter_map(position_at);
             positions.filter_map(|position| export.look_up(prober, position).transpose()).collect()
         };
-        in_order(self.tablebase, batches, look_up, |batches| {
+        let is_large = export.sample.is_some_and(|sample| sample.size >= LARGE_SAMPLE);
+        let cache_bytes = if is_large { LARGE_CACHE_BYTES } else { ONE_CACHE_BYTES };
+        in_order_with_caches(self.tablebase, cache_bytes, batches, look_up, |batches| {
             while self.count < wanted
                 && let Some(batch) = batches.next()
             {

@@ -41,7 +41,7 @@ impl Stored {
                 (0..table.planes()).map(|plane| tallied(table, plane, filter)).sum::<u128>()
             });
         }
-        let numbers = population.numbers();
+        let numbers = population.legal_numbers();
         Ok(numbers >= FEWEST_NUMBERS && positions <= MOST_POSITIONS.min(numbers / RARITY))
     }
 
@@ -110,16 +110,12 @@ impl Found {
         }
         slots.sort_unstable();
 
-        let any = slots.first().and_then(|&slot| open.index.position(slot));
-        let (symmetries, colours) =
-            (any.map_or(0, |it| it.images().len()), 1 + usize::from(T::SWAPS_COLOURS));
+        let symmetries = open.symmetries(slots.iter().copied());
+        let colours = 1 + usize::from(T::SWAPS_COLOURS);
         let numbers = (slots.len() * symmetries * colours) as u128;
         let position = move |number: usize| {
             let (slot, nth) = (slots[number / colours / symmetries], number / colours % symmetries);
-            let images = open.index.position(slot)?.images();
-            // An image may repeat an earlier one, or have a slot of its own.
-            let image = Some(images[nth])
-                .filter(|image| !images[..nth].contains(image) && open.index.slot(image) == slot)?;
+            let image = open.image(slot, nth)?;
             Some(if number % colours == 1 { image.colours_swapped() } else { image }.into())
         };
         Ok(Self { numbers, position: Box::new(position) })

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use super::Prober;
 use crate::base::{Error, Result, lock};
-use crate::game::{Index, Tier};
+use crate::game::{Index, Rules, Slot, Tier};
 use crate::store::{Access, Table, table_path};
 
 /// A table together with its index.
@@ -27,6 +27,20 @@ impl<T: Tier> OpenTable<T> {
         let index = Arc::new(tier.index()?);
         table.expect_shape(tier.planes(), index.slots())?;
         Ok(Self { tier, index, table })
+    }
+
+    /// The `nth` symmetric image of a slot's position. Each stored position is given just once, so
+    /// an image that repeats an earlier one, or has a slot of its own, is left out.
+    pub fn image(&self, slot: Slot, nth: usize) -> Option<T::Position> {
+        let position = self.index.position(slot)?;
+        let images = position.images();
+        let is_here = |image: &T::Position| *image == position || self.index.slot(image) == slot;
+        Some(images[nth]).filter(|image| !images[..nth].contains(image) && is_here(image))
+    }
+
+    /// How many images each position has, as the first used one of these slots shows.
+    pub fn symmetries(&self, mut slots: impl Iterator<Item = Slot>) -> usize {
+        slots.find_map(|slot| self.index.position(slot)).map_or(0, |it| it.images().len())
     }
 }
 

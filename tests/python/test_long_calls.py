@@ -73,7 +73,7 @@ def test_an_exception_of_the_progress_function_stops_a_build(tmp_path):
     [
         "kb.build('5x6r2', scratch, threads=1, memory='1G', progress=tell)",
         "tb.sample('km1:KQvK', 10**6, zugzwang=True, threads=1, progress=tell)",
-        "tb.probe_many(np.broadcast_to(kb.Position('4x4').planes, (10**9, 2, 4, 4)), progress=tell)",
+        "tb.probe_many(np.broadcast_to(kb.Position('4x4').planes, (3 * 10**8, 2, 4, 4)), progress=tell)",
     ],
 )
 def test_ctrl_c_stops_a_call_and_leaves_the_tablebase_sound(tb, tmp_path, call):

@@ -66,7 +66,9 @@ def test_the_code_of_the_manual_runs_and_gives_what_it_says(page, tmp_path):
     python("-W", "error", "-c", code, cwd=tmp_path, env={})
 
 
-def test_the_example_learns_and_plots(tb, tmp_path):
+def test_the_example_learns_and_plots(tb, tmp_path, monkeypatch):
+    # On a busy machine, threads that share such small products only wait for each other.
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
     plot = tmp_path / "plot.png"
     args = ["4x4", "--tables", tb.folder, "--size=4000", "--epochs=30", "--plot", plot]
     report = python(ROOT / "examples/train.py", *args)

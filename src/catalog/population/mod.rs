@@ -3,17 +3,20 @@
 mod shuffle;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::base::{Progress, Result};
 use crate::catalog::Tablebase;
 use crate::catalog::reachable::Reachable;
 use crate::catalog::{Game, Position, TableId, with_position, with_tier};
-use crate::game::{Numbering, Rules, Tier};
+use crate::game::{Numbering, Rules, Slot, Tier};
+use crate::tablebase::OpenTable;
 pub use shuffle::Shuffle;
 
 /// The legal positions of some tables with either side to move, or those that play can reach.
 pub struct Population {
     parts: Vec<Part>,
+    legal_numbers: u128,
     reachable: Option<Box<dyn Reachable>>,
 }
 
@@ -26,17 +29,44 @@ pub struct Part {
     /// Whether the other side is to move only in positions with the colours swapped.
     pub swaps_colours: bool,
     per_plane: u128,
-    position: Box<dyn Fn(usize, u128) -> Option<Position> + Send + Sync>,
+    position: Numbered,
 }
 
+/// The position that has a number in a plane, unless the number is unused.
+type Numbered = Box<dyn Fn(usize, u128) -> Option<Position> + Send + Sync>;
+
 impl Part {
-    fn new<T: Tier<Position: Into<Position>> + Into<TableId>>(tier: T, first: u128) -> Self {
-        let (numbering, table) = (tier.numbering(), tier.into());
+    /// Every legal position of a tier.
+    fn legal<T: Tier<Position: Into<Position>> + Into<TableId>>(tier: T, first: u128) -> Self {
+        let numbering = tier.numbering();
         let per_plane = numbering.numbers();
+        let position = Box::new(move |plane, n| numbering.position(plane, n).map(Into::into));
+        Self::new(tier, first, per_plane, position)
+    }
+
+    /// Those that have an entry: each slot's symmetric images.
+    fn stored<T: Tier<Position: Into<Position>> + Into<TableId>>(
+        open: Arc<OpenTable<T>>,
+        first: u128,
+    ) -> Self {
+        let (tier, slots) = (open.tier, open.table.slots());
+        let symmetries = open.symmetries((0..slots).map(|index| Slot { plane: 0, index })) as u64;
+        let position = Box::new(move |plane, number: u128| {
+            let (index, nth) = (number as u64 / symmetries, number as u64 % symmetries);
+            open.image(Slot { plane, index }, nth as usize).map(Into::into)
+        });
+        Self::new(tier, first, (slots * symmetries).into(), position)
+    }
+
+    fn new<T: Tier + Into<TableId>>(
+        tier: T,
+        first: u128,
+        per_plane: u128,
+        position: Numbered,
+    ) -> Self {
         let swaps_colours = T::SWAPS_COLOURS;
         let len = per_plane * tier.planes() as u128 * if swaps_colours { 2 } else { 1 };
-        let position = Box::new(move |plane, n| numbering.position(plane, n).map(Into::into));
-        Self { table, numbers: first..first + len, swaps_colours, per_plane, position }
+        Self { table: tier.into(), numbers: first..first + len, swaps_colours, per_plane, position }
     }
 }
 
@@ -55,11 +85,29 @@ impl Population {
         }
         let mut reachable = only_reachable.then(|| game.reachable()).transpose()?;
         reachable.iter_mut().try_for_each(|reachable| reachable.explore(progress))?;
-        let mut population = Self { parts: Vec::new(), reachable };
+        let mut population = Self { parts: Vec::new(), legal_numbers: 0, reachable };
         for table in tables {
-            population.parts.push(with_tier!(table, tier => Part::new(tier, population.numbers())));
+            population
+                .parts
+                .push(with_tier!(table, tier => Part::legal(tier, population.numbers())));
         }
+        population.legal_numbers = population.numbers();
         Ok(population)
+    }
+
+    /// Numbers anew only the positions that have an entry, which may be few of the legal ones.
+    pub fn keep_stored(&mut self, tablebase: &Tablebase) -> Result<()> {
+        for Part { table, .. } in std::mem::take(&mut self.parts) {
+            let part =
+                with_tier!(table, tier => Part::stored(tablebase.table(tier)?, self.numbers()));
+            self.parts.push(part);
+        }
+        Ok(())
+    }
+
+    /// How many numbers there were before any [`Self::keep_stored`].
+    pub fn legal_numbers(&self) -> u128 {
+        self.legal_numbers
     }
 
     /// The tables, the smallest first.
