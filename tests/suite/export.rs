@@ -270,3 +270,20 @@ fn moves_are_listed_with_no_table() {
         text(empty.path(), &["perft", "km1", "1"])
     );
 }
+
+#[test]
+fn a_calm_sample_that_is_large_enough_has_each_calm_position_once() {
+    for (game, filter) in
+        [("4x4", "--reachable"), ("4x4", "--knights=2.."), ("3x6k2j3", "--distance=1..")]
+    {
+        let sorted = |options: &[&str]| {
+            let csv = export(game, &[&["--calm", filter], options].concat());
+            let mut rows = Vec::from_iter(csv.lines().map(String::from));
+            rows.sort_unstable();
+            rows
+        };
+        let all = sorted(&[]);
+        assert!(all.len() > 100);
+        assert_eq!(sorted(&["--sample=100000"]), all, "{game}");
+    }
+}

@@ -9,6 +9,7 @@ mod claims;
 mod cluster_faults;
 mod cube;
 mod cube_claims;
+mod encoding;
 mod errors;
 mod export;
 mod folder;

@@ -1,0 +1,42 @@
+//! Planes and actions, against their plain description.
+
+use knightbreak::Side;
+use knightbreak::unstable::game::{Numbering, Rules, Tier};
+use knightbreak::unstable::games::knights::{Board, Encoding, KnightTier};
+
+/// Steps in files and in ranks, as `docs/python.md` lists them.
+const LEAPS: [(i32, i32); 8] =
+    [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
+
+#[test]
+fn planes_come_back_and_actions_name_their_jumps_on_every_board() {
+    let mut random = fastrand::Rng::with_seed(17);
+    for board in Board::every() {
+        let tier = KnightTier { board, jumps: 2, knights: board.width() };
+        let (numbering, width, area) =
+            (tier.numbering(), board.width() as i32, board.all().count_ones() as i32);
+        for _ in 0..20 {
+            let white =
+                numbering.position(random.usize(..2), random.u128(..numbering.numbers())).unwrap();
+            for position in [white, white.colours_swapped()] {
+                let (encoding, mut planes) = (Encoding::of_position(&position), Vec::new());
+                encoding.write(&position, &mut planes);
+                let read = encoding.read(&planes, position.side, position.jumps_left);
+                assert_eq!(read.unwrap(), position);
+
+                let square = |file: i32, rank: i32| match position.side {
+                    Side::White => (8 * rank + file) as u8,
+                    Side::Black => (8 * (board.height() as i32 - 1 - rank) + file) as u8,
+                };
+                let named = encoding.legal(&position).map(|action| {
+                    let ((aside, ahead), place) =
+                        (LEAPS[action / area as usize], action as i32 % area);
+                    assert_eq!(planes[place as usize], 1);
+                    let (file, rank) = (place % width, place / width);
+                    (square(file, rank), square(file + aside, rank + ahead))
+                });
+                assert!(named.eq(position.moves().iter().map(|jump| (jump.from, jump.to))));
+            }
+        }
+    }
+}
