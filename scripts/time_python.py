@@ -32,7 +32,9 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=1_000_000)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--mapped", action="store_true", help="map the tables")
+    parser.add_argument(
+        "--mapped", action=argparse.BooleanOptionalAction, help="as in Tablebase"
+    )
     args = parser.parse_args()
     kb.build(args.game, args.tables)
     opened = partial(kb.Tablebase, args.tables, mapped=args.mapped)
@@ -52,7 +54,9 @@ def main() -> None:
         ):
             sys.exit("the sample is short, or the probes do not agree with it")
 
-    print(f"{args.size:,} calm positions of {args.game}, on {args.threads} threads")
+    print(
+        f"{args.size:,} calm positions of {args.game}, by {opened()} on {args.threads} threads"
+    )
     print("call        seconds  CPU seconds  positions a second")
     for name, runs in times.items():
         wall, cpu = sorted(runs)[len(runs) // 2]

@@ -19,6 +19,8 @@ from ._progress import Meter, Shown, watched
 from ._results import Analysis, RatedMove, Result, Value
 from ._sample import Gatherer, Sample
 
+MAPPED_SAMPLE = 100_000
+
 
 class Tablebase:
     """A folder of tables, which are opened as they are needed.
@@ -29,19 +31,20 @@ class Tablebase:
     Args:
         tables: The folder, which need not exist yet. The default is
             $KNIGHTBREAK_TABLES, or else "tables".
-        mapped: Map the files instead of reading them. Scattered probes of large tables
-            are then faster, but the system ends the process if a file is cut short or
-            written over while it is open.
+        mapped: Whether files are mapped, which is faster than reading them. But the
+            system ends a process whose mapped file is cut short, so by default only a
+            sample of 100,000 or more maps them, and only while it is drawn.
     """
 
     __module__ = "knightbreak"
 
-    def __init__(self, tables: Folder = None, *, mapped: bool = False) -> None:
-        self._folder, self._mapped = (
-            _arguments.folder(tables),
-            _arguments.switch("`mapped`", mapped),
-        )
-        self._opened = os.getpid(), _native.Tablebase(self._folder, self._mapped)
+    def __init__(self, tables: Folder = None, *, mapped: bool | None = None) -> None:
+        self._folder = _arguments.folder(tables)
+        self._mapped = None if mapped is None else _arguments.switch("`mapped`", mapped)
+        self._open()
+
+    def _open(self) -> None:
+        self._opened = os.getpid(), _native.Tablebase(self._folder, bool(self._mapped))
 
     @property
     def folder(self) -> Path:
@@ -52,7 +55,7 @@ class Tablebase:
     def _tables(self) -> _native.Tablebase:
         # A fork copies the locks that other threads hold, but not those threads.
         if self._opened[0] != os.getpid():
-            self._opened = os.getpid(), _native.Tablebase(self._folder, self._mapped)
+            self._open()
         return self._opened[1]
 
     def probe(self, position: str | Position, game: str | None = None) -> Result:
@@ -182,7 +185,10 @@ class Tablebase:
             ]
             + _arguments.values(value),
         }
-        draw = partial(self._tables.sample, request, take=gatherer.take)
+        tables = self._tables
+        if self._mapped is None and size >= MAPPED_SAMPLE:
+            tables = _native.Tablebase(self._folder, mapped=True)
+        draw = partial(tables.sample, request, take=gatherer.take)
         sample = gatherer.finish(watched(draw, progress))
         if len(sample) < size:
             found = f"only {len(sample):,} of the {size:,} positions could be found"
@@ -190,7 +196,7 @@ class Tablebase:
         return sample
 
     def __repr__(self) -> str:
-        mapped = ", mapped=True" if self._mapped else ""
+        mapped = "" if self._mapped is None else f", mapped={self._mapped}"
         return f"Tablebase({str(self._folder)!r}{mapped})"
 
     def __getstate__(self) -> dict[str, Any]:

@@ -211,8 +211,9 @@ def test_a_table_that_is_cut_short_while_open_is_damaged(tb, tmp_path):
     copy = kb.Tablebase(tmp_path)
     copy.probe(START)
     (tmp_path / "4x4-k4.kbt").write_bytes(b"")
-    with pytest.raises(kb.Damaged, match="4x4-k4.kbt"):
-        copy.sample("4x4", 50, calm=True, knights=4)
+    for size in [50, 100_000]:
+        with pytest.raises(kb.Damaged, match="4x4-k4.kbt"):
+            copy.sample("4x4", size, calm=True, knights=4)
     assert copy.probe("n3/4/4/N3 w").distance == 3
 
 
