@@ -1,8 +1,8 @@
 //! What a table will cost to build and to keep, for a plan.
 //!
-//! Costs fall into two bands, some twenty times apart on disk: endings that are mostly decided, and
-//! those that are almost all drawn. A count of points guesses the band. It is fitted to the endings
-//! of up to four men, and no value in a table depends on it.
+//! Costs fall into two bands, far apart on disk: endings that are mostly decided, and those that are
+//! almost all drawn. Even endings of chess lie between. A count of points guesses the band. It is
+//! fitted to real builds, and no value in a table depends on it.
 
 use super::kernel::EndingKernel;
 use super::{Ending, EndingIndex, Geometry, Piece};
@@ -16,7 +16,22 @@ pub fn size(ending: Ending) -> TierSize {
         slots: EndingIndex::new(ending).slots().into(),
         planes: ending.planes(),
         index_bytes: size_of::<EndingIndex>() as f64,
-        disk_per_slot: if looks_drawn(ending) { 0.0095 } else { 0.2 },
+        disk_per_slot: disk_per_slot(ending),
+    }
+}
+
+fn disk_per_slot(ending: Ending) -> f64 {
+    const WINNING_LEAD: i32 = 4;
+    let worth = |(side, piece): (Side, Piece)| {
+        [9, 5, 3, 3, 1][piece as usize] * if side == Side::White { 1 } else { -1 }
+    };
+    let lead: i32 = ending.material().others().map(worth).sum();
+    match ending.geometry() {
+        Geometry::Chess if looks_drawn(ending) => 0.002,
+        Geometry::Chess if lead.abs() < WINNING_LEAD => 0.11,
+        Geometry::Chess => 0.3,
+        _ if looks_drawn(ending) => 0.004,
+        _ => 0.2,
     }
 }
 
