@@ -50,6 +50,9 @@ pub mod unstable {
     pub mod catalog {
         pub use crate::catalog::*;
     }
+    pub mod claims {
+        pub use crate::claims::*;
+    }
     pub mod engine {
         pub use crate::engine::*;
     }

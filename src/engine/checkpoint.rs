@@ -6,6 +6,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -16,6 +17,7 @@ use super::cluster::{Cluster, from_leader, gather};
 use super::exchange::Exchange;
 use super::job::{Job, Method};
 use super::shard::{Shard, ShardState, Step, Tag};
+use super::workspace::is_listed;
 use crate::base::{Error, Result, close, lock, names_in};
 use crate::store::{decode, encode, write_record};
 
@@ -62,6 +64,23 @@ enum Flaw {
 /// The method that made the checkpoint in this scratch folder, if there is a sound one.
 pub fn saved_method(scratch: &Path) -> Result<Option<Method>> {
     Ok(read_manifest(scratch)?.ok().map(|manifest| manifest.method))
+}
+
+/// Does the work on a tier, which may go on from a checkpoint.
+///
+/// The passes trust state that has passed its checksum, since only doing its work again could tell
+/// whether it is true. State that was false when it was saved may fail their checks of bounds, and
+/// would do so at every start. So the user must be told how to get past it.
+pub fn resuming<R>(job: &Job, work: impl FnOnce() -> Result<R>) -> Result<R> {
+    if !is_listed(&job.scratch.join(MANIFEST)) {
+        return work();
+    }
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(false_state(job)))
+}
+
+/// The error for saved state that has passed its checksum, and yet cannot be right.
+pub fn false_state(job: &Job) -> Error {
+    Error::damaged(job.scratch, "the build has failed after going on from its checkpoint")
 }
 
 fn read_manifest(scratch: &Path) -> Result<Result<Manifest, Flaw>> {
@@ -209,8 +228,9 @@ impl Checkpoints<'_> {
         let failed = Error::io(&path);
         let open = || -> io::Result<_> {
             let mut file = File::open(&path)?;
-            file.seek(SeekFrom::Start(section.offset))?;
-            Ok(BufReader::with_capacity(1 << 16, file.take(section.len)))
+            let bytes = file.metadata()?.len();
+            let start = file.seek(SeekFrom::Start(section.offset.min(bytes)))?;
+            Ok(BufReader::with_capacity(1 << 16, file.take(section.len.min(bytes - start))))
         };
         match open().and_then(checksum_of) {
             Ok(checksum) if checksum == section.checksum => {}
@@ -222,9 +242,16 @@ impl Checkpoints<'_> {
         let inbox = &mut *lock(&exchange.inboxes[at]);
         shard.next_step = section.next_step;
         while !file.fill_buf().map_err(&failed)?.is_empty() {
-            let mut heading = [[0; 4]; 3];
+            let (mut heading, left) =
+                ([[0; 4]; 3], file.buffer().len() as u64 + file.get_ref().limit());
+            let Some(left) = left.checked_sub(size_of_val(&heading) as u64) else {
+                return Ok(false);
+            };
             file.read_exact(heading.as_flattened_mut()).map_err(&failed)?;
             let [kind, step, len] = heading.map(u32::from_le_bytes);
+            if u64::from(len) > left {
+                return Ok(false);
+            }
             record.resize(len as usize, 0);
             file.read_exact(&mut record).map_err(&failed)?;
             let records = match kind {

@@ -10,7 +10,7 @@ use std::time::Instant;
 use bincode::{Decode, Encode};
 
 use super::budget::PACKETS_WAITING;
-use super::checkpoint::Checkpoints;
+use super::checkpoint::{Checkpoints, false_state};
 use super::cluster::{Cluster, gather};
 use super::exchange::{Exchange, Port};
 use super::job::{Effort, Job};
@@ -37,6 +37,7 @@ pub struct Run<'a, S> {
     pub shards: Vec<Mutex<Shard<S>>>,
     checkpoints: Checkpoints<'a>,
     checkpoint_due: Mutex<Option<Instant>>,
+    latest_step: Mutex<Option<Step>>,
     units_shown: AtomicU64,
 }
 
@@ -58,6 +59,7 @@ impl<'a, S: ShardState> Run<'a, S> {
                 shards: (0..shards).map(|_| Mutex::default()).collect(),
                 checkpoints: Checkpoints { job, fingerprint },
                 checkpoint_due: Mutex::new(Instant::now().checked_add(job.checkpoint_interval)),
+                latest_step: Mutex::default(),
                 units_shown: 0.into(),
             })
         };
@@ -79,6 +81,10 @@ impl<'a, S: ShardState> Run<'a, S> {
         work: &ThreadWork<S>,
     ) -> Result<()> {
         let (job, exchange) = (self.job, &self.exchange);
+        // Saved work that is due at a step which has passed would bring that step round for ever.
+        if lock(&self.latest_step).replace(step) >= Some(step) {
+            return Err(false_state(job));
+        }
         let is_pending = |&at: &usize| {
             let shard = lock(&self.shards[at]);
             shard.next_step <= step && has_work(at, &shard.state)

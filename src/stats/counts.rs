@@ -68,12 +68,13 @@ impl Counts {
             (*count, *last) = (tally.positions, Some((distance, tally.example)));
         }
         let histogram: Vec<Bar> = bars.into_values().collect();
-        let wins = histogram.iter().map(|bar| bar.wins).sum();
-        let losses = histogram.iter().map(|bar| bar.losses).sum();
+        // A forged header may count past any number.
+        let wins = histogram.iter().map(|bar| bar.wins).fold(0, u64::saturating_add);
+        let losses = histogram.iter().map(|bar| bar.losses).fold(0, u64::saturating_add);
         let text = |last: Option<(u32, u64)>| Some(example(last?.1)?.to_string());
         Self {
             label,
-            positions: wins + draws + losses,
+            positions: wins.saturating_add(draws).saturating_add(losses),
             wins,
             draws,
             losses,

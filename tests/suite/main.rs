@@ -3,6 +3,7 @@
 mod audit;
 mod audit_engines;
 mod building;
+mod checksums;
 mod chess_files;
 mod claim_files;
 mod claims;
@@ -14,6 +15,7 @@ mod errors;
 mod export;
 mod folder;
 mod forgery;
+mod fuzzed;
 #[cfg(feature = "hexapawn")]
 mod hexapawn;
 mod knights_expected;

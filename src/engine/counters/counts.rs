@@ -50,6 +50,11 @@ impl Counters {
         self.seeded = self.seeded.max(self.unsettled as u32);
     }
 
+    /// Whether a saved record is for a shard of this many nodes, and so asks for no more memory.
+    pub fn is_record_for(record: &[u8], nodes: u32) -> bool {
+        record.get(5..9) == Some(&nodes.div_ceil(64).to_le_bytes())
+    }
+
     pub fn seeded(&self) -> u32 {
         self.seeded
     }

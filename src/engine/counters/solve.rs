@@ -6,12 +6,14 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::any_kernel::{AnyKernel, Graph};
 use super::budget::Shares;
+use super::counts::Counters;
 use super::gaps;
 use super::lower::{self, LowerTables};
 use super::pass::Worker;
 use super::seeding::Seeding;
 use super::state::State;
 use crate::base::{Code, Outcome, Result, lock};
+use crate::engine::checkpoint::false_state;
 use crate::engine::cluster::Cluster;
 use crate::engine::job::{Effort, Job};
 use crate::engine::machine;
@@ -40,6 +42,13 @@ pub fn solve(
     let digests: Vec<_> = below.iter().map(|table| table.summary().digest).collect();
     let fingerprint = xxh3_64(&encode(&(sizes, digests)));
     let (run, saved) = Run::start(job, cluster, shards.len(), shares.state, fingerprint)?;
+    for (shard, size) in run.shards.iter().zip(shards) {
+        lock(shard).state.counters.read(&run.exchange.store, |record| {
+            Counters::is_record_for(record, size.nodes)
+                .then_some(())
+                .ok_or_else(|| false_state(job))
+        })?;
+    }
 
     let first_pass = saved.filter(|&step| step > 0);
     if first_pass.is_none() {

@@ -1,0 +1,94 @@
+//! Files that pass their checksums and are false all the same, as the targets in `fuzz` make them.
+
+use std::fs;
+use std::path::Path;
+
+use knightbreak::unstable::engine::Method;
+use knightbreak::unstable::store::{decode, encode};
+use tempfile::TempDir;
+
+use crate::building::{assert_same_bytes, in_checkout};
+use crate::checksums::{Manifest, SavedBuild, mend_table};
+use crate::forgery::{Forgery, copy_of};
+use crate::resuming::build_some_by;
+use crate::support::{json_lines, knightbreak};
+
+const SCRATCH: &str = "4x4-k3.scratch";
+
+#[test]
+fn mending_gives_a_table_the_checksums_that_a_build_does() {
+    for name in ["format-1/3x5j3-k3.kbt", "format-1-tokens/chess-KRvK.kbt"] {
+        let mut file = fs::read(in_checkout("tests/data").join(name)).unwrap();
+        assert!(mend_table(&file).1 == file, "{name}");
+        *file.last_mut().unwrap() ^= 1;
+        assert!(mend_table(&file).1 != file, "{name}");
+    }
+}
+
+#[test]
+fn counts_that_add_up_past_any_number_do_not_wrap() {
+    let copy = copy_of("4x4k2");
+    let mut forgery = Forgery::read(copy.path(), "4x4-k2");
+    forgery.summary.planes[0].iter_mut().for_each(|tally| tally.positions = 1 << 63);
+    forgery.write(copy.path());
+    let stats = &json_lines(copy.path(), &["stats", "4x4k2", "--calm"])[0];
+    assert_eq!(stats["tables"][1]["positions"], u64::MAX);
+}
+
+/// A folder with a checkpoint of `4x4-k3` that has been changed.
+fn with_checkpoint(method: Method, change: impl FnOnce(&mut Manifest, &mut Vec<u8>)) -> TempDir {
+    let folder = copy_of("4x4k2");
+    assert!(!build_some_by(Some(method), folder.path(), "4x4-k3", 3, 1).0);
+    let SavedBuild { manifest, mut state } =
+        SavedBuild::read(&folder.path().join(SCRATCH)).unwrap();
+    let mut manifest = decode(&manifest).unwrap();
+    change(&mut manifest, &mut state);
+    SavedBuild { manifest: encode(&manifest), state }.write(&folder.path().join(SCRATCH));
+    folder
+}
+
+fn go_on(folder: &Path, code: i32) -> String {
+    let done = knightbreak(folder).args(["build", "4x4k3"]).assert().code(code);
+    String::from_utf8_lossy(&done.get_output().stderr).into_owned()
+}
+
+#[test]
+fn a_record_that_is_longer_than_its_section_is_damage() {
+    for method in [Method::Counters, Method::Lanes] {
+        let too_long = with_checkpoint(method, |_, state| state[8..12].fill(0xff));
+        let cut_short = with_checkpoint(method, |_, state| state.truncate(5));
+        for folder in [too_long, cut_short] {
+            assert!(go_on(folder.path(), 0).contains("is damaged; starting it anew"));
+            assert_same_bytes(folder.path(), &["4x4k3"]);
+        }
+    }
+}
+
+#[test]
+fn state_that_the_passes_cannot_use_ends_in_an_error_that_names_the_mend() {
+    for method in [Method::Counters, Method::Lanes] {
+        let folder = with_checkpoint(method, |_, state| state[12..20].fill(0x7f));
+        assert!(go_on(folder.path(), 3).contains(&format!("{SCRATCH} is damaged")));
+        fs::remove_dir_all(folder.path().join(SCRATCH)).unwrap();
+        go_on(folder.path(), 0);
+        assert_same_bytes(folder.path(), &["4x4k3"]);
+    }
+}
+
+#[test]
+fn counters_for_more_nodes_than_their_shard_has_are_refused() {
+    let folder = with_checkpoint(Method::Counters, |_, state| state[12 + 7] = 0xc2);
+    assert!(go_on(folder.path(), 3).contains(&format!("{SCRATCH} is damaged")));
+}
+
+#[test]
+fn messages_for_a_step_that_has_passed_do_not_hang_the_build() {
+    for method in [Method::Counters, Method::Lanes] {
+        let folder = with_checkpoint(method, |manifest, state| {
+            // A record of the inbox, which is due at step 1 and is empty.
+            state.extend([0u32, 1, 0].map(u32::to_le_bytes).as_flattened());
+            manifest.5.last_mut().unwrap().4 += 12;
+        });
+        assert!(go_on(folder.path(), 3).contains(&format!("{SCRATCH} is damaged")));
+    }
+}
