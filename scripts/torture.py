@@ -3,9 +3,10 @@
 
     scripts/torture.py target/release/knightbreak 6x5 [--faults 200] [--mpi] [--full-disk]
 
-Each method gets half of the faults, in a random order: kills, signals that ask to stop, and limits
-on memory, open files and file size. When a build finishes, its files are held against those of a
-clean one, and the faults go on in an empty folder.
+Each method gets half of the faults: kills, signals, and limits on memory, open files and file size.
+A fault counts only if it lands before the build is done, and every kind must land equally often.
+When a build finishes, its files are held against those of a clean one, and the faults go on in an
+empty folder.
 
 --mpi also stops and kills ranks, and needs Open MPI and a binary with that feature.
 --full-disk also fills a small file system of its own, and needs root to mount it.
@@ -17,154 +18,271 @@ import os
 import random
 import resource
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from signal import (
+    SIG_DFL,
+    SIG_IGN,
+    SIGABRT,
+    SIGCONT,
+    SIGHUP,
+    SIGINT,
+    SIGKILL,
+    SIGSTOP,
+    SIGTERM,
+    SIGUSR1,
+    Signals,
+    signal,
+)
 
 from binary import MPIRUN
 
 STOPPED, LACKING = 130, 3
-REQUESTS = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1]
+REQUESTS = [SIGINT, SIGTERM, SIGHUP, SIGUSR1]
 # Each limit, with the range of its logarithm to base 2.
 LIMITS = {
-    "address space": (resource.RLIMIT_AS, 25.0, 28.0),
-    "data": (resource.RLIMIT_DATA, 22.0, 26.0),
-    "open files": (resource.RLIMIT_NOFILE, 2.5, 4.0),
+    "address space": (resource.RLIMIT_AS, 24.5, 28.0),
+    "data": (resource.RLIMIT_DATA, 21.5, 26.0),
+    "open files": (resource.RLIMIT_NOFILE, 2.0, 4.0),
     "file size": (resource.RLIMIT_FSIZE, 6.0, 22.0),
 }
+# A kind of fault that comes too late so many times in a row ends the script.
+MOST_MISSES = 20
+DISK_BYTES = 512 << 20
 
 Build = subprocess.Popen[str]
 
 
+def resize(disk: Path, size: int) -> bool:
+    # A size of 0 would mean no limit.
+    command = ["mount", "-o", f"remount,size={max(size, 1)}", str(disk)]
+    return subprocess.run(command, capture_output=True, check=False).returncode == 0
+
+
 @dataclass
 class Trial:
+    """Builds in one folder. Each method that makes a fault tells whether it landed."""
+
     binary: str
     game: str
     method: str
     folder: Path
     rng: random.Random
+    # What a clean build takes.
     seconds: float = 60.0
+    # For each limit, the lowest that has not stopped a build.
+    harmless: dict[int, float] = field(default_factory=dict)
+    # What was in the folder when the latest build started.
+    found: set[Path] = field(default_factory=set)
+    # Whether that build finished.
+    done: bool = False
 
-    def start(self, ranks: int = 0, limit: tuple[int, int] | None = None) -> Build:
+    def start(
+        self, ranks: int = 0, scene: Callable[[], object] = lambda: None
+    ) -> Build:
         def prepare() -> None:
             for request in REQUESTS:
-                signal.signal(request, signal.SIG_DFL)
-            if limit:
-                resource.setrlimit(limit[0], (limit[1], limit[1]))
+                signal(request, SIG_DFL)
+            scene()
 
         command = [self.binary, "build", self.game, "--tables", str(self.folder)]
         command += ["--method", self.method, "--threads", str(self.rng.randint(1, 4))]
         command += ["--checkpoint", str(self.seconds / 10)]
         if ranks:
             command = [*MPIRUN, "-n", str(ranks), *command, "--mpi"]
+        self.found = self.files()
         return subprocess.Popen(
             command,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
             text=True,
+            start_new_session=True,
             preexec_fn=prepare,  # noqa: PLW1509 (this script has one thread)
         )
 
-    def let_work(self, least: float = 0.05) -> None:
-        time.sleep(least + self.rng.uniform(0, self.seconds / 4))
+    def files(self) -> set[Path]:
+        walk = os.walk(self.folder)
+        return {Path(folder, name) for folder, _, names in walk for name in names}
 
-    def expect(self, build: Build, fault: str, *codes: int) -> str | None:
-        """The fault, or None if the build finished in spite of it."""
+    def at_work(
+        self, ranks: int = 0, scene: Callable[[], object] = lambda: None
+    ) -> Build:
+        """A build that has worked for a random time. Starting ranks may take longer than the game."""
+        build = self.start(ranks, scene)
+        while build.poll() is None and self.files() <= self.found:
+            time.sleep(0.002)
+        time.sleep(self.rng.uniform(0, self.seconds / 4))
+        return build
+
+    def expect(self, build: Build, *codes: int, saying: str = "") -> bool:
+        """Whether the build ended with one of these codes. Otherwise it must have finished."""
         _, messages = build.communicate(timeout=600)
-        if build.returncode not in (0, *codes) or "panicked" in messages:
-            sys.exit(f"{fault}: exit code {build.returncode}: {messages}")
-        if build.returncode in (STOPPED, LACKING) and any(
-            self.folder.rglob(".draft-*")
-        ):
-            sys.exit(f"{fault}: a draft was left behind: {messages}")
-        return fault if build.returncode else None
+        code, self.done = build.returncode, build.returncode == 0
+        as_expected = self.done or (code in codes and saying in messages)
+        if not as_expected or "panicked" in messages or "damaged" in messages:
+            raise Failure(f"exit code {code}: {messages}")
+        new = self.files() - self.found
+        if code in (STOPPED, LACKING) and any(it.match(".draft-*") for it in new):
+            raise Failure(f"a draft was left behind: {messages}")
+        return not self.done
 
-    def forget_drafts(self) -> None:
-        """A kill may leave one. The next build removes it, unless it fails before that."""
-        for draft in self.folder.rglob(".draft-*"):
-            draft.unlink()
-
-    def kill(self) -> str | None:
-        build = self.start()
-        self.let_work()
+    def kill(self) -> bool:
+        build = self.at_work()
         build.kill()
-        return self.expect(build, "SIGKILL", -signal.SIGKILL)
+        return self.expect(build, -SIGKILL)
 
-    def ask_to_stop(self) -> str | None:
-        self.forget_drafts()
-        build, request = self.start(), self.rng.choice(REQUESTS)
-        self.let_work()
-        for _ in range(self.rng.randint(1, 2)):
-            build.send_signal(request)
-        return self.expect(build, request.name, STOPPED)
+    def ask_to_stop(self, request: Signals) -> bool:
+        build = self.at_work()
+        build.send_signal(request)
+        return self.expect(build, STOPPED, saying="saved")
 
-    def limit(self) -> str | None:
-        self.forget_drafts()
-        name, (kind, least, most) = self.rng.choice(list(LIMITS.items()))
-        build = self.start(limit=(kind, int(2 ** self.rng.uniform(least, most))))
-        return self.expect(build, f"a limit on {name}", LACKING)
+    def time_out(self) -> bool:
+        """As `timeout` does it: the process, and then its group."""
+        build = self.at_work()
+        build.terminate()
+        if build.returncode is None:
+            os.killpg(build.pid, SIGTERM)
+        return self.expect(build, STOPPED, saying="saved")
 
-    def strike_ranks(self) -> str | None:
-        self.forget_drafts()
-        job = self.start(ranks=self.rng.randint(2, 4))
-        self.let_work(least=1.0)
-        if self.rng.random() < 0.5:
-            job.send_signal(signal.SIGUSR1)
-            return self.expect(job, "SIGUSR1 to mpirun", STOPPED)
+    def insist(self) -> bool:
+        """The build is frozen while it saves, so that it is still there for a later signal."""
+        build = self.at_work()
+        build.terminate()
+        time.sleep(0.001)
+        build.send_signal(SIGSTOP)
+        time.sleep(1.1)
+        build.terminate()
+        build.send_signal(SIGCONT)
+        return self.expect(build, STOPPED)
+
+    def hang_up_on_nohup(self) -> bool:
+        build = self.at_work(scene=partial(signal, SIGHUP, SIG_IGN))
+        build.send_signal(SIGHUP)
+        landed = build.returncode is None
+        self.expect(build)
+        return landed
+
+    def limit(self, kind: int, least: float, most: float) -> bool:
+        exponent = self.rng.uniform(least, self.harmless.get(kind, most))
+        limit = int(2**exponent)
+        build = self.start(scene=partial(resource.setrlimit, kind, (limit, limit)))
+        landed = self.expect(build, LACKING, saying="error: ")
+        if not landed:
+            self.harmless[kind] = max(exponent, least + 0.5)
+        return landed
+
+    def fill_disk(self) -> bool:
+        """The file system shrinks to what it holds, which fails if that has just grown."""
+        build, disk = self.at_work(), self.folder.parent
+        while build.poll() is None and not resize(disk, shutil.disk_usage(disk).used):
+            pass
+        landed = self.expect(build, LACKING, saying="disk")
+        resize(disk, DISK_BYTES)
+        return landed
+
+    def warn_ranks(self) -> bool:
+        job = self.at_work(ranks=self.rng.randint(2, 4))
+        job.send_signal(SIGUSR1)
+        return self.expect(job, STOPPED, saying="saved")
+
+    def interrupt_ranks(self) -> bool:
+        """Open MPI waits a second before it ends the ranks, so they are frozen for that long."""
+        job = self.at_work(ranks=self.rng.randint(2, 4))
+        self.signal_a_rank(job, SIGSTOP)
+        job.send_signal(SIGINT)
+        return self.expect(job, 1, STOPPED, -SIGINT)
+
+    def kill_a_rank(self) -> bool:
+        job = self.at_work(ranks=self.rng.randint(2, 4))
+        self.signal_a_rank(job, SIGKILL)
+        # Open MPI may abort a rank whose peer is gone, and report that one first.
+        return self.expect(job, 1, 128 + SIGKILL, 128 + SIGABRT)
+
+    def signal_a_rank(self, job: Build, sent: Signals) -> None:
         children = ["pgrep", "-P", str(job.pid)]
         ranks = subprocess.run(children, capture_output=True, check=False).stdout
         # The job may be over by now.
         with contextlib.suppress(IndexError, ProcessLookupError):
-            os.kill(int(self.rng.choice(ranks.split())), signal.SIGKILL)
-        # Open MPI may abort a rank whose peer is gone, and report that one first.
-        return self.expect(
-            job, "a lost rank", 1, 128 + signal.SIGKILL, 128 + signal.SIGABRT
-        )
+            os.kill(int(self.rng.choice(ranks.split())), sent)
 
-    def fill_disk(self) -> str | None:
-        self.forget_drafts()
-        build, filler = self.start(), self.folder.parent / "filler"
-        self.let_work()
-        while build.poll() is None:
-            try:
-                with open(filler, "ab", buffering=0) as file:
-                    file.write(bytes(1 << 22))
-            except OSError:
-                time.sleep(0.001)
-        filler.unlink(missing_ok=True)
-        return self.expect(build, "a full disk", LACKING)
+    def has_tables_of(self, expected: dict[str, bytes]) -> bool:
+        return all((self.folder / name).exists() for name in expected)
 
     def finish(self) -> dict[str, bytes]:
         """Builds to the end, and takes the files away."""
-        self.expect(self.start(), "no fault")
-        files = {file.name: file.read_bytes() for file in self.folder.iterdir()}
+        if not self.done:
+            self.expect(self.start())
+        files = {
+            str(file.relative_to(self.folder)): file.read_bytes()
+            for file in self.files()
+        }
         shutil.rmtree(self.folder)
+        self.done = False
         return files
 
 
-def torture(
-    trial: Trial, faults: list[Callable[[Trial], str | None]], wanted: int
-) -> dict[str, bytes]:
+class Failure(Exception):
+    """A build has ended in a way that it must not."""
+
+
+Faults = dict[str, Callable[[Trial], bool]]
+
+
+def chosen_faults(args: argparse.Namespace) -> Faults:
+    faults: Faults = {"SIGKILL": Trial.kill}
+    if not args.only_kills:
+        for request in REQUESTS:
+            faults[request.name] = partial(Trial.ask_to_stop, request=request)
+        faults["SIGTERM to the group too"] = Trial.time_out
+        faults["a later second SIGTERM"] = Trial.insist
+        faults["SIGHUP under nohup"] = Trial.hang_up_on_nohup
+        for name, (kind, least, most) in LIMITS.items():
+            limit = partial(Trial.limit, kind=kind, least=least, most=most)
+            faults[f"a limit on {name}"] = limit
+    if args.mpi:
+        faults["SIGUSR1 to mpirun"] = Trial.warn_ranks
+        faults["SIGINT to mpirun"] = Trial.interrupt_ranks
+        faults["a lost rank"] = Trial.kill_a_rank
+    if args.full_disk:
+        faults["a full disk"] = Trial.fill_disk
+    return faults
+
+
+def torture(trial: Trial, faults: Faults, wanted: int) -> dict[str, bytes]:
     started = time.monotonic()
     expected = trial.finish()
     trial.seconds = time.monotonic() - started
-    met: Counter[str] = Counter()
+    landed: Counter[str] = Counter()
+    misses: Counter[str] = Counter()
     builds = 0
-    while met.total() < wanted:
-        fault = trial.rng.choice(faults)(trial)
-        met.update([fault] if fault else [])
-        if not fault or met.total() == wanted:
-            builds += 1
-            if trial.finish() != expected:
-                sys.exit(f"{trial.method}: the files differ, after {dict(met)}")
-    counts = ", ".join(f"{count} × {fault}" for fault, count in met.most_common())
+    while landed.total() < wanted:
+        name = min(faults, key=lambda name: (landed[name], trial.rng.random()))
+        try:
+            # A job that fails after its last table was not stopped at work.
+            hit = faults[name](trial) and (
+                trial.done or not trial.has_tables_of(expected)
+            )
+            landed[name] += hit
+            misses[name] = 0 if hit else misses[name] + 1
+            if misses[name] == MOST_MISSES:
+                raise Failure("it never lands; choose a longer game")
+            if trial.has_tables_of(expected) or landed.total() == wanted:
+                builds += 1
+                if trial.finish() != expected:
+                    raise Failure("the files differ from those of a clean build")
+        except Failure as failure:
+            sys.exit(
+                f"{trial.method}, after {landed.total()} faults, {name}: {failure}"
+            )
+    counts = ", ".join(f"{landed[name]} × {name}" for name in faults)
     print(f"{trial.method}: {builds} builds ended in the same bytes, after {counts}")
     return expected
 
@@ -182,20 +300,19 @@ def main() -> None:
     parser.add_argument("--mpi", action="store_true")
     parser.add_argument("--full-disk", action="store_true")
     args = parser.parse_args()
-    faults: list[Callable[[Trial], str | None]] = [Trial.kill]
-    faults += [] if args.only_kills else [Trial.ask_to_stop, Trial.limit]
-    faults += [Trial.strike_ranks] * args.mpi + [Trial.fill_disk] * args.full_disk
+    faults, each = chosen_faults(args), args.faults // len(args.methods)
+    if each < len(faults):
+        parser.error(f"each method needs at least {len(faults)} faults, one of a kind")
 
     with tempfile.TemporaryDirectory() as work:
         if args.full_disk:
-            subprocess.run(
-                ["mount", "-t", "tmpfs", "-o", "size=512m", "tmpfs", work], check=True
-            )
+            mount = ["mount", "-t", "tmpfs", "-o", f"size={DISK_BYTES}", "tmpfs", work]
+            subprocess.run(mount, check=True)
         try:
             rng, results = random.Random(args.seed), []
             for method in args.methods:
                 trial = Trial(args.binary, args.game, method, Path(work, "tables"), rng)
-                results.append(torture(trial, faults, args.faults // len(args.methods)))
+                results.append(torture(trial, faults, each))
         finally:
             if args.full_disk:
                 subprocess.run(["umount", work], check=True)
