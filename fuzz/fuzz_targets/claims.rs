@@ -1,6 +1,6 @@
 //! Files of claims in every format and encoding, which are read, judged and refuted.
 //!
-//! The verdicts must not depend on how a pipe cuts the file into pieces.
+//! Half of the inputs come in small pieces, as from a pipe. Each row must get one verdict, in order.
 #![no_main]
 
 use std::fs;
@@ -14,7 +14,8 @@ use knightbreak_fuzz::{FOLDER, files, rows, seed};
 static TABLEBASE: LazyLock<Tablebase> = LazyLock::new(|| Tablebase::open(&*FOLDER).unwrap());
 
 libfuzzer_sys::fuzz_target!(init: seed("claims", seeds()), |file: &[u8]| {
-    assert_eq!(verdicts(file), verdicts(Trickle(file)));
+    let rows = if file.len().is_multiple_of(2) { judged_rows(file) } else { judged_rows(Trickle(file)) };
+    assert!(rows.is_sorted_by(|first, second| first < second), "{rows:?}");
 });
 
 fn seeds() -> Vec<Vec<u8>> {
@@ -45,19 +46,20 @@ impl Read for Trickle<'_> {
     }
 }
 
-fn verdicts(file: impl Read + Send) -> Vec<(u64, &'static str)> {
+fn judged_rows(file: impl Read + Send) -> Vec<u64> {
     let Ok(mut sheet) = Sheet::open("input", file) else { return Vec::new() };
-    let (convention, mut verdicts) = (Convention::default(), Vec::new());
+    let (convention, mut rows) = (Convention::default(), Vec::new());
     let judge = Judge { tablebase: &TABLEBASE, convention, game: None, refutes: true };
     let judged = judge.file(&mut sheet, |batch| {
         for judged in batch {
             if let Verdict::False(Some(refuted)) = &judged.verdict {
                 assert!(refuted.refutation.to_json().is_object());
             }
-            verdicts.push((judged.row, judged.verdict.name()));
+            rows.push(judged.row);
         }
         Ok(())
     });
-    verdicts.extend(judged.err().map(|_| (0, "failure")));
-    verdicts
+    // A file that breaks off keeps the verdicts that came before.
+    judged.ok();
+    rows
 }

@@ -45,11 +45,17 @@ impl<'a> Solver<'a> {
         let mut command = Command::new(program);
         command.args(args);
         let process = Process::start(command).map_err(|error| {
-            Error::input(format!(
-                "cannot start the solver {}: {error}; after `--`, give the program and its \
-                 arguments as separate words, such as `-- python3 solver.py` or `-- ./solver`",
-                quoted(&program.to_string_lossy())
-            ))
+            let cause =
+                format!("cannot start the solver {}: {error}", quoted(&program.to_string_lossy()));
+            match error.raw_os_error() {
+                Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE | libc::ENFILE) => {
+                    Error::Resources(cause + "; raise the limit (see `ulimit -a`)")
+                }
+                _ => Error::input(format!(
+                    "{cause}; after `--`, give the program and its arguments as separate words, \
+                     such as `-- python3 solver.py` or `-- ./solver`"
+                )),
+            }
         })?;
         let (unsent, heard, stderr) = Default::default();
         Ok(Self { process, timeout, progress, unsent, heard, stderr })

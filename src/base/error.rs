@@ -134,8 +134,11 @@ fn missing_mend(path: &Path, game: &str, buildable: bool) -> String {
 fn io_mend(error: &io::Error) -> &'static str {
     use io::ErrorKind::*;
     match error.kind() {
-        StorageFull | QuotaExceeded | FileTooLarge => {
-            "; free some disk space and run the same command again"
+        StorageFull | QuotaExceeded => "; free some disk space and run the same command again",
+        FileTooLarge => "; allow larger files (see `ulimit -f`) and run the same command again",
+        OutOfMemory => "; allow more memory (see `ulimit -a`)",
+        _ if error.raw_os_error() == Some(libc::EMFILE) => {
+            "; allow more open files (see `ulimit -n`)"
         }
         PermissionDenied | ReadOnlyFilesystem => "; check its permissions, or choose another path",
         NotFound | NotADirectory | AlreadyExists | IsADirectory => "; check the path",

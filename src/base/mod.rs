@@ -4,22 +4,26 @@
 
 mod advice;
 mod cpu;
+mod drafts;
 mod error;
 mod files;
 mod lock;
 mod mistake;
 mod numbers;
 mod progress;
+mod signals;
 mod value;
 mod workers;
 
 pub(crate) use advice::{build_command, default_folder, folder_option};
 pub use cpu::{AnyBits, Bits, CpuPath, Portable, Task, prefetch};
+pub(crate) use drafts::{Listed, create_draft, remove_drafts};
 pub use error::{Error, Result, quoted};
-pub(crate) use files::{close, names_in};
+pub(crate) use files::{close, names_in, open_plain};
 pub(crate) use lock::lock;
 pub use mistake::{ErrorData, Mistake};
 pub use numbers::{Bytes, grouped};
 pub use progress::{Progress, Silent};
+pub(crate) use signals::is_ignored;
 pub use value::{Code, MAX_DISTANCE, Outcome, Score, Value};
 pub(crate) use workers::{MOST_THREADS, expect_threads, on_threads, share};

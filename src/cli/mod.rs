@@ -12,6 +12,7 @@ mod exit;
 mod export;
 mod judging;
 mod launcher;
+mod limits;
 mod line;
 mod meter;
 mod moves;
@@ -114,7 +115,7 @@ pub fn run(args: &[OsString]) -> u8 {
         Ok(cli) => cli,
         Err(usage) => return exit::after_usage(usage, args) as u8,
     };
-    signals::survive_limits(cli.json);
+    limits::survive(cli.json);
     let context = Context::new(cli.tables, cli.json);
     cli.command.run(&context).unwrap_or_else(|error| context.report(&error)) as u8
 }

@@ -1,28 +1,27 @@
-//! What signals and the system's limits do to the process.
+//! The signals that ask work to stop.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Once};
+use std::sync::Once;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use libc::{SIGABRT, SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGXFSZ, c_int};
-use rustix::process::{Resource, getrlimit};
-use signal_hook::iterator::Signals;
+use libc::{SIGHUP, SIGINT, SIGTERM, SIGUSR1, c_int};
 use signal_hook::low_level;
 
 use super::Exit;
+use crate::base::{is_ignored, remove_drafts};
 
 /// `timeout` signals a process and then its group, and launchers pass on what they get themselves.
 /// So a second signal counts as a new wish only after this long.
 const ECHO: Duration = Duration::from_secs(1);
 
-const OUT_OF_MEMORY: &str = "the system has refused more memory; raise the limit (see `ulimit -a`), \
-    or give a lower `--memory` or fewer `--threads`";
+const NEVER: u64 = u64::MAX;
 
-static STOP_WANTED: AtomicBool = AtomicBool::new(false);
+/// When the first request came, in milliseconds since the signals were caught.
+static STOP_WANTED_AT: AtomicU64 = AtomicU64::new(NEVER);
 
 /// Whether a signal has asked the work to stop.
 pub fn is_stop_wanted() -> bool {
-    STOP_WANTED.load(Relaxed)
+    STOP_WANTED_AT.load(Relaxed) != NEVER
 }
 
 /// From now on Ctrl-C, SIGTERM, SIGHUP and SIGUSR1 ask the work to stop. Once that has been asked, a
@@ -37,60 +36,29 @@ pub fn catch_every_stop() {
     catch_stops_and(&[libc::SIGQUIT, libc::SIGUSR2, libc::SIGALRM, libc::SIGXCPU]);
 }
 
+/// The handlers do all themselves, since a limit may leave no thread or pipe to do it with.
 fn catch_stops_and(more: &[c_int]) {
     static CAUGHT: Once = Once::new();
     CAUGHT.call_once(|| {
-        let wanted =
-            [SIGINT, SIGTERM, SIGHUP, SIGUSR1].iter().chain(more).filter(|&&it| !is_ignored(it));
-        // If this fails, the signals end the process on the spot, as they would have before.
-        let Ok(mut signals) = Signals::new(wanted) else { return };
-        let listen = move || {
-            let mut first = None;
-            for signal in &mut signals {
-                let is_new = first.get_or_insert_with(Instant::now).elapsed() > ECHO;
-                if is_new && [SIGINT, SIGTERM].contains(&signal) {
-                    low_level::exit(Exit::Interrupted as i32);
+        let (caught_at, stops) = (Instant::now(), [SIGINT, SIGTERM, SIGHUP, SIGUSR1]);
+        for &signal in stops.iter().chain(more).filter(|&&signal| !is_ignored(signal)) {
+            let note = move || {
+                let now = caught_at.elapsed().as_millis() as u64;
+                let since_first = now.saturating_sub(STOP_WANTED_AT.fetch_min(now, Relaxed));
+                if Duration::from_millis(since_first) > ECHO && [SIGINT, SIGTERM].contains(&signal)
+                {
+                    end_at_once(Exit::Interrupted);
                 }
-                STOP_WANTED.store(true, Relaxed);
-            }
-        };
-        std::thread::Builder::new().stack_size(64 << 10).spawn(listen).ok();
+            };
+            // SAFETY: the handler only reads the clock, changes an atomic and calls `end_at_once`.
+            // If this fails, the signal ends the process on the spot, as it would have before.
+            unsafe { low_level::register(signal, note) }.ok();
+        }
     });
 }
 
-/// Whether whoever started the process, such as `nohup`, has had it ignore this signal.
-fn is_ignored(signal: c_int) -> bool {
-    // SAFETY: zeros are a valid `sigaction`, and with no new action the call only fills in the old.
-    unsafe {
-        let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
-            && action.sa_sigaction == libc::SIG_IGN
-    }
-}
-
-/// Makes the limits on file size and memory end a command with an error, and not with a signal.
-pub fn survive_limits(json: bool) {
-    // Caught, it makes the write fail as on a full disk. Ignored, it would stay so in children.
-    signal_hook::flag::register(SIGXFSZ, Arc::new(AtomicBool::new(false))).ok();
-
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    if getrlimit(Resource::As).current.is_some() {
-        // SAFETY: it only changes a setting. Each further arena would map 64 MiB of the limit.
-        unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
-    }
-
-    // Rust aborts when an allocation fails, and stable Rust has no hook for that but the signal.
-    let data = serde_json::json!(crate::base::Error::Resources(OUT_OF_MEMORY.into()).data());
-    let (result, message) = (format!("{data}\n"), format!("error: {OUT_OF_MEMORY}\n"));
-    let report = move || {
-        if std::io::Error::last_os_error().raw_os_error() == Some(libc::ENOMEM) {
-            rustix::io::write(rustix::stdio::stderr(), message.as_bytes()).ok();
-            if json {
-                rustix::io::write(rustix::stdio::stdout(), result.as_bytes()).ok();
-            }
-            low_level::exit(Exit::Lacking as i32);
-        }
-    };
-    // SAFETY: the handler only reads `errno`, and calls `write` and `_exit`, which are signal-safe.
-    unsafe { low_level::register(SIGABRT, report) }.ok();
+/// Ends the process and leaves no draft. A signal handler may call it.
+pub fn end_at_once(exit: Exit) -> ! {
+    remove_drafts();
+    low_level::exit(exit as i32)
 }

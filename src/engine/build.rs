@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use rayon::ThreadPoolBuilder;
 
-use super::checkpoint::saved_method;
+use super::checkpoint::{resuming, saved_method};
 use super::cluster::{Alone, Cluster, from_leader, gather};
 use super::job::{Effort, Job, Method};
 use super::machine;
@@ -46,6 +46,7 @@ impl Options {
             threads: self.threads.unwrap_or_else(|| machine::threads(neighbours)),
             memory: self.memory.map_or_else(free, machine::within_limits),
             capped: self.memory.is_some(),
+            checkpoint: self.checkpoint,
             ranks,
             method: self.method,
         }
@@ -240,6 +241,6 @@ impl Builder<'_> {
             progress: self.progress,
             units: units(planned),
         };
-        tier.solve(&job, self.cluster)
+        resuming(&job, || tier.solve(&job, self.cluster))
     }
 }

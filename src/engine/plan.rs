@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::time::Duration;
 
 use super::budget::{MIB, Needs};
 use super::job::Method;
 use super::machine;
 use super::solvable::{Target, with_all_below};
+use super::workspace::{is_listed, scratch_path};
 use crate::base::{Bytes, Error, Result, names_in};
 use crate::game::TierSize;
 use crate::store::{Access, Table, table_path};
@@ -20,6 +22,8 @@ pub struct Means {
     pub memory: u64,
     /// Whether the user chose that cap.
     pub capped: bool,
+    /// The time of work between checkpoints.
+    pub checkpoint: Duration,
     /// The number of ranks.
     pub ranks: usize,
     /// The method for every table, or `None` for the quickest that fits each.
@@ -147,6 +151,18 @@ impl<T: Target> Plan<T> {
         })
     }
 
+    /// The disk for the checkpoint of a tier that will surely take long enough to write one. A tier
+    /// that has been begun may be nearly done.
+    fn due_checkpoint(&self, folder: &Path) -> f64 {
+        let Means { threads, ranks, checkpoint, .. } = self.means;
+        self.peak(|PlannedTable { table, chosen, .. }| {
+            let is_long =
+                chosen.core_seconds / (threads * ranks) as f64 > 2.0 * checkpoint.as_secs_f64();
+            let is_begun = || is_listed(&scratch_path(folder, &table.tier().table_name()));
+            if is_long && !is_begun() { chosen.state } else { 0.0 }
+        })
+    }
+
     /// The table that all others serve, if there is one.
     fn only_goal(&self) -> Option<T> {
         let last = self.tables.last()?.table;
@@ -155,6 +171,11 @@ impl<T: Target> Plan<T> {
 
     /// Refuses a build that cannot work.
     pub fn check(&self, folder: &Path) -> Result<()> {
+        self.check_with(folder, machine::free_disk(folder))
+    }
+
+    /// The same, given the free bytes of the disk if they are known.
+    pub fn check_with(&self, folder: &Path, free_disk: Option<u64>) -> Result<()> {
         let Means { memory, capped, .. } = self.means;
         let slots: u128 = self.pending().map(|one| one.size.entries()).sum();
         let (tables, least) = (self.total(|table| table.disk), self.least_memory());
@@ -173,10 +194,22 @@ impl<T: Target> Plan<T> {
             ))
         };
         // The estimate may be twice the truth, and what might fit is worth trying.
-        let disk = tables + self.spill();
-        if let Some(free) = machine::free_disk(folder).filter(|&free| disk / 2.0 > free as f64) {
-            let (disk, free) = (Bytes(disk), Bytes(free as f64));
-            return Err(too_big(format!("it needs about {disk} of disk, and {free} are free")));
+        let (without_checkpoint, checkpoint) = (tables + self.spill(), self.due_checkpoint(folder));
+        let disk = without_checkpoint + checkpoint;
+        if let Some(free) = free_disk.filter(|&free| disk / 2.0 > free as f64) {
+            let lack = format!(
+                "it needs about {} of disk, and {} are free",
+                Bytes(disk),
+                Bytes(free as f64)
+            );
+            return Err(match without_checkpoint / 2.0 > free as f64 {
+                true => too_big(lack),
+                false => Error::Resources(format!(
+                    "this build has no room for a checkpoint of about {}: {lack}; free some disk \
+                     space, or give a `--checkpoint` that is longer than the build",
+                    Bytes(checkpoint)
+                )),
+            });
         }
         let offered = Bytes(memory as f64);
         if least <= offered.0 {

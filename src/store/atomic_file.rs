@@ -7,12 +7,14 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::base::{Error, Result, close};
+use crate::base::{Error, Listed, Result, close, create_draft};
 
 /// A file that gets its name only when it is complete and on the disk. Dropped, it leaves nothing.
 pub struct AtomicFile {
     path: PathBuf,
     draft: BufWriter<NamedTempFile>,
+    /// Last, so that the draft is listed for as long as it exists.
+    _listed: Listed,
 }
 
 impl AtomicFile {
@@ -21,9 +23,11 @@ impl AtomicFile {
         // Unlike the usual temporary file, this one is for sharing, so the umask sets its mode.
         let draft = tempfile::Builder::new()
             .prefix(".draft-")
-            .make_in(drafts, |name| File::create_new(name))
+            .make_in(drafts, create_draft)
             .map_err(Error::io(drafts))?;
-        Ok(Self { path: path.to_owned(), draft: BufWriter::with_capacity(1 << 16, draft) })
+        let ((file, _listed), name) = draft.into_parts();
+        let draft = BufWriter::with_capacity(1 << 16, NamedTempFile::from_parts(file, name));
+        Ok(Self { path: path.to_owned(), draft, _listed })
     }
 
     /// Appends bytes.

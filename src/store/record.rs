@@ -1,12 +1,13 @@
 //! Small scratch files: a checksum of 8 bytes, then one record. One that fails is made again.
 
+use std::io::Read;
 use std::path::Path;
 
 use bincode::{Decode, Encode};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{AtomicFile, decode, encode};
-use crate::base::Result;
+use crate::base::{Result, open_plain};
 
 /// Writes the file whole, or not at all, as `name` in a folder.
 pub fn write_record(folder: &Path, name: &str, seed: u64, record: &impl Encode) -> Result<()> {
@@ -23,9 +24,9 @@ pub fn read_record<T: Decode<()>>(
     seed: u64,
     most_bytes: u64,
 ) -> Option<T> {
-    let path = folder.join(name);
-    path.metadata().ok().filter(|found| found.is_file() && found.len() <= most_bytes)?;
-    let bytes = std::fs::read(path).ok()?;
+    let (mut file, mut bytes) = (open_plain(&folder.join(name)).ok()??, Vec::new());
+    file.metadata().ok().filter(|found| found.len() <= most_bytes)?;
+    file.read_to_end(&mut bytes).ok()?;
     let (checksum, record) = bytes.split_first_chunk()?;
     (*checksum == xxh3_64_with_seed(record, seed).to_le_bytes()).then(|| decode(record))?
 }

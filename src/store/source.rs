@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, Weak};
 use memmap2::Mmap;
 
 use super::Preamble;
-use crate::base::{Error, Result, lock, prefetch};
+use crate::base::{Error, Result, lock, open_plain, prefetch};
 
 /// The files that stay open between reads. Any other is opened again when it is needed.
 const MOST_KEPT_OPEN: usize = 8;
@@ -129,11 +129,9 @@ pub fn hold_open_files() -> impl Sized + 'static {
 
 /// Opens what must be a plain file.
 pub fn open_file(path: &Path) -> Result<File> {
-    // Opening a pipe would wait for ever, so look first.
-    if !path.metadata().map_err(Error::io(path))?.is_file() {
-        return Err(Error::damaged(path, "it is not a file"));
-    }
-    File::open(path).map_err(Error::io(path))
+    open_plain(path)
+        .map_err(Error::io(path))?
+        .ok_or_else(|| Error::damaged(path, "it is not a file"))
 }
 
 fn keep_open(file: File) -> Arc<File> {

@@ -14,14 +14,16 @@ mod reply;
 mod routes;
 mod searching;
 
+use std::future::poll_fn;
 use std::io::{self, ErrorKind};
 use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
 use std::path::Path;
+use std::task::Poll;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::signal::unix::{SignalKind, signal};
 
-use crate::base::{Error, Result, quoted};
+use crate::base::{Error, Result, is_ignored, quoted};
 use crate::catalog::Tablebase;
 use crate::store::Access;
 use api::Api;
@@ -48,7 +50,7 @@ impl Server {
         self.address
     }
 
-    /// Calls `ready`, and then serves until Ctrl-C or SIGTERM.
+    /// Calls `ready`, and then serves until Ctrl-C or SIGTERM, unless that was ignored at the start.
     pub fn run(self, ready: impl FnOnce() -> Result<()>) -> Result<()> {
         allow_more_open_files();
         let runtime = tokio::runtime::Builder::new_multi_thread()
@@ -60,14 +62,17 @@ impl Server {
         let served = runtime.block_on(async {
             self.listener.set_nonblocking(true).map_err(cannot_serve)?;
             let listener = self.listener.try_into().map_err(cannot_serve)?;
-            let mut interrupt = signal(SignalKind::interrupt()).map_err(cannot_serve)?;
-            let mut terminate = signal(SignalKind::terminate()).map_err(cannot_serve)?;
+            let stops = [libc::SIGINT, libc::SIGTERM].into_iter().filter(|&it| !is_ignored(it));
+            let stops: io::Result<Vec<_>> =
+                stops.map(|it| signal(SignalKind::from_raw(it))).collect();
+            let mut stops = stops.map_err(cannot_serve)?;
             ready()?;
             tokio::spawn(connections::accept(listener, routes::router(self.api)));
-            tokio::select! {
-                _ = interrupt.recv() => Ok(()),
-                _ = terminate.recv() => Ok(()),
-            }
+            poll_fn(|context| {
+                let has_come = stops.iter_mut().any(|stop| stop.poll_recv(context).is_ready());
+                if has_come { Poll::Ready(Ok(())) } else { Poll::Pending }
+            })
+            .await
         });
         runtime.shutdown_background();
         served

@@ -1,6 +1,9 @@
 /* Makes a local disk misbehave as shared ones do, when it is preloaded. FAULT names the way:
  *
  *   stale      a name that was once found missing stays missing
+ *   unasked    asking about a table by its name fails, and only opening it works
+ *   threads=N  only N threads can be started
+ *   memory     memory runs out while the draft of a table is written
  *   lock=N     locking fails with error N
  *   read=TEXT  reading a file whose path has this text fails with EIO
  *   close=TEXT closing such a file fails with EIO
@@ -49,6 +52,7 @@ static int was_missing(const char *path) {
 }
 
 int statx(int folder, const char *path, int flags, unsigned mask, void *found) {
+    if (fault("unasked") && path && strstr(path, ".kbt")) return fail(ESTALE);
     return was_missing(path) ? fail(ENOENT) : REAL(statx)(folder, path, flags, mask, found);
 }
 
@@ -68,4 +72,19 @@ int close(int file) {
     int fails = has_path(file, fault("close="));
     int result = REAL(close)(file);
     return fails ? fail(EIO) : result;
+}
+
+int pthread_create(pthread_t *id, const pthread_attr_t *how, void *(*run)(void *), void *with) {
+    static _Atomic int started;
+    if (fault("threads=") && started++ >= atoi(fault("threads="))) return EAGAIN;
+    return REAL(pthread_create)(id, how, run, with);
+}
+
+ssize_t pwrite64(int file, const void *bytes, size_t count, off64_t offset) {
+    if (fault("memory") && has_path(file, ".draft-")) {
+        /* What Rust does when an allocation fails. */
+        errno = ENOMEM;
+        abort();
+    }
+    return REAL(pwrite64)(file, bytes, count, offset);
 }

@@ -7,13 +7,15 @@ use std::process::{Child, Command, Output, Stdio};
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use knightbreak::unstable::engine::Method;
+use knightbreak::unstable::catalog::TableId;
+use knightbreak::unstable::engine::{Method, Options, Plan};
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::tempdir;
 
 use crate::building::{METHODS, assert_same_bytes, in_checkout};
+use crate::forgery::copy_of;
 use crate::resuming::{await_checkpoint, build_some, build_some_by};
-use crate::support::{BINARY, knightbreak, shared_tables};
+use crate::support::{BINARY, json_lines, knightbreak, shared_tables};
 
 /// The library that `tests/data/faults.c` makes. Rust needs a C compiler anyway, to link.
 static FAULTS: LazyLock<PathBuf> = LazyLock::new(|| {
@@ -26,6 +28,15 @@ static FAULTS: LazyLock<PathBuf> = LazyLock::new(|| {
     assert!(compile.arg("-ldl").status().unwrap().success());
     library
 });
+
+/// The drafts in a folder and in those under it.
+fn drafts(folder: &Path) -> usize {
+    let count = |path: PathBuf| match path.is_dir() {
+        true => drafts(&path),
+        false => path.to_string_lossy().contains(".draft-").into(),
+    };
+    folder.read_dir().unwrap().map(|file| count(file.unwrap().path())).sum()
+}
 
 fn said(done: &Output) -> String {
     String::from_utf8_lossy(&done.stderr).into_owned()
@@ -53,6 +64,25 @@ fn a_build_never_looks_up_a_table_before_it_is_there() {
         let folder = tempdir().unwrap();
         build_under("stale", folder.path(), &["4x4", "--method", method], 0);
         assert_same_bytes(folder.path(), &["4x4"]);
+    }
+}
+
+#[test]
+fn a_table_is_opened_without_asking_the_cache_about_its_name() {
+    for method in METHODS {
+        let folder = tempdir().unwrap();
+        build_under("unasked", folder.path(), &["4x4", "--method", method], 0);
+        assert_same_bytes(folder.path(), &["4x4"]);
+    }
+}
+
+#[test]
+fn a_pipe_in_place_of_a_file_is_refused_without_waiting_for_it() {
+    let folder = tempdir().unwrap();
+    for (args, code) in [("probe n3/4/4/N3_w", 3), ("check-proof \"$pipe\"", 2)] {
+        let scene = "pipe=$KNIGHTBREAK_TABLES/4x4-k1.kbt; mkfifo \"$pipe\"";
+        let done = after(scene, folder.path(), args).output().unwrap();
+        assert!(done.status.code() == Some(code) && said(&done).contains("not a file"), "{done:?}");
     }
 }
 
@@ -172,4 +202,100 @@ fn threads_that_do_not_fit_under_the_cap_are_never_started() {
     let args = "build 4x5k4 --memory 14M --threads 1024";
     let done = after("ulimit -v 400000", folder.path(), args).output().unwrap();
     assert!(done.status.success() && said(&done).contains("of the threads"), "{done:?}");
+}
+
+#[test]
+fn memory_that_runs_out_while_a_table_is_written_leaves_no_draft() {
+    for method in METHODS {
+        let folder = tempdir().unwrap();
+        let message = build_under("memory", folder.path(), &["4x4", "--method", method], 3);
+        assert!(message.contains("refused more memory"), "{message}");
+        assert_eq!(drafts(folder.path()), 0);
+    }
+}
+
+/// Runs each kind of command under a limit, and gives how many of them were refused for it.
+fn refusals_under(scene: &str) -> usize {
+    let is_refused = |args: &&str| {
+        let folder = copy_of("4x4");
+        let data = in_checkout("tests/data");
+        std::fs::copy(data.join("format-1/4x4-k2.kbt"), folder.path().join("4x4-k2.kbt")).unwrap();
+        std::fs::copy(data.join("4x4-v2.kbp"), folder.path().join("draw")).unwrap();
+        std::fs::write(folder.path().join("claims"), "position,value\n4x4,loss\n").unwrap();
+        let mut command = after(scene, folder.path(), args);
+        let done = command.current_dir(folder.path()).output().unwrap();
+        // `check` tells of a table that it cannot open in its verdicts.
+        let is_told = said(&done).contains("error: ") || args.starts_with("check ");
+        let refused = done.status.code() == Some(3) && is_told;
+        let is_orderly = (done.status.success() || refused) && !said(&done).contains("panicked");
+        assert!(is_orderly && drafts(folder.path()) == 0, "{scene}, {args}: {done:?}");
+        refused
+    };
+    let commands = [
+        "build 4x4k5 --threads 2 --checkpoint 0 --method counters",
+        "build 4x4k5 --threads 2 --checkpoint 0 --method lanes",
+        "tables --recode --threads 2",
+        "stats 4x4 --threads 2",
+        "verify 4x4 --threads 2",
+        "solve 4x4 --no-tables --proof win --threads 2",
+        "check-proof draw --threads 2",
+        "check claims --threads 2",
+        "export 4x4 --sample 9 --threads 2",
+        "audit 4x4 --sample 9 -- sh -c 'while read -r _; do echo unknown; done'",
+        "line 4x4",
+    ];
+    commands.into_iter().filter(is_refused).count()
+}
+
+/// Root is free of `ulimit -u`, so the library stands in for it.
+fn with_threads(count: u32) -> String {
+    format!("export LD_PRELOAD='{}' FAULT=threads={count}", FAULTS.display())
+}
+
+#[test]
+fn limits_on_threads_and_files_end_every_command_in_its_result_or_in_exit_3() {
+    let limits = ["ulimit -n 4", "ulimit -n 5", "ulimit -f 0", "ulimit -f 1"].map(String::from);
+    for scene in [0, 2, 4].map(with_threads).into_iter().chain(limits) {
+        assert!(refusals_under(&scene) > 0, "{scene}");
+    }
+    assert_eq!(refusals_under(&with_threads(50)), 0);
+}
+
+#[test]
+fn a_server_that_gets_no_thread_says_so() {
+    let done = after(&with_threads(0), Path::new("."), "serve --bind 0").output().unwrap();
+    assert!(done.status.code() == Some(3) && said(&done).starts_with("error: "), "{done:?}");
+}
+
+#[test]
+fn a_search_takes_its_memory_only_when_it_needs_it() {
+    let done = after("ulimit -v 500000", Path::new("."), "solve 4x4 --no-tables").output().unwrap();
+    assert!(done.status.success(), "{done:?}");
+}
+
+#[test]
+fn a_build_is_refused_before_it_starts_if_its_tables_or_a_due_checkpoint_cannot_fit() {
+    let (folder, wanted) = (tempdir().unwrap(), [TableId::from_name("4x5-k5").unwrap()]);
+    let refusal = |free, seconds| {
+        let options = Options { checkpoint: Duration::from_secs(seconds), ..Options::default() };
+        let plan = Plan::new(folder.path(), &wanted, options.means(1, &[])).unwrap();
+        plan.check_with(folder.path(), Some(free)).err().map(|error| error.to_string())
+    };
+    assert!(refusal(8192, 600).unwrap().contains("too big"));
+    assert!(refusal(49_152, 0).unwrap().contains("for a checkpoint"));
+    assert_eq!(refusal(49_152, 600), None);
+}
+
+#[test]
+fn the_plan_is_near_to_the_disk_that_the_tables_take() {
+    let empty = tempdir().unwrap();
+    for game in ["4x5k6", "4x5k5j3", "5x5k4j2", "chess:KQvKR", "chess:KRvKR", "km2:KQvK"] {
+        let plan = &json_lines(empty.path(), &["build", game, "--dry-run"])[0];
+        let planned: f64 = plan["disk"].as_str().unwrap().parse().unwrap();
+        let built = &json_lines(shared_tables(&[game]), &["build", game])[0];
+        let tables = built["tables"].as_array().unwrap();
+        let taken: f64 = tables.iter().map(|table| table["bytes"].as_f64().unwrap()).sum();
+        // Under a half, a build that fits could be refused.
+        assert!((0.5..1.5).contains(&(taken / planned)), "{game}: {taken} of {planned}");
+    }
 }

@@ -151,7 +151,7 @@ fn a_full_disk_gives_exit_3_and_the_build_goes_on_once_there_is_room() {
             .unwrap();
         let message = String::from_utf8_lossy(&done.stderr);
         assert_eq!(done.status.code(), Some(3), "{message}");
-        assert!(message.contains("free some disk space"), "{message}");
+        assert!(message.contains("allow larger files"), "{message}");
     }
     knightbreak(folder.path()).args(["build", "4x5k6"]).assert().success();
     assert_same_bytes(folder.path(), &["4x5k6"]);

@@ -72,3 +72,13 @@ fn a_signal_stops_it() {
         assert_eq!(server.child.wait().unwrap().code(), Some(130));
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_signal_that_was_ignored_at_the_start_stays_ignored() {
+    let empty = tempfile::tempdir().unwrap();
+    let server = Server::start_with("--ignore-signal=INT", empty.path());
+    let status = std::fs::read_to_string(format!("/proc/{}/status", server.child.id())).unwrap();
+    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:")).unwrap();
+    assert_eq!(u64::from_str_radix(ignored.trim(), 16).unwrap() >> (libc::SIGINT - 1) & 1, 1);
+}

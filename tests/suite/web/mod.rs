@@ -30,9 +30,15 @@ struct Response {
 }
 
 impl Server {
-    /// It runs outside the checkout, as an installed one would.
+    /// A shell that runs the tests in the background has them ignore SIGINT, which is undone here.
     fn start(tables: &Path) -> Self {
-        let mut child = Command::new(BINARY)
+        Self::start_with("--default-signal", tables)
+    }
+
+    /// It runs outside the checkout, as an installed one would, with its signals set by `env`.
+    fn start_with(signals: &str, tables: &Path) -> Self {
+        let mut child = Command::new("env")
+            .args([signals, BINARY])
             .args(["serve", "--json", "--bind", "0", "--tables"])
             .arg(tables)
             .current_dir(std::env::temp_dir())

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, open_plain};
 use crate::store::{AtomicFile, Preamble};
 
 /// One kind of file.
@@ -71,11 +71,10 @@ impl Seal {
     pub fn open(&self, path: &Path) -> Result<Sealed> {
         let (shown, noun) = (path.display(), self.noun);
         let unreadable = |error| Error::input(Error::io(path)(error).to_string());
-        // Opening a pipe would wait for ever, so look first.
-        if !path.metadata().map_err(unreadable)?.is_file() {
+        let Some(file) = open_plain(path).map_err(unreadable)? else {
             return Err(Error::input(format!("{shown} is not a file; name the file of a {noun}")));
-        }
-        let (file, mut start) = (File::open(path).map_err(unreadable)?, Vec::new());
+        };
+        let mut start = Vec::new();
         (&file).take(Preamble::BYTES as u64).read_to_end(&mut start).map_err(unreadable)?;
         if !start.starts_with(self.magic) {
             let cause = format!("{shown} is not a {noun} that `knightbreak solve` wrote");
