@@ -64,31 +64,35 @@ fn a_record_that_is_longer_than_its_section_is_damage() {
     }
 }
 
-#[test]
-fn state_that_the_passes_cannot_use_ends_in_an_error_that_names_the_mend() {
-    for method in [Method::Counters, Method::Lanes] {
-        let folder = with_checkpoint(method, |_, state| state[12..20].fill(0x7f));
-        assert!(go_on(folder.path(), 3).contains(&format!("{SCRATCH} is damaged")));
-        fs::remove_dir_all(folder.path().join(SCRATCH)).unwrap();
-        go_on(folder.path(), 0);
-        assert_same_bytes(folder.path(), &["4x4k3"]);
-    }
-}
-
-#[test]
-fn counters_for_more_nodes_than_their_shard_has_are_refused() {
-    let folder = with_checkpoint(Method::Counters, |_, state| state[12 + 7] = 0xc2);
+/// Adds a record to the last shard, which must stop the build with an error that names the mend.
+fn assert_refused(method: Method, kind: u32, record: &[u8]) {
+    let folder = with_checkpoint(method, |manifest, state| {
+        let heading = [kind, 0, record.len() as u32].map(u32::to_le_bytes);
+        state.extend([heading.as_flattened(), record].concat());
+        let (.., offset, length, _) = manifest.5.last_mut().unwrap();
+        *length = state.len() as u64 - *offset;
+    });
     assert!(go_on(folder.path(), 3).contains(&format!("{SCRATCH} is damaged")));
+    fs::remove_dir_all(folder.path().join(SCRATCH)).unwrap();
+    go_on(folder.path(), 0);
+    assert_same_bytes(folder.path(), &["4x4k3"]);
 }
 
 #[test]
 fn messages_for_a_step_that_has_passed_do_not_hang_the_build() {
-    for method in [Method::Counters, Method::Lanes] {
-        let folder = with_checkpoint(method, |manifest, state| {
-            // A record of the inbox, which is due at step 1 and is empty.
-            state.extend([0u32, 1, 0].map(u32::to_le_bytes).as_flattened());
-            manifest.5.last_mut().unwrap().4 += 12;
-        });
-        assert!(go_on(folder.path(), 3).contains(&format!("{SCRATCH} is damaged")));
-    }
+    const INBOX: u32 = 0;
+    assert_refused(Method::Counters, INBOX, &[]);
+    assert_refused(Method::Lanes, INBOX, &[]);
+}
+
+#[test]
+fn counters_for_more_nodes_than_their_shard_has_are_refused() {
+    const COUNTERS: u32 = 1;
+    assert_refused(Method::Counters, COUNTERS, &[1, 0, 0, 0, 0, 0, 0, 0xc2, 0, 0, 0, 0, 0]);
+}
+
+#[test]
+fn a_log_that_leads_out_of_its_shard_ends_in_an_error() {
+    const LOG: u32 = 2;
+    assert_refused(Method::Counters, LOG, &[0, 0, 0, 0, 0xff, 0xff, 0x7f]);
 }

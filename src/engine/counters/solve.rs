@@ -41,7 +41,7 @@ pub fn solve(
     let sizes: Vec<_> = shards.iter().map(|shard| (shard.len, shard.nodes)).collect();
     let digests: Vec<_> = below.iter().map(|table| table.summary().digest).collect();
     let fingerprint = xxh3_64(&encode(&(sizes, digests)));
-    let (run, saved) = Run::start(job, cluster, shards.len(), shares.state, fingerprint)?;
+    let (run, saved) = Run::<State>::start(job, cluster, shards.len(), shares.state, fingerprint)?;
     for (shard, size) in run.shards.iter().zip(shards) {
         lock(shard).state.counters.read(&run.exchange.store, |record| {
             Counters::is_record_for(record, size.nodes)

@@ -67,7 +67,7 @@ impl Tier for KnightTier {
         let (width, height) = (f64::from(self.board.width()), f64::from(self.board.height()));
         let disk = match self.jumps {
             1 => 1.25 / width,
-            2 => 0.83 * height / width.powf(2.7),
+            2 => 0.75 * height / width.powf(2.7),
             _ => 0.46 * height / width.powf(2.7),
         };
         TierSize {

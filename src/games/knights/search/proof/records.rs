@@ -2,7 +2,7 @@
 //!
 //! `docs/solve.md` gives them byte by byte.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use crate::base::{Error, Result};
@@ -123,15 +123,34 @@ pub fn unpack<const MORE: usize>(
     let mut left = Some(count);
     Ok(std::iter::from_fn(move || {
         let Some(fewer) = left.take()?.checked_sub(1) else {
-            let ends = matches!(records.read(&mut [0]), Ok(0));
-            return (!ends).then(|| Err(SEAL.damaged(path, "something follows its answers")));
+            let follows = "something follows its answers";
+            return match records.read(&mut [0]) {
+                Ok(0) => None,
+                Ok(_) => Some(Err(SEAL.damaged(path, follows))),
+                Err(error) => Some(Err(unreadable(path, error, follows))),
+            };
         };
-        let Some(record) = Answer::read(&mut records, &previous).zip(take(&mut records)) else {
-            return Some(Err(SEAL.damaged(path, "its answers end early")));
-        };
+        let (mut answer, mut more) = ([0; Answer::BYTES], [0; MORE]);
+        if let Err(error) =
+            records.read_exact(&mut answer).and_then(|()| records.read_exact(&mut more))
+        {
+            return Some(Err(unreadable(path, error, "its answers end early")));
+        }
+        let record = (Answer::read(&mut &answer[..], &previous)?, more);
         (left, previous) = (Some(fewer), record.0);
         Some(Ok(record))
     }))
+}
+
+/// A read that the system refuses says nothing about the file. zstd tells of memory only in words.
+fn unreadable(path: &Path, error: io::Error, damage: &str) -> Error {
+    match error.raw_os_error() {
+        Some(_) => Error::io(path)(error),
+        None if error.to_string().contains("not enough memory") => {
+            Error::io(path)(io::ErrorKind::OutOfMemory.into())
+        }
+        None => SEAL.damaged(path, damage),
+    }
 }
 
 /// The side that a byte stands for.
@@ -146,4 +165,17 @@ fn take<const N: usize>(bytes: &mut impl Read) -> Option<[u8; N]> {
 
 fn set(bytes: &mut impl Read) -> Option<u64> {
     take(bytes).map(u64::from_le_bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_refused_read_is_not_called_damage() {
+        let no_memory = zstd::zstd_safe::get_error_name(64usize.wrapping_neg());
+        for error in [io::Error::other(no_memory), io::Error::from_raw_os_error(libc::EIO)] {
+            assert!(matches!(unreadable(Path::new("proof"), error, ""), Error::Io { .. }));
+        }
+    }
 }
