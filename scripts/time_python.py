@@ -33,7 +33,7 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument(
-        "--mapped", action=argparse.BooleanOptionalAction, help="as in Tablebase"
+        "--mapped", action="store_true", help="as in Tablebase"
     )
     args = parser.parse_args()
     kb.build(args.game, args.tables)

@@ -19,8 +19,6 @@ from ._progress import Meter, Shown, watched
 from ._results import Analysis, RatedMove, Result, Value
 from ._sample import Gatherer, Sample
 
-MAPPED_SAMPLE = 100_000
-
 
 class Tablebase:
     """A folder of tables, which are opened as they are needed.
@@ -31,20 +29,20 @@ class Tablebase:
     Args:
         tables: The folder, which need not exist yet. The default is
             $KNIGHTBREAK_TABLES, or else "tables".
-        mapped: Whether files are mapped, which is faster than reading them. But the
-            system ends a process whose mapped file is cut short, so by default only a
-            sample of 100,000 or more maps them, and only while it is drawn.
+        mapped: Whether files are mapped. By default a process copies up to 256 MiB of
+            tables into memory, and reads the rest, which is slower. Maps serve tables of
+            any size, but the system ends a process whose mapped file is cut short.
     """
 
     __module__ = "knightbreak"
 
-    def __init__(self, tables: Folder = None, *, mapped: bool | None = None) -> None:
+    def __init__(self, tables: Folder = None, *, mapped: bool = False) -> None:
         self._folder = _arguments.folder(tables)
-        self._mapped = None if mapped is None else _arguments.switch("`mapped`", mapped)
+        self._mapped = _arguments.switch("`mapped`", mapped)
         self._open()
 
     def _open(self) -> None:
-        self._opened = os.getpid(), _native.Tablebase(self._folder, bool(self._mapped))
+        self._opened = os.getpid(), _native.Tablebase(self._folder, self._mapped)
 
     @property
     def folder(self) -> Path:
@@ -185,10 +183,7 @@ class Tablebase:
             ]
             + _arguments.values(value),
         }
-        tables = self._tables
-        if self._mapped is None and size >= MAPPED_SAMPLE:
-            tables = _native.Tablebase(self._folder, mapped=True)
-        draw = partial(tables.sample, request, take=gatherer.take)
+        draw = partial(self._tables.sample, request, take=gatherer.take)
         sample = gatherer.finish(watched(draw, progress))
         if len(sample) < size:
             found = f"only {len(sample):,} of the {size:,} positions could be found"
@@ -196,7 +191,7 @@ class Tablebase:
         return sample
 
     def __repr__(self) -> str:
-        mapped = "" if self._mapped is None else f", mapped={self._mapped}"
+        mapped = ", mapped=True" if self._mapped else ""
         return f"Tablebase({str(self._folder)!r}{mapped})"
 
     def __getstate__(self) -> dict[str, Any]:

@@ -21,9 +21,9 @@ pub fn default_folder() -> PathBuf {
     base::default_folder()
 }
 
-/// Opens a folder, whose tables are mapped or else read.
+/// Opens a folder, whose tables are mapped, or else copied or read.
 pub fn open(folder: &Path, mapped: bool) -> Result<Tablebase> {
-    Tablebase::open_with(folder, if mapped { Access::Mapped } else { Access::Read })
+    Tablebase::open_with(folder, if mapped { Access::Mapped } else { Access::Copied })
 }
 
 /// An error as the command's JSON gives it.

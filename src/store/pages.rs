@@ -135,7 +135,7 @@ impl Table {
     /// Starts to fetch the page that holds a place, and its model, if the table is mapped.
     #[inline(always)]
     pub fn prefetch_page(&self, place: Place) {
-        if self.source.mapped().is_some()
+        if self.source.in_memory().is_some()
             && let Ok((at, length, _)) = self.extent(self.page_at(place), &mut Vec::new())
         {
             self.source.prefetch(at, length);

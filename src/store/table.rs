@@ -94,14 +94,15 @@ impl Table {
             return Err(Error::damaged(path, cause));
         }
 
-        let models = if access == Access::Mapped { header.shards.len() * planes } else { 0 };
+        let source = Source::new(path, (file, length), start, access)?;
+        let models = if source.in_memory().is_some() { header.shards.len() * planes } else { 0 };
         let guide_shift = (end.slot / (8 * shards.len() as u64)).max(1).ilog2();
         let shard_of = |slot| shards.partition_point(|start| start.slot <= slot) as u32 - 1;
         let guide = (0..end.slot).step_by(1 << guide_shift).map(shard_of).collect();
         Ok(Some(Self {
             header,
             identity: preamble.checksum,
-            source: Source::new(path, file, start, access)?,
+            source,
             cpu: CpuPath::chosen()?,
             checksums: Checksums::of_table(name),
             shards,

@@ -49,7 +49,9 @@ fn shards_of_every_coding_read_back_by_every_way() {
     let folder = tempfile::tempdir().unwrap();
     let (path, mut random) = (table_path(folder.path(), "t"), Rng::with_seed(1));
     std::fs::write(&path, bytes).unwrap();
-    for (access, cache_bytes) in [(Access::Mapped, 0), (Access::Read, 0), (Access::Read, 1 << 17)] {
+    for (access, cache_bytes) in
+        [(Access::Mapped, 0), (Access::Copied, 0), (Access::Read, 0), (Access::Read, 1 << 17)]
+    {
         let (table, mut reader) = (open(&path, access), Reader::new(cache_bytes));
         let codings: Vec<_> = table.shards.iter().map(|shard| shard.coding.number()).collect();
         assert_eq!([codings[0], codings[2], codings[4]], [2, 3, 6]);

@@ -205,16 +205,17 @@ def test_a_missing_table_names_what_to_build(tmp_path):
     assert tb.probe(START).distance == 10
 
 
-def test_a_table_that_is_cut_short_while_open_is_damaged(tb, tmp_path):
+def test_a_table_that_is_cut_short_is_damaged_unless_it_was_open_already(tb, tmp_path):
     for table in tb.folder.glob("4x4-*"):
         shutil.copy(table, tmp_path)
-    copy = kb.Tablebase(tmp_path)
-    copy.probe(START)
+    early, late = kb.Tablebase(tmp_path), kb.Tablebase(tmp_path)
+    early.probe(START)
     (tmp_path / "4x4-k4.kbt").write_bytes(b"")
-    for size in [50, 100_000]:
-        with pytest.raises(kb.Damaged, match="4x4-k4.kbt"):
-            copy.sample("4x4", size, calm=True, knights=4)
-    assert copy.probe("n3/4/4/N3 w").distance == 3
+    drawn, right = (it.sample("4x4", 500, seed=1, calm=True) for it in [early, tb])
+    assert drawn.distances.tolist() == right.distances.tolist()
+    with pytest.raises(kb.Damaged, match="4x4-k4.kbt"):
+        late.sample("4x4", 50, calm=True, knights=4)
+    assert late.probe("n3/4/4/N3 w").distance == 3
 
 
 def test_work_that_cannot_fit_is_refused_at_once(tb, tmp_path):
