@@ -101,6 +101,7 @@ class Meter:
     release: str
     yardstick: str | None
     probing_options: list[str]
+    interpreter: str
     runs: dict[tuple[str, str, str], Run] = field(default_factory=dict)
     files: dict[tuple[str, str], list[bytes]] = field(default_factory=dict)
 
@@ -263,6 +264,13 @@ class Meter:
         script = Path(__file__).with_name("probing.py")
         return subprocess.check_output([script, *self.probing_options], text=True)
 
+    def python(self, games: list[str]) -> str:
+        command = [self.interpreter, str(Path(__file__).with_name("time_python.py"))]
+        with tempfile.TemporaryDirectory() as folder:
+            command += ["--tables", folder, "--game", *games]
+            timed = subprocess.check_output(command, text=True)
+        return f"{self.machine([])}\n```text\n{timed}```\n"
+
 
 def main() -> int:
     parser = options(__doc__, binary=False)
@@ -273,17 +281,19 @@ def main() -> int:
     parser.add_argument(
         "--yardstick", help="a solver that is run as `calm W H KNIGHTS`"
     )
+    parser.add_argument("--python", help="a Python that has the package installed")
     parser.add_argument("--parts", nargs="+", help="only these tables")
     args = parser.parse_args()
     probing = [args.release, args.tables] + ["--syzygy", args.syzygy] * bool(
         args.syzygy
     )
     release = f"{args.release}/target/release/knightbreak"
-    meter = Meter(args.binary, release, args.yardstick, probing)
+    meter = Meter(args.binary, release, args.yardstick, probing, args.python)
     parts = [meter.machine, meter.building, meter.means, meter.scaling]
     parts += [meter.profile, meter.verifying]
     parts += [meter.against_yardstick] if args.yardstick else []
     parts += [meter.probing] if args.tables else []
+    parts += [meter.python] if args.python else []
 
     def shown(text: str) -> str:
         print(text, flush=True)

@@ -54,9 +54,7 @@ def main() -> None:
         ):
             sys.exit("the sample is short, or the probes do not agree with it")
 
-    print(
-        f"{args.size:,} calm positions of {args.game}, by {opened()} on {args.threads} threads"
-    )
+    print(f"{args.size:,} calm positions of {args.game}, on {args.threads} threads")
     print("call        seconds  CPU seconds  positions a second")
     for name, runs in times.items():
         wall, cpu = sorted(runs)[len(runs) // 2]
