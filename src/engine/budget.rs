@@ -8,9 +8,7 @@ pub const PACKETS_WAITING: usize = 128;
 const USABLE: f64 = 0.92;
 /// The program, its stacks and its small tables.
 const PROCESS: f64 = 8.0 * MIB;
-/// What long work adds to that, mostly in pages of code. At the least cap the unplanned share holds it.
-const PROCESS_GROWTH: f64 = 2.0 * MIB;
-/// An MPI library, and the buffers that are kept for each other rank.
+/// The same for an MPI library, and the buffers that are kept for each other rank.
 const CLUSTER: f64 = 16.0 * MIB;
 const PEER: f64 = 0.25 * MIB;
 /// A shard's inbox, its lists of records and its lines in headers.
@@ -77,7 +75,7 @@ impl Needs {
         let cap = USABLE * cap as f64;
         let threads =
             (2..=most_threads).rfind(|&count| self.indispensable(count) <= cap).unwrap_or(1);
-        let spare = (cap - self.indispensable(threads) - PROCESS_GROWTH).max(0.0);
+        let spare = (cap - self.indispensable(threads)).max(0.0);
         Budget { threads, spare, resident_limit: cap as u64 }
     }
 
