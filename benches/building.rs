@@ -77,6 +77,10 @@ impl Seeds for Sink {
         black_box((open_moves, exit));
         self.0.push(node);
     }
+
+    fn foregone(&mut self, plane: usize, entry: u32, value: Score) {
+        black_box((plane, entry, value));
+    }
 }
 
 impl Post for Sink {

@@ -22,7 +22,7 @@ use crate::base::{Error, Result, close, lock, names_in};
 use crate::store::{decode, encode, write_record};
 
 /// Raise this whenever the engine, a method or a kernel changes what saved state means.
-const STATE_VERSION: u32 = 3;
+const STATE_VERSION: u32 = 4;
 const MANIFEST: &str = "checkpoint";
 const MOST_MANIFEST_BYTES: u64 = 1 << 28;
 const STATE_PREFIX: &str = "state-";

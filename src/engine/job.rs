@@ -7,7 +7,7 @@ use bincode::{Decode, Encode};
 use rayon::ThreadPool;
 
 use super::budget::Budget;
-use crate::base::{CpuPath, Progress};
+use crate::base::{CpuPath, Error, MAX_DISTANCE, Progress, Result};
 
 /// A way to solve a tier. The files are the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
@@ -45,6 +45,19 @@ pub struct Job<'a> {
     pub progress: &'a dyn Progress,
     /// The units of progress that the tier is worth.
     pub units: u64,
+}
+
+impl Job<'_> {
+    /// Refuses a distance that no table can hold.
+    pub fn expect_storable(&self, distance: u32) -> Result<()> {
+        if distance <= MAX_DISTANCE {
+            return Ok(());
+        }
+        Err(Error::Resources(format!(
+            "{} has a distance over {MAX_DISTANCE}, the longest that a table can hold",
+            self.name
+        )))
+    }
 }
 
 /// What solving a tier took, on one rank or on all.

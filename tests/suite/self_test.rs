@@ -182,6 +182,9 @@ impl Seeds for Seeded<'_> {
         let open = if exit > Score::DRAW { UNCOUNTED } else { open_moves as i16 };
         assert_eq!(self.0[node as usize].replace(open), None, "seeded twice");
     }
+
+    // No counted move leads to it, so there is nothing to take back.
+    fn foregone(&mut self, _: usize, _: u32, _: Score) {}
 }
 
 struct Drawn;

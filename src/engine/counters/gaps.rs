@@ -24,10 +24,8 @@ impl GapList {
         &self.bytes
     }
 
-    /// Starts anew, after a heading that is no part of the list.
-    pub fn restart(&mut self, heading: &[u8]) {
+    pub fn clear(&mut self) {
         self.bytes.clear();
-        self.bytes.extend_from_slice(heading);
         self.last = 0;
     }
 }

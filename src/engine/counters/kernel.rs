@@ -66,6 +66,10 @@ pub trait Seeds {
     /// `exit` is the best of its other moves, or [`Score::WORST`] if it has none.
     /// So a node with no moves at all is lost at distance 0.
     fn add(&mut self, node: u32, open_moves: u32, exit: Score);
+
+    /// The shard's entry has this value, and is never absorbed: no counted move leads to it.
+    /// Those of a plane come in rising order.
+    fn foregone(&mut self, plane: usize, entry: u32, value: Score);
 }
 
 /// Carries messages to any shard, the sender included.

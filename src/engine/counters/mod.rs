@@ -12,6 +12,7 @@ mod counts;
 mod gaps;
 mod generic;
 mod kernel;
+mod log;
 mod lower;
 mod ordered_set;
 mod outbox;

@@ -4,11 +4,12 @@ use super::any_kernel::Graph;
 use super::counts::Counters;
 use super::gaps::{self, GapList};
 use super::kernel::Hits;
+use super::log;
 use super::ordered_set::OrderedSet;
 use super::outbox::{Batches, Outbox};
 use super::partition::Partition;
 use super::state::State;
-use crate::base::{Error, MAX_DISTANCE, Outcome, Result};
+use crate::base::{Outcome, Result};
 use crate::engine::exchange::Port;
 use crate::engine::job::Job;
 use crate::engine::shard::Step;
@@ -78,8 +79,7 @@ impl<'a> Worker<'a> {
             }
         })?;
 
-        let heading = distance.saturating_sub(1).to_le_bytes();
-        self.log.restart(&heading);
+        self.log.clear();
         while self.entries.drain_some(CHUNK, &mut self.chunk) {
             self.chunk.iter().for_each(|&message| self.log.push(message));
             let Some(counters) = &mut counters else { continue };
@@ -91,18 +91,11 @@ impl<'a> Worker<'a> {
                 hits.clear();
             }
         }
-        if self.log.bytes().len() > heading.len() {
-            store.push(&mut state.log, self.log.bytes())?;
-        }
+        log::add(store, &mut state.log, distance.saturating_sub(1), &self.log)?;
 
         let mut outbox = Outbox { batches: &mut self.batches, port, due: step + 1 };
         while self.settled.drain_some(CHUNK, &mut self.chunk) {
-            if distance > MAX_DISTANCE {
-                return Err(Error::Resources(format!(
-                    "{} has a distance over {MAX_DISTANCE}, the longest that a table can hold",
-                    self.job.name
-                )));
-            }
+            self.job.expect_storable(distance)?;
             for (nodes, outcome) in self.partition.by_outcome(&self.chunk) {
                 self.graph.announce(shard, nodes, outcome, &mut outbox);
             }

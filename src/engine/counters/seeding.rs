@@ -3,8 +3,10 @@
 use super::counts::{Counters, NEVER_LOST};
 use super::gaps::GapList;
 use super::kernel::Seeds;
+use super::log;
 use super::state::State;
 use crate::base::{Outcome, Result, Score};
+use crate::engine::job::Job;
 use crate::engine::records::RecordStore;
 
 /// Turns what a kernel says of its nodes into counters and timers.
@@ -12,6 +14,17 @@ pub struct Seeding {
     counters: Counters,
     /// By distance.
     timers: Vec<GapList>,
+    /// By plane, and then by distance.
+    foregone: Vec<Vec<GapList>>,
+}
+
+/// Adds a node or an entry, with its outcome, to the list of its distance.
+#[inline(always)]
+fn file(lists: &mut Vec<GapList>, number: u32, (outcome, distance): (Outcome, u32)) {
+    if lists.len() <= distance as usize {
+        lists.resize_with(distance as usize + 1, GapList::default);
+    }
+    lists[distance as usize].push(2 * number + outcome as u32);
 }
 
 impl Seeds for Seeding {
@@ -29,26 +42,35 @@ impl Seeds for Seeding {
                 let lost = outcome == Outcome::Loss;
                 assert!(open_moves + 1 < NEVER_LOST.into(), "a node has too many moves");
                 self.counters.push(node, if lost { open_moves as u8 + 1 } else { NEVER_LOST });
-                if self.timers.len() <= distance as usize {
-                    self.timers.resize_with(distance as usize + 1, GapList::default);
-                }
-                self.timers[distance as usize].push(2 * node + outcome as u32);
+                file(&mut self.timers, node, (outcome, distance));
             }
+        }
+    }
+
+    #[inline(always)]
+    fn foregone(&mut self, plane: usize, entry: u32, value: Score) {
+        if let Some(decided) = value.decided() {
+            file(&mut self.foregone[plane], entry, decided);
         }
     }
 }
 
 impl Seeding {
-    /// For a shard of so many nodes.
-    pub fn new(nodes: u32) -> Self {
-        Self { counters: Counters::new(nodes), timers: Vec::new() }
+    /// For a shard of so many nodes and planes.
+    pub fn new(nodes: u32, planes: usize) -> Self {
+        let foregone = (0..planes).map(|_| Vec::new()).collect();
+        Self { counters: Counters::new(nodes), timers: Vec::new(), foregone }
     }
 
     /// Hands it all to the shard, once every node has been added.
-    pub fn finish(mut self, store: &RecordStore, state: &mut State) -> Result<()> {
+    pub fn finish(mut self, job: &Job, store: &RecordStore, state: &mut State) -> Result<()> {
         self.counters.seal();
         for (step, list) in (1..).zip(self.timers).filter(|(_, list)| !list.bytes().is_empty()) {
             store.push(state.timers.entry(step).or_default(), list.bytes())?;
+        }
+        for (distance, list) in self.foregone.iter().flat_map(|lists| (0..).zip(lists)) {
+            job.expect_storable(distance)?;
+            log::add(store, &mut state.log, distance, list)?;
         }
         state.keep(store, self.counters)
     }

@@ -7,17 +7,16 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::any_kernel::{AnyKernel, Graph};
 use super::budget::Shares;
 use super::counts::Counters;
-use super::gaps;
+use super::log;
 use super::lower::{self, LowerTables};
 use super::pass::Worker;
 use super::seeding::Seeding;
 use super::state::State;
-use crate::base::{Code, Outcome, Result, lock};
+use crate::base::{Result, lock};
 use crate::engine::checkpoint::false_state;
 use crate::engine::cluster::Cluster;
 use crate::engine::job::{Effort, Job};
 use crate::engine::machine;
-use crate::engine::records::RecordStore;
 use crate::engine::run::Run;
 use crate::engine::shard::Step;
 use crate::engine::writer::write_table;
@@ -64,7 +63,9 @@ pub fn solve(
     let store = &run.exchange.store;
     write_table(&run, cluster, (last, PACK_SHARE), &slots, &|shard, state, codes, weights| {
         graph.describe(shard, codes, weights);
-        replay_log(store, state, codes)
+        // What is still unsettled is drawn, so the counters have nothing more to say.
+        state.counters.discard(store);
+        log::replay(store, &state.log, codes)
     })?;
     run.finish(cluster)
 }
@@ -84,10 +85,10 @@ fn seed(
     run.step(cluster, 0, &|_, _| true, &|thread, queue, _| {
         let below = &mut *lock(&readers[thread]);
         queue.work_through(&mut |shard, state| {
-            let mut seeding = Seeding::new(graph.shards()[shard].nodes);
+            let mut seeding = Seeding::new(graph.shards()[shard].nodes, job.planes);
             graph.seed(shard, below, &mut seeding);
             below.check()?;
-            seeding.finish(&run.exchange.store, state)?;
+            seeding.finish(job, &run.exchange.store, state)?;
             Ok(SEED_SHARE / run.shards.len() as f64)
         })
     })
@@ -123,17 +124,4 @@ fn pass_from(
             None => return Ok(step),
         }
     }
-}
-
-fn replay_log(store: &RecordStore, state: &mut State, codes: &mut [Code]) -> Result<()> {
-    // What is still unsettled is drawn, so the counters have nothing more to say.
-    state.counters.discard(store);
-    store.read(&state.log, |record| {
-        if let Some((distance, list)) = record.split_first_chunk() {
-            let distance = u32::from_le_bytes(*distance);
-            let decided = Outcome::BOTH.map(|outcome| Code::new(outcome, distance));
-            gaps::numbers(list).for_each(|id| codes[id as usize / 2] = decided[id as usize % 2]);
-        }
-        Ok(())
-    })
 }

@@ -19,7 +19,7 @@ pub struct State {
     pub counters: Parked<Counters>,
     /// The hits that exits will make at each step, as gap lists of `2 * node + outcome`.
     pub timers: BTreeMap<Step, Records>,
-    /// The entries decided so far. A record is a distance, then a gap list of `2 * entry + outcome`.
+    /// The entries decided so far. See [`super::log`].
     pub log: Records,
 }
 

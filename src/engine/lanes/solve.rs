@@ -13,7 +13,7 @@ use super::slots::{self, Slotter};
 use super::stage::{Stage, men_and_distance, step_of};
 use super::state::State;
 use super::vector::LANES;
-use crate::base::{Error, MAX_DISTANCE, Result, lock};
+use crate::base::{Result, lock};
 use crate::engine::cluster::Cluster;
 use crate::engine::job::{Effort, Job};
 use crate::engine::run::Run;
@@ -77,12 +77,7 @@ fn pass_from(
     let worker = |_| Mutex::new(Worker::new(job.cpu, stage, exchange));
     let workers: Vec<_> = (0..job.budget.threads).map(worker).collect();
     loop {
-        if distance + stage.game.jumps() as u32 > MAX_DISTANCE {
-            return Err(Error::Resources(format!(
-                "{} has a distance over {MAX_DISTANCE}, the longest that a table can hold",
-                job.name
-            )));
-        }
+        job.expect_storable(distance + stage.game.jumps() as u32)?;
         job.progress.detail(&format!("{}, {men} a side, distance {distance}", job.name));
         let feed = |distance| Feed::of_distance(run, cluster, stage, &audience, distance);
         let (first_feeds, feeds) = ((distance == 1).then(|| feed(0)).transpose()?, feed(distance)?);

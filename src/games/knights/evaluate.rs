@@ -7,7 +7,7 @@
 //! `verify::search` and its batched form `verify::sweep` do the same job on purpose: a proof that
 //! shared this code would share its faults.
 
-use super::tactics::wins_in_two;
+use super::tactics::win_within_turn;
 use super::{Board, leaps, squares};
 use crate::base::Score;
 
@@ -46,20 +46,6 @@ pub fn after_jump(
 #[inline(always)]
 pub fn jump(me: u64, you: u64, from: u64, to: u64) -> (u64, u64) {
     (me ^ from | to & !you, you & !to)
-}
-
-/// Whether I, with no win in 1 or 2 and three jumps in hand, win with the third.
-#[inline(always)]
-pub fn wins_in_three_jumps(board: Board, me: u64, you: u64) -> bool {
-    for from in squares(me) {
-        for to in squares(leaps(from) & board.all() & !me) {
-            let (me, you) = jump(me, you, from, to);
-            if wins_in_two(board, me, you) {
-                return true;
-            }
-        }
-    }
-    false
 }
 
 /// The search, unrolled by types. Recursion would stop it from being compiled into each CPU path.
@@ -127,11 +113,8 @@ impl<Rest: Search> Search for Deeper<Rest> {
         stored: &mut impl Stored,
     ) -> Score {
         let board = ruleset.board;
-        if left >= 2 && wins_in_two(board, me, you) {
-            return Score::win(2);
-        }
-        if left == 3 && wins_in_three_jumps(board, me, you) {
-            return Score::win(3);
+        if let distance @ 1.. = win_within_turn(board, me, you, left) {
+            return Score::win(distance.into());
         }
         let holes = board.besieged(you) & !me;
         // The last jump must fill a hole or take an attacker. Any other loses at once.

@@ -1,5 +1,7 @@
 //! Short wins that bitboards find without a move list. Nothing here branches, so loops vectorise.
 
+use std::hint::select_unpredictable;
+
 use super::board::{Board, leaps, leaps_twice};
 use super::calm::Row;
 use super::evaluate::Ruleset;
@@ -10,6 +12,19 @@ pub fn wins_in_two(board: Board, me: u64, you: u64) -> bool {
     let steps_in = leaps(me) & board.hot(you) & !you;
     let breaks_through = board.far_attacks(me)[1];
     steps_in | breaks_through != 0
+}
+
+/// Whether I, with no win in 1 or 2 and three jumps in hand, win with the third. Exact.
+///
+/// A knight walks in by two jumps, or one clears the way for another. Or one faces a far square
+/// that another attacks, which then takes its guard.
+#[inline(always)]
+pub fn wins_in_three(board: Board, me: u64, you: u64) -> bool {
+    let (hot, steps) = (board.hot(you), leaps(me) & board.all() & !you);
+    let walks_in = leaps(steps) & hot & !you;
+    let clears_the_way = leaps_twice(me) & hot & you;
+    let doubles_up = steps & board.facing(board.far_attacks(me)[0]);
+    walks_in | clears_the_way | doubles_up != 0
 }
 
 /// The empty squares where a threat of mine cannot be parried by one jump, in a calm position.
@@ -44,19 +59,26 @@ pub fn wins_by_threat(board: Board, me: u64, you: u64) -> bool {
     steps_in | breaks_in(board, me, you)
 }
 
-/// The distance of the short wins that [`wins_shortly`] finds.
+/// The distance of my win within this turn, or else 0. I must have no threat yet.
 #[inline(always)]
-pub fn short_distance(ruleset: Ruleset) -> u32 {
-    if ruleset.jumps == 1 { 3 } else { 2 }
+pub fn win_within_turn(board: Board, me: u64, you: u64, left: u32) -> u8 {
+    match left {
+        1 => 0,
+        2 => 2 * u8::from(wins_in_two(board, me, you)),
+        _ => {
+            let in_three = 3 * u8::from(wins_in_three(board, me, you));
+            select_unpredictable(wins_in_two(board, me, you), 2, in_three)
+        }
+    }
 }
 
-/// Whether a calm position is one of the short wins that a build finds by bitboards alone.
+/// The distance of a short win, which a build finds by bitboards alone, or else 0. With one jump a
+/// turn, the position must be calm.
 #[inline(always)]
-pub fn wins_shortly(ruleset: Ruleset, me: u64, you: u64, left: u32) -> bool {
-    match (ruleset.jumps, left) {
-        (1, _) => wins_by_threat(ruleset.board, me, you),
-        (_, 1) => false,
-        _ => wins_in_two(ruleset.board, me, you),
+pub fn short_win(ruleset: Ruleset, me: u64, you: u64, left: u32) -> u8 {
+    match ruleset.jumps {
+        1 => 3 * u8::from(wins_by_threat(ruleset.board, me, you)),
+        _ => win_within_turn(ruleset.board, me, you, left),
     }
 }
 
@@ -78,10 +100,39 @@ pub fn threat_origins(ruleset: Ruleset, rest: u64, attacker: u64, you: u64) -> u
 mod tests {
     use super::*;
     use crate::game::{Index, Rules, Slot, Tier};
-    use crate::games::knights::{KnightTier, Position};
+    use crate::games::knights::evaluate::jump;
+    use crate::games::knights::{KnightTier, Position, squares};
 
     fn after_each_jump(position: Position) -> impl Iterator<Item = Position> {
         position.moves().into_iter().map(move |jump| position.play(jump))
+    }
+
+    #[test]
+    fn wins_within_a_turn_are_found_as_by_trying_jumps() {
+        fn wins_within(board: Board, me: u64, you: u64, jumps: u8) -> bool {
+            let tries = |from| squares(leaps(from) & board.all() & !me).map(move |to| (from, to));
+            squares(me).flat_map(tries).any(|(from, to)| {
+                let enters = to & board.far() & !you != 0;
+                let (me, you) = jump(me, you, from, to);
+                enters || jumps > 1 && wins_within(board, me, you, jumps - 1)
+            })
+        }
+        let (mut random, mut met) = (fastrand::Rng::with_seed(9), [0; 4]);
+        for board in Board::every() {
+            for _ in 0..4000 {
+                // Most of my knights stand back and most of yours guard, or all would win at once.
+                let mut sparse =
+                    |rounds| (0..rounds).fold(board.all(), |set, _| set & random.u64(..));
+                let you = board.far() & !sparse(3) | sparse(2) & board.middle();
+                let me = (sparse(2) & board.all() >> 24 | sparse(4)) & !you & !board.far();
+                let plain = (1..=3).find(|&jumps| wins_within(board, me, you, jumps)).unwrap_or(0);
+                if plain != 1 {
+                    assert_eq!(win_within_turn(board, me, you, 3), plain, "{me:x} {you:x}");
+                }
+                met[usize::from(plain)] += 1;
+            }
+        }
+        assert!(met.iter().all(|&count| count > 5000), "{met:?}");
     }
 
     #[test]

@@ -49,6 +49,10 @@ impl Seeds for Record {
             self.seeds.insert(node, (open_moves, exit));
         }
     }
+
+    fn foregone(&mut self, _: usize, entry: u32, _: Score) {
+        panic!("entry {entry} of an ending was not left to the engine");
+    }
 }
 
 impl Post for Record {

@@ -3,21 +3,22 @@
 use crate::base::Bits;
 use crate::games::knights::calm::Row;
 use crate::games::knights::evaluate::Ruleset;
-use crate::games::knights::tactics::{threat_origins, wins_shortly};
+use crate::games::knights::tactics::{short_win, threat_origins};
 
 /// The most sets in a batch, so that a byte can name one.
 pub const BATCH: usize = 256;
 
-/// Some of my sets in one row, with a mark on each.
+/// Some of my sets in one row, with a mark on each. A short win is marked by its distance, and 0
+/// is no mark.
 pub struct Batch {
     sets: [u64; BATCH],
-    pub marks: [bool; BATCH],
+    pub marks: [u8; BATCH],
     pub len: usize,
 }
 
 impl Batch {
     pub fn new() -> Self {
-        Self { sets: [0; BATCH], marks: [false; BATCH], len: 0 }
+        Self { sets: [0; BATCH], marks: [0; BATCH], len: 0 }
     }
 
     /// Takes the next sets: the guards, and each choice of free squares. False means none is left.
@@ -42,7 +43,7 @@ impl Batch {
     pub fn mark_short_replies(&mut self, ruleset: Ruleset, you: u64) {
         let replier = ruleset.board.flip(you);
         for (mark, &me) in self.marks.iter_mut().zip(&self.sets[..self.len]) {
-            *mark = wins_shortly(ruleset, replier, ruleset.board.flip(me), ruleset.jumps);
+            *mark = short_win(ruleset, replier, ruleset.board.flip(me), ruleset.jumps);
         }
     }
 
@@ -50,7 +51,7 @@ impl Batch {
     #[inline(always)]
     pub fn mark_short_wins(&mut self, ruleset: Ruleset, you: u64, left: u32) {
         for (mark, &me) in self.marks.iter_mut().zip(&self.sets[..self.len]) {
-            *mark = wins_shortly(ruleset, me, you, left);
+            *mark = short_win(ruleset, me, you, left);
         }
     }
 
@@ -59,20 +60,27 @@ impl Batch {
     pub fn mark_needless(&mut self, ruleset: Ruleset, you: u64, attacker: u64) {
         let (rest, attacker) = (ruleset.board.flip(you ^ attacker), ruleset.board.flip(attacker));
         for (mark, &me) in self.marks.iter_mut().zip(&self.sets[..self.len]) {
-            *mark = threat_origins(ruleset, rest, attacker, ruleset.board.flip(me)) == 0;
+            *mark = u8::from(threat_origins(ruleset, rest, attacker, ruleset.board.flip(me)) == 0);
         }
     }
 
-    /// Keeps the sets that have no mark, and notes where each was.
+    /// Keeps the sets that have no mark, and notes the node of each, given that of the first.
     #[inline(always)]
-    pub fn drop_marked(&mut self, places: &mut [u8; BATCH]) {
+    pub fn drop_marked(&mut self, first: u32, nodes: &mut [u32; BATCH]) {
         let mut kept = 0;
         for place in 0..self.len.min(BATCH) {
-            places[kept % BATCH] = place as u8;
+            nodes[kept % BATCH] = first + place as u32;
             self.sets[kept % BATCH] = self.sets[place];
-            kept += usize::from(!self.marks[place]);
+            kept += usize::from(self.marks[place] == 0);
         }
         self.len = kept;
+    }
+
+    /// Adds a set, for which there must be room.
+    #[inline(always)]
+    pub fn push(&mut self, set: u64) {
+        self.sets[self.len] = set;
+        self.len += 1;
     }
 
     #[inline(always)]

@@ -5,7 +5,6 @@ use super::batch::{BATCH, Batch};
 use crate::base::{Bits, Code, Outcome, Task};
 use crate::games::knights::calm::Row;
 use crate::games::knights::combinations::in_order;
-use crate::games::knights::tactics::short_distance;
 
 /// Fills in the short wins, which are never announced.
 pub struct Describe<'a> {
@@ -20,7 +19,6 @@ impl Task for Describe<'_> {
     fn run(self, bits: impl Bits) {
         let Self { kernel, shard, codes, weights } = self;
         let (ruleset, len) = (kernel.ruleset, kernel.layout.shards()[shard].len);
-        let short_win = Code::new(Outcome::Win, short_distance(ruleset));
         let mut batch = Batch::new();
         for start in kernel.layout.rows(shard) {
             let row = Row::new(ruleset.board, start.you);
@@ -36,7 +34,11 @@ impl Task for Describe<'_> {
                     let first = ((left - 1) * len + slot) as usize;
                     weights[first..][..batch.len].fill(weight);
                     for (code, &mark) in codes[first..][..batch.len].iter_mut().zip(&batch.marks) {
-                        *code = if mark { short_win } else { Code::DRAW };
+                        *code = if mark > 0 {
+                            Code::new(Outcome::Win, mark.into())
+                        } else {
+                            Code::DRAW
+                        };
                     }
                 }
                 slot += BATCH as u32;

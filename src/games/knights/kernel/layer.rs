@@ -4,15 +4,17 @@
 //! left. A layer lists its nodes by their number of holes, then by the holes, then by my free set.
 
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use crate::base::Bits;
 use crate::games::knights::board::leaps_twice;
 use crate::games::knights::calm::Row;
-use crate::games::knights::combinations::{Ranker, Unranker, choose};
+use crate::games::knights::combinations::{Ranker, Unranker, choose, in_order};
 use crate::games::knights::evaluate::Ruleset;
+use crate::games::knights::leaps;
 
 /// A threat opens at most two holes, and two jumps in mid-turn can fill no more.
-pub const MOST_HOLES: usize = 2;
+const MOST_HOLES: usize = 2;
 
 /// The nodes of one row with one number of jumps left.
 #[derive(Clone, Copy)]
@@ -27,6 +29,34 @@ pub struct Layer {
     pub starts: [u64; MOST_HOLES + 2],
     /// The nodes with each number of holes, once the holes are chosen.
     pub lens: [u64; MOST_HOLES + 1],
+}
+
+/// The nodes of a layer that have the same holes.
+pub struct Class {
+    pub holes: u64,
+    /// The row without those guards, whose sets are the class's own.
+    pub row: Row,
+    pub nodes: Range<u32>,
+}
+
+impl Class {
+    /// Your knights that threaten to win.
+    #[inline(always)]
+    pub fn attackers(&self) -> u64 {
+        leaps(self.holes) & self.row.you
+    }
+
+    /// The choices of free squares, in the order of the nodes.
+    #[inline(always)]
+    pub fn choices(&self) -> impl Iterator<Item = u64> + use<> {
+        in_order(self.row.spare, self.nodes.len() as u64)
+    }
+
+    /// My set at one of its nodes.
+    #[inline(always)]
+    pub fn set(&self, bits: impl Bits, unranker: &Unranker, node: u32) -> u64 {
+        self.row.set(bits, unranker.set(self.row.spare, (node - self.nodes.start).into()))
+    }
 }
 
 impl Layer {
@@ -67,6 +97,24 @@ impl Layer {
     #[inline(always)]
     pub fn end(&self) -> u64 {
         self.starts[MOST_HOLES + 1]
+    }
+
+    /// Calls `each` with the classes that play can reach, in order. No turn starts with two attackers.
+    #[inline(always)]
+    pub fn for_each_class(&self, bits: impl Bits, ruleset: Ruleset, mut each: impl FnMut(&Class)) {
+        for (count, &len) in (0..).zip(&self.lens).filter(|&(_, &len)| len > 0) {
+            let mut first = self.starts[count as usize] as u32;
+            for holes in in_order(count, choose(self.openable.count_ones(), count)) {
+                let (holes, spare) =
+                    (bits.deposit(holes, self.openable), self.row.spare.wrapping_add(count));
+                let row = Row { guards: self.row.guards ^ holes, spare, ..self.row };
+                let class = Class { holes, row, nodes: first..first + len as u32 };
+                if self.left < ruleset.jumps || class.attackers().count_ones() <= 1 {
+                    each(&class);
+                }
+                first = class.nodes.end;
+            }
+        }
     }
 
     /// Whether my set, all on free and besieged squares, has a number here.

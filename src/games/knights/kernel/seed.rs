@@ -1,20 +1,23 @@
 //! Forward moves: each node's count of moves within the graph, and the best of its others.
 
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use super::KnightKernel;
 use super::batch::{BATCH, Batch};
 use super::edges::{Edges, MoveList};
 use super::exits::Exits;
-use super::layer::{Layer, MOST_HOLES};
+use super::foregone::Foregone;
+use super::layer::{Class, Layer};
+use super::needed::Needed;
 use super::parries::BEST_THREAT;
 use crate::base::{Bits, Score, Task};
 use crate::engine::counters::{Lookup, Seeds};
 use crate::games::knights::board::leaps_twice;
 use crate::games::knights::calm::Row;
-use crate::games::knights::combinations::{choose, in_order};
+use crate::games::knights::combinations::in_order;
 use crate::games::knights::leaps;
-use crate::games::knights::tactics::{short_distance, wins_in_two};
+use crate::games::knights::tactics::win_within_turn;
 
 pub struct Seed<'a, L, S> {
     pub kernel: &'a KnightKernel,
@@ -33,14 +36,19 @@ impl<L: Lookup, S: Seeds> Task for Seed<'_, L, S> {
             exits: Exits::new(kernel, bits, below),
             seeds,
             batch: Batch::new(),
+            nodes: [0; BATCH],
             moves: [Edges::default(); BATCH],
             list: MoveList::new(&kernel.edges),
             open_moves: [0; BATCH],
             unrests: [Edges::default(); BATCH],
             short_replies: Vec::new(),
+            needed: Needed::default(),
+            foregone: Foregone::default(),
         };
+        let len = kernel.layout.shards()[shard].len;
         for start in kernel.layout.rows(shard) {
-            seeder.row(Layer::first(kernel.ruleset, start.you, start.node.into()));
+            let entries = |left: u32| (left - 1) * len + start.slot;
+            seeder.row(Layer::first(kernel.ruleset, start.you, start.node.into()), entries);
         }
     }
 }
@@ -62,19 +70,22 @@ struct Seeder<'a, B, L, S> {
     exits: Exits<'a, B, L>,
     seeds: &'a mut S,
     batch: Batch,
-    /// For each set of the batch, the edges that leave it, and how many of them lead to nodes.
+    /// For each set of the batch: its node, the edges that leave it, and how many of them are open.
+    nodes: [u32; BATCH],
     moves: [Edges; BATCH],
     open_moves: [u32; BATCH],
     /// Its last jumps that lead to the tables below by way of a threat.
     unrests: [Edges; BATCH],
     list: MoveList<'a>,
-    /// For each calm set of the row: whether you win shortly, if my turn ends there.
-    short_replies: Vec<bool>,
+    /// For each calm set of the row: the distance of your short win if my turn ends there, or 0.
+    short_replies: Vec<u8>,
+    needed: Needed,
+    foregone: Foregone,
 }
 
 impl<B: Bits, L: Lookup, S: Seeds> Seeder<'_, B, L, S> {
     #[inline(always)]
-    fn row(&mut self, mut layer: Layer) {
+    fn row(&mut self, mut layer: Layer, first_entry: impl Fn(u32) -> u32) {
         let (ruleset, row) = (self.kernel.ruleset, layer.row);
         self.exits.enter_row(row.you);
         self.short_replies.clear();
@@ -83,16 +94,18 @@ impl<B: Bits, L: Lookup, S: Seeds> Seeder<'_, B, L, S> {
             self.batch.mark_short_replies(ruleset, row.you);
             self.short_replies.extend_from_slice(&self.batch.marks[..self.batch.len]);
         }
+        if ruleset.jumps > 1 {
+            self.needed.find(self.kernel, self.bits, &mut self.batch, &layer);
+        }
         let mut children = layer;
         loop {
-            for count in (0..=MOST_HOLES).filter(|&count| layer.lens[count] > 0) {
-                let classes = choose(layer.openable.count_ones(), count as u32);
-                for (class, holes) in (0..).zip(in_order(count as u32, classes)) {
-                    let first = layer.starts[count] + class * layer.lens[count];
-                    let holes = self.bits.deposit(holes, layer.openable);
-                    self.class(&layer, &children, holes, first as u32);
-                }
-            }
+            self.foregone.enter_layer(ruleset, &layer, first_entry(layer.left));
+            layer.for_each_class(
+                self.bits,
+                ruleset,
+                #[inline(always)]
+                |class| self.class(&layer, &children, class),
+            );
             if layer.left == ruleset.jumps {
                 return;
             }
@@ -100,38 +113,59 @@ impl<B: Bits, L: Lookup, S: Seeds> Seeder<'_, B, L, S> {
         }
     }
 
-    /// Seeds the nodes of a layer that have these holes.
     #[inline(always)]
-    fn class(&mut self, layer: &Layer, children: &Layer, holes: u64, mut first: u32) {
-        let (ruleset, you) = (self.kernel.ruleset, layer.row.you);
-        let attackers = leaps(holes) & you;
-        if layer.left == ruleset.jumps && attackers.count_ones() > 1 {
-            return;
-        }
-        let useful = self.useful(layer, holes);
-        let row = Row { guards: layer.row.guards ^ holes, ..layer.row };
-        let count = holes.count_ones();
-        let mut choices = in_order(row.spare.wrapping_add(count), layer.lens[count as usize]);
-        let mut places = [0; BATCH];
-        while self.batch.fill(self.bits, &row, &mut choices) {
-            if ruleset.jumps == 1 && holes != 0 {
-                self.batch.mark_needless(ruleset, you, attackers);
+    fn class(&mut self, layer: &Layer, children: &Layer, class: &Class) {
+        let (mut choices, mut rest, mut useful) = (class.choices(), class.nodes.clone(), None);
+        let takes_all = layer.left == 1 && (class.holes == 0 || self.kernel.ruleset.jumps == 1);
+        while !rest.is_empty() {
+            if takes_all {
+                self.batch.fill(self.bits, &class.row, &mut choices);
+                self.drop_needless(class, rest.start);
+                rest.start += BATCH as u32;
             } else {
-                self.batch.mark_short_wins(ruleset, you, layer.left);
+                self.take_needed(class, &mut rest);
             }
-            self.batch.drop_marked(&mut places);
+            if self.batch.len == 0 {
+                continue;
+            }
+            let useful = match useful {
+                Some(ref useful) => useful,
+                None => useful.insert(self.useful(layer, class.holes)),
+            };
             for (moves, &me) in self.moves.iter_mut().zip(self.batch.sets()) {
                 *moves = self.kernel.edges.leaving(me);
             }
             if layer.left == 1 {
-                self.last_jump(&layer.row, &useful);
+                self.last_jump(&layer.row, useful);
             } else {
-                self.earlier_jump(children, &useful);
+                self.earlier_jump(children, useful);
             }
-            for (at, &place) in places[..self.batch.len].iter().enumerate() {
-                self.seeds.add(first + u32::from(place), self.open_moves[at], self.exits.best[at]);
+            for (at, &node) in self.nodes[..self.batch.len].iter().enumerate() {
+                self.foregone.add(self.seeds, node, self.open_moves[at], self.exits.best[at]);
             }
-            first += BATCH as u32;
+        }
+    }
+
+    /// Sifts a batch that has one jump left, and starts at this node.
+    #[inline(always)]
+    fn drop_needless(&mut self, class: &Class, first: u32) {
+        let (ruleset, you) = (self.kernel.ruleset, class.row.you);
+        match class.holes {
+            0 => self.batch.mark_short_wins(ruleset, you, 1),
+            _ => self.batch.mark_needless(ruleset, you, class.attackers()),
+        }
+        self.batch.drop_marked(first, &mut self.nodes);
+    }
+
+    /// Fills the batch with the next needed nodes of a class.
+    #[inline(always)]
+    fn take_needed(&mut self, class: &Class, rest: &mut Range<u32>) {
+        self.batch.len = 0;
+        while self.batch.len < BATCH
+            && let Some(node) = self.needed.next_in(rest)
+        {
+            self.nodes[self.batch.len] = node;
+            self.batch.push(class.set(self.bits, &self.kernel.unranker, node));
         }
     }
 
@@ -166,38 +200,44 @@ impl<B: Bits, L: Lookup, S: Seeds> Seeder<'_, B, L, S> {
     #[inline(always)]
     fn last_jump(&mut self, row: &Row, useful: &Useful) {
         let (kernel, ruleset) = (self.kernel, self.kernel.ruleset);
-        let moves = &self.moves[..self.batch.len];
-        // A jump that is not looked at loses to the next, and one that is not open to a short win.
-        let shortly_lost = Score::loss(short_distance(ruleset) + 1);
-        for (best, &moves) in self.exits.best.iter_mut().zip(moves) {
-            let tried = (moves & (useful.quiet | useful.threats)).count();
-            *best = select_unpredictable(tried > 0, shortly_lost, Score::loss(2));
-        }
-        self.last_exits(useful);
-
         let (sets, moves) = (self.batch.sets(), &self.moves[..self.batch.len]);
-        self.list.fill(moves.iter().map(|&moves| moves & useful.quiet));
+        // A jump that is not looked at loses to the next.
+        let mut slowest_reply = [1; BATCH];
         self.open_moves[..sets.len()].fill(0);
+        self.list.fill(moves.iter().map(|&moves| moves & useful.quiet));
         for (at, ends) in self.list.iter() {
             let child = row.offset(self.bits, kernel.ranker, sets[at] ^ ends);
-            self.open_moves[at] += u32::from(!self.short_replies[child as usize]);
+            let reply = self.short_replies[child as usize];
+            self.open_moves[at] += u32::from(reply == 0);
+            slowest_reply[at] = slowest_reply[at].max(reply);
         }
-        // An open jump to a calm position outlasts a short loss, which saves the engine a timer.
-        for (best, &open) in self.exits.best.iter_mut().zip(&self.open_moves[..sets.len()]) {
-            *best = select_unpredictable((*best <= shortly_lost) & (open > 0), Score::WORST, *best);
-        }
-
         if ruleset.jumps == 1 {
             for (open, &moves) in self.open_moves.iter_mut().zip(moves) {
                 *open += (moves & useful.threats).count();
             }
         } else if useful.threats.count() > 0 {
             self.list.fill(moves.iter().map(|&moves| moves & useful.threats));
-            let replier = ruleset.board.flip(row.you);
+            let (board, replier) = (ruleset.board, ruleset.board.flip(row.you));
             for (at, ends) in self.list.iter() {
-                let lost = wins_in_two(ruleset.board, replier, ruleset.board.flip(sets[at] ^ ends));
-                self.open_moves[at] += u32::from(!lost);
+                let threatener = board.flip(sets[at] ^ ends);
+                let reply = win_within_turn(board, replier, threatener, ruleset.jumps);
+                self.open_moves[at] += u32::from(reply == 0);
+                slowest_reply[at] = slowest_reply[at].max(reply);
             }
+        }
+        for (best, &reply) in self.exits.best.iter_mut().zip(&slowest_reply[..sets.len()]) {
+            *best = Score::loss(u32::from(reply) + 1);
+        }
+        self.last_exits(useful);
+        // An open jump leads to no short win, and any other win takes three jumps at least.
+        self.drop_outlasted_exits(Score::loss(4));
+    }
+
+    /// Forgets exits that an open move is sure to outlast, which saves the engine their timers.
+    #[inline(always)]
+    fn drop_outlasted_exits(&mut self, soonest_loss: Score) {
+        for (best, &open) in self.exits.best.iter_mut().zip(&self.open_moves[..self.batch.len]) {
+            *best = select_unpredictable((*best <= soonest_loss) & (open > 0), Score::WORST, *best);
         }
     }
 
@@ -234,41 +274,34 @@ impl<B: Bits, L: Lookup, S: Seeds> Seeder<'_, B, L, S> {
     #[inline(always)]
     fn earlier_jump(&mut self, children: &Layer, useful: &Useful) {
         let (kernel, you, left) = (self.kernel, children.row.you, children.left + 1);
-        let (sets, moves) = (self.batch.sets(), &mut self.moves[..self.batch.len]);
+        let (sets, moves) = (self.batch.sets(), &self.moves[..self.batch.len]);
         self.open_moves[..sets.len()].fill(0);
         self.exits.best[..sets.len()].fill(Score::WORST);
-        if left == 3 {
-            for (at, moves) in moves.iter_mut().enumerate() {
-                for ends in kernel.edges.ends(*moves & (useful.quiet | useful.captures)) {
-                    if wins_in_two(kernel.ruleset.board, sets[at] ^ ends & !you, you & !ends) {
-                        (self.exits.best[at], *moves) = (Score::win(3), Edges::default());
-                        break;
-                    }
-                }
-            }
-        }
         self.list.fill(moves.iter().map(|&moves| moves & useful.captures));
-        self.list.retain(|at, ends| {
-            let is_calm = kernel.ruleset.board.is_calm(sets[at] & !ends, you & !ends);
-            if !is_calm || kernel.knights == 1 {
-                self.exits.add_other(at, sets[at], ends);
-            }
-            is_calm && kernel.knights > 1
-        });
+        self.list.retain(
+            #[inline(always)]
+            |at, ends| {
+                let is_calm = kernel.ruleset.board.is_calm(sets[at] & !ends, you & !ends);
+                if !is_calm || kernel.knights == 1 {
+                    self.exits.add_other(at, sets[at], ends);
+                }
+                is_calm && kernel.knights > 1
+            },
+        );
         self.exits.add_calm_captures(sets, &self.list, left);
         self.list.fill(moves.iter().map(|&moves| moves & useful.quiet));
         for (at, ends) in self.list.iter() {
             if children.holds(sets[at] ^ ends) {
-                self.open_moves[at] += 1;
+                let child = children.node(self.bits, kernel.ranker, sets[at] ^ ends);
+                let (is_open, exit) = self.foregone.jump_to(child);
+                self.open_moves[at] += u32::from(is_open);
+                self.exits.best[at] = self.exits.best[at].max(exit);
             } else {
                 self.exits.add_other(at, sets[at], ends);
             }
         }
         self.exits.rate_others(left);
         // No move loses sooner than to the first jump of your turn.
-        for (best, &open) in self.exits.best.iter_mut().zip(&self.open_moves[..sets.len()]) {
-            let outlasted = (*best <= Score::loss(left + 1)) & (open > 0);
-            *best = select_unpredictable(outlasted, Score::WORST, *best);
-        }
+        self.drop_outlasted_exits(Score::loss(left + 1));
     }
 }

@@ -38,9 +38,22 @@ impl Lookup for AllDrawn {
     }
 }
 
-impl Seeds for Vec<(u32, u32, Score)> {
-    fn add(&mut self, node: u32, open_moves: u32, exit: Score) {
-        self.push((node, open_moves, exit));
+/// What a shard was seeded with.
+#[derive(Clone, Default)]
+struct Seeded {
+    /// Each node, with its count of open moves.
+    nodes: Vec<(u32, u32)>,
+    /// Each foregone entry, with its plane.
+    foregone: Vec<(usize, u32)>,
+}
+
+impl Seeds for Seeded {
+    fn add(&mut self, node: u32, open_moves: u32, _: Score) {
+        self.nodes.push((node, open_moves));
+    }
+
+    fn foregone(&mut self, plane: usize, entry: u32, _: Score) {
+        self.foregone.push((plane, entry));
     }
 }
 
@@ -67,10 +80,10 @@ fn assert_moves_are_un_moved(tier: KnightTier) {
     let shards = kernel.shards();
     let hits = shards.iter().map(|shard| vec![0; shard.nodes as usize]).collect();
     let mut mail = Mail { entries: vec![Vec::new(); shards.len()], hits };
-    let mut seeds = vec![Vec::new(); shards.len()];
+    let mut seeds = vec![Seeded::default(); shards.len()];
     for (shard, seeds) in seeds.iter_mut().enumerate() {
         kernel.seed(shard, &mut AllDrawn, seeds);
-        let nodes: Vec<u32> = seeds.iter().map(|&(node, ..)| node).collect();
+        let nodes: Vec<u32> = seeds.nodes.iter().map(|&(node, _)| node).collect();
         kernel.announce(shard, &nodes, Outcome::Win, &mut mail);
     }
     for (shard, size) in shards.iter().enumerate() {
@@ -79,13 +92,16 @@ fn assert_moves_are_un_moved(tier: KnightTier) {
         let mut hits = Hits::default();
         kernel.absorb(shard, entries, Outcome::Win, &mut hits);
         hits.iter().flatten().for_each(|&node| mail.hits[shard][node as usize] += 1);
-        for &(node, open_moves, exit) in &seeds[shard] {
-            // A win in 3 that is found at once is not bettered, so its moves are not counted.
-            if (open_moves, exit) != (0, Score::win(3)) {
-                assert_eq!(mail.hits[shard][node as usize], open_moves, "{tier:?} {shard} {node}");
-            }
+        for &(node, open_moves) in &seeds[shard].nodes {
+            assert_eq!(mail.hits[shard][node as usize], open_moves, "{tier:?} {shard} {node}");
         }
 
+        // Each entry is announced, foregone or described, and only one of these.
+        for &(plane, entry) in &seeds[shard].foregone {
+            assert_eq!((entry / size.len) as usize, plane, "{tier:?}");
+            entries.push(entry);
+        }
+        entries.sort_unstable();
         let mut codes = vec![Code::DRAW; size.len as usize * tier.planes()];
         let mut weights = vec![0; codes.len()];
         kernel.describe(shard, &mut codes, &mut weights);

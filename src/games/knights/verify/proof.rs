@@ -160,9 +160,10 @@ impl<'a> Prover<'a> {
         });
         let slot = |at: usize| Slot { plane: left as usize - 1, index: indexes[at] };
         // Probes find their slots one by one, and so must agree with the batches of this proof.
-        let alone = |at: usize| self.index[0].locate(bits, sets[at][0], sets[at][1], left);
-        if (0..2 * len).any(|at| alone(at) != slot(at)) {
-            self.findings.fault(|| "the index gives a position two different slots".into());
+        for (at, &[mover, waiter]) in sets[..2 * len].iter().enumerate() {
+            if self.index[0].locate(bits, mover, waiter, left) != slot(at) {
+                self.findings.fault(|| "the index gives a position two different slots".into());
+            }
         }
         let state = |[mover, waiter]: [u64; 2]| KnightState {
             mover,

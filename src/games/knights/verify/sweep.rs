@@ -192,8 +192,8 @@ impl<'a> Sweep<'a> {
             claims[lane] = self.worths[usize::from(code.0)];
         }
         // Nothing beats a threat without a parry, and a threat with one takes five jumps at least.
-        let claiming = |value| equal(&claims, &[worth(value, 0); LANES]) & all;
-        let (quickest, next_quickest) = (claiming(Value::Win(3)), claiming(Value::Win(5)));
+        let quickest = equal(&claims, &[worth(Value::Win(3), 0); LANES]) & all;
+        let next_quickest = equal(&claims, &[worth(Value::Win(5), 0); LANES]) & all;
 
         let mut best = self.rate_calm_steps(bits, search, &holders, &images, !quickest);
         let doubtful = !quickest & !(next_quickest & equal(&claims, &best));
