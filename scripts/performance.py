@@ -37,7 +37,7 @@ PARTS = [
     ("Changes of turn, and the log", "6mailer|5lanes4pass"),
     ("Lanes to slots", "5slots"),
     ("Tables of sets", "5lanes|5rayon"),
-    ("Seeding", "4seed|5exits|7parries|5lower"),
+    ("Seeding", "4seed|6needed|8foregone|5exits|7parries|5lower"),
     ("Un-moves", "4news|6unmove"),
     ("Counters and messages", "8counters|6kernel"),
 ]

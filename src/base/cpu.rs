@@ -1,6 +1,6 @@
 //! The choice, at run time, of the instructions that kernels use.
 
-use super::{Error, Result, quoted};
+use super::{Error, Masks, Result, quoted};
 
 /// Bit operations that some processors do in one instruction.
 pub trait Bits: Copy {
@@ -20,6 +20,7 @@ pub trait Bits: Copy {
 pub struct AnyBits {
     #[cfg(target_arch = "x86_64")]
     native: Option<x86::Bmi2>,
+    masks: Option<Masks>,
 }
 
 impl AnyBits {
@@ -27,6 +28,12 @@ impl AnyBits {
     #[inline(always)]
     pub fn are_native(self) -> bool {
         self.native().is_some()
+    }
+
+    /// Further instructions, on the path that has them.
+    #[inline(always)]
+    pub fn masks(self) -> Option<Masks> {
+        self.masks
     }
 
     #[inline(always)]
@@ -187,7 +194,7 @@ mod x86 {
     use std::arch::is_x86_feature_detected as has;
     use std::arch::x86_64::{__cpuid, _pdep_u64, _pext_u64};
 
-    use super::{AnyBits, Bits, Level, Portable, Task};
+    use super::{AnyBits, Bits, Level, Masks, Portable, Task};
 
     /// Proof that BMI2 is present: it is made only inside functions that require it.
     #[derive(Clone, Copy)]
@@ -208,7 +215,28 @@ mod x86 {
 
         #[inline(always)]
         fn erased(self) -> AnyBits {
-            AnyBits { native: Some(self) }
+            AnyBits { native: Some(self), masks: None }
+        }
+    }
+
+    /// A type of its own, so that each task is compiled knowing that it has the masks.
+    #[derive(Clone, Copy)]
+    struct Avx512(Bmi2, Masks);
+
+    impl Bits for Avx512 {
+        #[inline(always)]
+        fn extract(self, value: u64, mask: u64) -> u64 {
+            self.0.extract(value, mask)
+        }
+
+        #[inline(always)]
+        fn deposit(self, value: u64, mask: u64) -> u64 {
+            self.0.deposit(value, mask)
+        }
+
+        #[inline(always)]
+        fn erased(self) -> AnyBits {
+            AnyBits { native: Some(self.0), masks: Some(self.1) }
         }
     }
 
@@ -222,7 +250,7 @@ mod x86 {
         }
         // Asking for VPOPCNTDQ also leaves out the first processors with AVX-512, which it slows.
         let wide = has!("avx512f") && has!("avx512vl") && has!("avx512bw") && has!("avx512dq");
-        if wide && has!("avx512cd") && has!("avx512vpopcntdq") {
+        if wide && has!("avx512cd") && has!("avx512vpopcntdq") && has!("avx512vbmi2") {
             levels.push(Level::Avx512);
         }
     }
@@ -247,8 +275,9 @@ mod x86 {
 
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,lzcnt")]
     #[target_feature(enable = "avx512f,avx512vl,avx512bw,avx512dq,avx512cd,avx512vpopcntdq")]
+    #[target_feature(enable = "avx512vbmi2")]
     pub fn run_avx512(task: impl Task) {
-        task.run(Bmi2(()))
+        task.run(Avx512(Bmi2(()), Masks::new()))
     }
 }
 

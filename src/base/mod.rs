@@ -8,6 +8,7 @@ mod drafts;
 mod error;
 mod files;
 mod lock;
+mod masks;
 mod mistake;
 mod numbers;
 mod progress;
@@ -21,9 +22,12 @@ pub(crate) use drafts::{Listed, create_draft, remove_drafts};
 pub use error::{Error, Result, quoted};
 pub(crate) use files::{close, names_in, open_plain};
 pub(crate) use lock::lock;
+pub use masks::Masks;
 pub use mistake::{ErrorData, Mistake};
 pub use numbers::{Bytes, grouped};
 pub use progress::{Progress, Silent};
 pub(crate) use signals::is_ignored;
 pub use value::{Code, MAX_DISTANCE, Outcome, Score, Value};
-pub(crate) use workers::{MOST_THREADS, expect_threads, on_threads, share};
+pub(crate) use workers::{
+    MOST_THREADS, expect_threads, on_threads, pool_of, share, threads_refused,
+};

@@ -1,6 +1,9 @@
 //! Pools of threads, and sharing a stream of jobs among threads that each keep a state.
 
+use std::fmt::Display;
 use std::sync::Mutex;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::base::{Error, Progress, Result, lock};
 
@@ -23,11 +26,17 @@ pub fn on_threads<R: Send>(
     work: impl FnOnce() -> Result<R> + Send,
 ) -> Result<R> {
     expect_threads(threads)?;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
-    let pool = pool.map_err(|error| {
-        Error::Resources(format!("cannot start the threads: {error}; ask for fewer"))
-    })?;
-    pool.install(work)
+    pool_of(threads)?.install(work)
+}
+
+/// Starts a pool, which by default has a thread for each core.
+pub fn pool_of(threads: Option<usize>) -> Result<ThreadPool> {
+    ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build().map_err(threads_refused)
+}
+
+/// The error for threads that the system would not start.
+pub fn threads_refused(cause: impl Display) -> Error {
+    Error::Resources(format!("cannot start the threads: {cause}; ask for fewer"))
 }
 
 /// Does every job on the current pool of threads, and gives back each thread's state.

@@ -5,7 +5,7 @@ use std::thread::Builder;
 use crossbeam::channel::{Sender, bounded};
 
 use super::Tablebase;
-use crate::base::{Error, Result};
+use crate::base::{Result, threads_refused};
 use crate::tablebase::Prober;
 
 /// The block caches of all threads together, and the most that one thread gets by default.
@@ -37,8 +37,6 @@ pub fn in_order_with_caches<Batch: Send, Done: Send, R>(
     let threads = rayon::current_num_threads();
     let (post_job, jobs) = bounded::<(Batch, Sender<Done>)>(threads);
     let (post_ticket, tickets) = bounded(BATCHES_AHEAD * threads);
-    let refused =
-        |error| Error::Resources(format!("cannot start the threads: {error}; ask for fewer"));
     std::thread::scope(|scope| {
         for jobs in std::iter::repeat_n(jobs, threads) {
             let work = &work;
@@ -48,7 +46,7 @@ pub fn in_order_with_caches<Batch: Send, Done: Send, R>(
                     finish.send(work(&mut prober, batch)).ok();
                 }
             };
-            Builder::new().spawn_scoped(scope, serve).map_err(refused)?;
+            Builder::new().spawn_scoped(scope, serve).map_err(threads_refused)?;
         }
         let feed = move || {
             for batch in batches {
@@ -59,7 +57,7 @@ pub fn in_order_with_caches<Batch: Send, Done: Send, R>(
             }
         };
         // Last, since a failure waits for the threads that have started, and this one may wait for input.
-        Builder::new().spawn_scoped(scope, feed).map_err(refused)?;
+        Builder::new().spawn_scoped(scope, feed).map_err(threads_refused)?;
         // A ticket comes to nothing only if its thread panicked, and the scope then panics too.
         take(&mut tickets.into_iter().map_while(|ticket| ticket.recv().ok()))
     })

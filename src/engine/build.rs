@@ -4,8 +4,6 @@ use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use rayon::ThreadPoolBuilder;
-
 use super::checkpoint::{resuming, saved_method};
 use super::cluster::{Alone, Cluster, from_leader, gather};
 use super::job::{Effort, Job, Method};
@@ -13,7 +11,7 @@ use super::machine;
 use super::plan::{Estimate, Means, Plan, PlannedTable};
 use super::solvable::Target;
 use super::workspace::{Workspace, is_listed, scratch_path};
-use crate::base::{CpuPath, Error, Progress, Result, names_in};
+use crate::base::{CpuPath, Error, Progress, Result, names_in, pool_of};
 use crate::store::{Access, Table, table_path};
 
 /// How long a network file system may take to show a new file on another machine.
@@ -223,11 +221,7 @@ impl Builder<'_> {
             self.progress
                 .notice(&format!("The memory allows {name} only {threads} of the threads."));
         }
-        let pool = ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
-            Error::Resources(format!(
-                "cannot start {threads} threads: {error}; give fewer `--threads`"
-            ))
-        })?;
+        let pool = pool_of(Some(threads))?;
         let job = Job {
             scratch: &scratch_path(self.folder, &name),
             name,

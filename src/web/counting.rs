@@ -1,7 +1,7 @@
 //! A game's counts: of all its legal positions where those are at hand, or few enough to count now.
 
 use super::limits::COUNTED_POSITIONS;
-use crate::base::{Error, Progress, Result, quoted};
+use crate::base::{Error, Progress, Result, on_threads, quoted};
 use crate::catalog::{Game, Tablebase};
 use crate::stats::{Scope, Stats};
 
@@ -27,9 +27,7 @@ pub fn counts(
     if !wants_legal || at_hand.scope == Scope::Legal || !is_small(game) {
         return Ok(at_hand);
     }
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
-    let pool = pool.map_err(|error| Error::Resources(format!("cannot start a thread: {error}")))?;
-    pool.install(|| Stats::counted(tablebase, game, progress))
+    on_threads(Some(1), || Stats::counted(tablebase, game, progress))
 }
 
 fn is_small(game: &Game) -> bool {

@@ -33,6 +33,22 @@ pub fn write_group(bits: AnyBits, block: u32, rows: &TileRows, out: &mut Vec<u8>
 /// Writes a row with a byte of the caller's choice, and gives its length.
 #[inline(always)]
 pub fn write_row(bits: AnyBits, place: u8, lanes: Lanes, out: &mut [u8; PADDING.len()]) -> usize {
+    let mask = match bits.masks() {
+        Some(masks) => {
+            let (mask, kept) = masks.close_up(lanes.0);
+            out[ROW_HEADING..LONGEST_ROW].copy_from_slice(&kept);
+            mask
+        }
+        None => write_by_words(bits, lanes, out),
+    };
+    out[0] = place;
+    out[1..ROW_HEADING].copy_from_slice(&mask.to_le_bytes());
+    ROW_HEADING + mask.count_ones() as usize
+}
+
+/// Writes a row's bytes behind its heading, and gives its mask.
+#[inline(always)]
+fn write_by_words(bits: AnyBits, lanes: Lanes, out: &mut [u8; PADDING.len()]) -> u32 {
     let (mut mask, mut len) = (0, 0);
     for (nth, &word) in lanes.0.iter().enumerate() {
         let in_use = (((word & (0x7f * LOW_BITS)) + 0x7f * LOW_BITS) | word) >> 7 & LOW_BITS;
@@ -42,9 +58,7 @@ pub fn write_row(bits: AnyBits, place: u8, lanes: Lanes, out: &mut [u8; PADDING.
         len += in_use.count_ones() as usize;
         mask |= ((in_use.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32) << (8 * nth);
     }
-    out[0] = place;
-    out[1..ROW_HEADING].copy_from_slice(&mask.to_le_bytes());
-    ROW_HEADING + len
+    mask
 }
 
 /// Reads a row from padded bytes, and moves past it.
@@ -52,6 +66,18 @@ pub fn write_row(bits: AnyBits, place: u8, lanes: Lanes, out: &mut [u8; PADDING.
 pub fn read_row(bits: AnyBits, bytes: &mut &[u8]) -> (u8, Lanes) {
     let row: &[u8; PADDING.len()] = bytes.first_chunk().expect("a record is padded");
     let mask = u32::from_le_bytes([row[1], row[2], row[3], row[4]]);
+    *bytes = &bytes[ROW_HEADING + mask.count_ones() as usize..];
+    let lanes = match bits.masks() {
+        Some(masks) => {
+            Lanes(masks.open_out(mask, *row[ROW_HEADING..].first_chunk().expect("it fits")))
+        }
+        None => read_by_words(bits, mask, row),
+    };
+    (row[0], lanes)
+}
+
+#[inline(always)]
+fn read_by_words(bits: AnyBits, mask: u32, row: &[u8; PADDING.len()]) -> Lanes {
     let mut lanes = Lanes::NONE;
     for (nth, word) in lanes.0.iter_mut().enumerate() {
         let before = (mask & ((1 << (8 * nth)) - 1)).count_ones() as usize;
@@ -62,8 +88,7 @@ pub fn read_row(bits: AnyBits, bytes: &mut &[u8]) -> (u8, Lanes) {
             false => open_out(kept, in_use),
         };
     }
-    *bytes = &bytes[ROW_HEADING + mask.count_ones() as usize..];
-    (row[0], lanes)
+    lanes
 }
 
 #[inline(always)]

@@ -3,7 +3,7 @@
 use super::vector::{Lanes, ones};
 
 /// Sets of up to eight goals.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Goals {
     /// Those of the other side that a set attacks.
     pub attacked: u8,

@@ -122,15 +122,16 @@ impl Sets {
 /// The set of each row, the [`EMPTY_ROWS`] included.
 fn rows_of(game: &dyn LaneGame, legal: &[u64], capturing: &[u64]) -> Vec<u64> {
     let mut squares = Vec::with_capacity(2 * (legal.len() + capturing.len() + 3 * LANES));
-    for block in legal.chunks(LANES).chain(capturing.chunks(LANES)).chain([&[][..]]) {
+    for block in legal.chunks(LANES).chain(capturing.chunks(LANES)) {
         let padded = || block.iter().copied().chain(std::iter::repeat(0)).take(LANES);
         squares.extend(padded().chain(padded().map(|set| game.mirrored(set))));
     }
+    squares.resize(squares.len() + EMPTY_ROWS, 0);
     squares
 }
 
 fn list_neighbours(game: &dyn LaneGame, squares: &[u64]) -> (Vec<[u32; 4]>, Vec<u32>) {
-    let (finder, nowhere) = (RowFinder::new(game, squares), squares.len() as u32 - 1);
+    let (finder, nowhere) = (RowFinder::new(game, squares), nowhere(squares));
     let list_block = |blocks: &[u64]| {
         let (mut rows, mut ends, mut sets) = (Vec::new(), Vec::new(), Vec::new());
         for &set in &blocks[..LANES] {
@@ -152,6 +153,11 @@ fn list_neighbours(game: &dyn LaneGame, squares: &[u64]) -> (Vec<[u32; 4]>, Vec<
         neighbours.extend_from_slice(rows.as_chunks().0);
     }
     (neighbours, starts)
+}
+
+/// A row that no panel has.
+fn nowhere(squares: &[u64]) -> u32 {
+    squares.len() as u32 - 1
 }
 
 /// How the sets of a tier and of the tier below turn into each other.
@@ -180,8 +186,7 @@ impl Captures {
         };
         let rest = sets.waiting.par_iter().flat_map_iter(rests).collect();
 
-        let (finder, nowhere) =
-            (RowFinder::new(game, &sets.squares), sets.squares.len() as u32 - 1);
+        let (finder, nowhere) = (RowFinder::new(game, &sets.squares), nowhere(&sets.squares));
         let board = sets.waiting.iter().fold(0, |all, &set| all | set | game.mirrored(set));
         let restore = |square: usize| {
             let count = if board >> square & 1 == 1 { lower_panels * LANES } else { 0 };

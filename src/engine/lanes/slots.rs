@@ -14,7 +14,7 @@ use super::stage::{Stage, men_and_distance};
 use super::state::State;
 use super::tile::{Band, band_column, transpose_band};
 use super::vector::{LANES, Lanes, ones};
-use crate::base::{Bits, Code, CpuPath, Result};
+use crate::base::{AnyBits, Bits, Code, CpuPath, Result};
 use crate::engine::exchange::Port;
 use crate::engine::shard::Step;
 
@@ -204,14 +204,14 @@ pub fn fill(cpu: CpuPath, message: &[u8], slots: usize, codes: &mut [Code], weig
     weights[range.clone()].fill(weight as u8);
     cpu.call(
         #[inline(always)]
-        |_| {
+        |bits| {
             let mut words = words.as_chunks::<8>().0.chunks_exact(depth.max(1));
             let (whole, rest) = codes[range].as_chunks_mut::<64>();
             for (codes, words) in whole.iter_mut().zip(&mut words) {
-                *codes = codes_of(words);
+                *codes = codes_of(bits, words);
             }
             if let Some(words) = words.next() {
-                rest.copy_from_slice(&codes_of(words)[..rest.len()]);
+                rest.copy_from_slice(&codes_of(bits, words)[..rest.len()]);
             }
         },
     );
@@ -219,15 +219,49 @@ pub fn fill(cpu: CpuPath, message: &[u8], slots: usize, codes: &mut [Code], weig
 
 /// The 64 codes whose bits these words hold, the lowest bit first.
 #[inline(always)]
-fn codes_of(words: &[[u8; 8]]) -> [Code; 64] {
-    let mut codes = [Code::DRAW; 64];
+fn codes_of(bits: AnyBits, words: &[[u8; 8]]) -> [Code; 64] {
+    let mut codes = [[0; 32]; 2];
     for (bit, word) in words.iter().enumerate() {
-        for (codes, quarter) in codes.as_chunks_mut::<16>().0.iter_mut().zip(word.as_chunks().0) {
-            let quarter = u16::from_le_bytes(*quarter);
-            for (place, code) in codes.iter_mut().enumerate() {
-                code.0 |= if quarter & 1 << place != 0 { 1 << (bit % 16) } else { 0 };
+        for (codes, half) in codes.iter_mut().zip(word.as_chunks().0) {
+            let (half, worth) = (u32::from_le_bytes(*half), 1 << (bit % 16));
+            match bits.masks() {
+                Some(masks) => *codes = masks.add_where(half, *codes, worth),
+                None => {
+                    add_where(half as u16, &mut codes[..16], worth);
+                    add_where((half >> 16) as u16, &mut codes[16..], worth);
+                }
             }
         }
     }
-    codes
+    let mut typed = [Code::DRAW; 64];
+    for (typed, &code) in typed.iter_mut().zip(codes.as_flattened()) {
+        *typed = Code(code);
+    }
+    typed
+}
+
+#[inline(always)]
+fn add_where(mask: u16, numbers: &mut [u16], more: u16) {
+    for (place, number) in numbers.iter_mut().enumerate() {
+        *number |= if mask & 1 << place != 0 { more } else { 0 };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_path_makes_codes_as_bit_by_bit() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for depth in 0..=16 {
+            let words: Vec<_> = (0..depth).map(|_| random.u64(..)).collect();
+            let code = |slot| (0..depth).map(|bit| ((words[bit] >> slot & 1) as u16) << bit).sum();
+            let plain: [Code; 64] = std::array::from_fn(|slot| Code(code(slot)));
+            let words: Vec<_> = words.iter().map(|word| word.to_le_bytes()).collect();
+            for cpu in CpuPath::available() {
+                assert_eq!(cpu.call(|bits| codes_of(bits, &words)), plain);
+            }
+        }
+    }
 }

@@ -14,14 +14,19 @@ impl Solvable for KnightTier {
         Ok(AnyKernel::new(KnightKernel::new(*self, below, cpu)?))
     }
 
-    /// These fit builds of some twenty games. Crowded boards have fewer short wins.
+    /// These fit builds of some twenty games. Crowded boards have fewer short wins, and long turns more.
     fn counter_costs(&self) -> Costs {
-        let state = [7.5, 7.0, 5.7][self.jumps as usize - 1];
+        let crowding = self.crowding();
+        let (state_per_entry, nanos_per_entry) = match self.jumps {
+            1 => (7.5 * crowding, 90.0 + 450.0 * crowding),
+            2 => (1.6, 130.0 + 400.0 * crowding.powi(3)),
+            _ => (1.0, 60.0 + 370.0 * crowding.powi(3)),
+        };
         Costs {
             kernel_bytes: KnightKernel::bytes(*self),
             nodes_per_entry: 3.0,
-            state_per_entry: state * self.crowding(),
-            nanos_per_entry: 90.0 + 450.0 * self.crowding(),
+            state_per_entry,
+            nanos_per_entry,
         }
     }
 

@@ -31,6 +31,11 @@ fn placements(board: Board, knights: u32) -> u64 {
     choose(field(board).count_ones(), knights)
 }
 
+/// The place of a word in the reflected Gray code.
+fn gray_rank(word: u16) -> u16 {
+    [1, 2, 4, 8].into_iter().fold(word, |rank, shift| rank ^ rank >> shift)
+}
+
 impl KnightLanes {
     /// Whether the table has a row for this waiting set, and not for its mirror image.
     fn is_kept(&self, set: u64) -> bool {
@@ -40,7 +45,9 @@ impl KnightLanes {
     fn sorted(&self, sets: impl Iterator<Item = u64>) -> Vec<u64> {
         let mut sets: Vec<_> = sets.filter(|&set| self.is_kept(set)).collect();
         let far = self.tier.board.far();
-        sets.par_sort_unstable_by_key(|&set| (set & far, self.goals(set), set.swap_bytes()));
+        // In a Gray code's order, the runs that share a panel differ in few goals.
+        let goals = |Goals { attacked, held }| gray_rank(u16::from_be_bytes([attacked, held]));
+        sets.par_sort_unstable_by_key(|&set| (set & far, goals(self.goals(set)), set.swap_bytes()));
         sets
     }
 
