@@ -262,7 +262,8 @@ class Meter:
 
     def probing(self, _: list[str]) -> str:
         script = Path(__file__).with_name("probing.py")
-        return subprocess.check_output([script, *self.probing_options], text=True)
+        timed = subprocess.check_output([script, *self.probing_options], text=True)
+        return f"{self.machine([])}\n{timed}"
 
     def python(self, games: list[str]) -> str:
         command = [self.interpreter, str(Path(__file__).with_name("time_python.py"))]
