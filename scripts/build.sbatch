@@ -12,8 +12,9 @@
 #SBATCH --time=24:00:00
 #SBATCH --requeue
 #SBATCH --open-mode=append
-# Ten minutes before the time is up, the ranks are told to save their work and stop.
-#SBATCH --signal=USR1@600
+# Ten minutes before the time is up, the ranks are told to save their work and stop. MPICH has a use
+# of its own for SIGUSR1.
+#SBATCH --signal=USR2@600
 set -euo pipefail
 
 game=${1:?name the game}
@@ -24,8 +25,12 @@ status=0
 srun --mpi=pmix --cpu-bind=none --kill-on-bad-exit \
   knightbreak build "$game" --mpi --tables "$tables" --checkpoint 1800 || status=$?
 
-# 130 means that the work is saved. A job that was cancelled does not get this far.
+# 130 means that the work is saved. The job goes on only if the warning can have stopped it, which
+# may come a minute early; otherwise a person did. Slurm 22 and older do not set the variable.
 if ((status == 130)); then
-  scontrol requeue "$SLURM_JOB_ID"
+  end=${SLURM_JOB_END_TIME:-$(date +%s -d "$(SLURM_TIME_FORMAT=standard squeue -h -j "$SLURM_JOB_ID" -o %e)")}
+  if ((end - $(date +%s) <= 600 + 60)); then
+    scontrol requeue "$SLURM_JOB_ID"
+  fi
 fi
 exit "$status"

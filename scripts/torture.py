@@ -190,8 +190,12 @@ class Trial:
 
     def warn_ranks(self) -> bool:
         job = self.at_work(ranks=self.rng.randint(2, 4))
-        job.send_signal(SIGUSR1)
-        return self.expect(job, STOPPED, saying="saved")
+        stop = self.folder / "STOP"
+        stop.touch()
+        landed = self.expect(job, STOPPED, saying="saved")
+        # The job may have ended before the file was made.
+        stop.unlink(missing_ok=True)
+        return landed
 
     def interrupt_ranks(self) -> bool:
         """Open MPI waits a second before it ends the ranks, so they are frozen for that long."""
@@ -248,7 +252,7 @@ def chosen_faults(args: argparse.Namespace) -> Faults:
             limit = partial(Trial.limit, kind=kind, least=least, most=most)
             faults[f"a limit on {name}"] = limit
     if args.mpi:
-        faults["SIGUSR1 to mpirun"] = Trial.warn_ranks
+        faults["a STOP file"] = Trial.warn_ranks
         faults["SIGINT to mpirun"] = Trial.interrupt_ranks
         faults["a lost rank"] = Trial.kill_a_rank
     if args.full_disk:

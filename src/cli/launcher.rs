@@ -13,7 +13,11 @@ pub fn run(context: &Context, work: impl FnOnce(&dyn Cluster) -> Result<()>) -> 
         print_panic(panic);
         std::process::abort();
     }));
-    match work(&cluster) {
+    let worked = super::stop_file::watch(&context.folder).and_then(|()| work(&cluster));
+    if cluster.rank() == 0 {
+        super::stop_file::remove(&context.folder);
+    }
+    match worked {
         Ok(()) => Ok(Exit::Done),
         // All ranks agree on an interruption, so they can leave in good order.
         Err(Error::Interrupted) if cluster.rank() > 0 => Ok(Exit::Interrupted),

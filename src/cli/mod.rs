@@ -24,6 +24,8 @@ mod signals;
 mod size;
 mod solve;
 mod stats;
+#[cfg(feature = "mpi")]
+mod stop_file;
 mod tables;
 mod threads;
 mod verify;

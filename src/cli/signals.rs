@@ -4,7 +4,7 @@ use std::sync::Once;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use libc::{SIGHUP, SIGINT, SIGTERM, SIGUSR1, c_int};
+use libc::{SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGUSR2, c_int};
 use signal_hook::low_level;
 
 use super::Exit;
@@ -19,13 +19,19 @@ const NEVER: u64 = u64::MAX;
 /// When the first request came, in milliseconds since the signals were caught.
 static STOP_WANTED_AT: AtomicU64 = AtomicU64::new(NEVER);
 
-/// Whether a signal has asked the work to stop.
+/// Whether the work has been asked to stop.
 pub fn is_stop_wanted() -> bool {
     STOP_WANTED_AT.load(Relaxed) != NEVER
 }
 
-/// From now on Ctrl-C, SIGTERM, SIGHUP and SIGUSR1 ask the work to stop. Once that has been asked, a
-/// later Ctrl-C or SIGTERM ends the process. A signal that was ignored at the start stays ignored.
+/// Asks the work to stop. A signal that follows still counts as the first.
+#[cfg(feature = "mpi")]
+pub fn want_stop() {
+    STOP_WANTED_AT.fetch_min(NEVER - 1, Relaxed);
+}
+
+/// From now on Ctrl-C, SIGTERM, SIGHUP, SIGUSR1 and SIGUSR2 ask the work to stop. Once that has been
+/// asked, a later Ctrl-C or SIGTERM ends the process. One that was ignored at the start stays so.
 pub fn catch_stops() {
     catch_stops_and(&[]);
 }
@@ -33,14 +39,14 @@ pub fn catch_stops() {
 /// The same for work whose child processes would outlive a sudden end: Ctrl-\ and the other signals
 /// that end a process from outside ask it to stop too. It must come before any [`catch_stops`].
 pub fn catch_every_stop() {
-    catch_stops_and(&[libc::SIGQUIT, libc::SIGUSR2, libc::SIGALRM, libc::SIGXCPU]);
+    catch_stops_and(&[libc::SIGQUIT, libc::SIGALRM, libc::SIGXCPU]);
 }
 
 /// The handlers do all themselves, since a limit may leave no thread or pipe to do it with.
 fn catch_stops_and(more: &[c_int]) {
     static CAUGHT: Once = Once::new();
     CAUGHT.call_once(|| {
-        let (caught_at, stops) = (Instant::now(), [SIGINT, SIGTERM, SIGHUP, SIGUSR1]);
+        let (caught_at, stops) = (Instant::now(), [SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2]);
         for &signal in stops.iter().chain(more).filter(|&&signal| !is_ignored(signal)) {
             let note = move || {
                 let now = caught_at.elapsed().as_millis() as u64;

@@ -11,20 +11,17 @@ use crate::lanes;
 use crate::resuming::{await_checkpoint, build_some, build_some_by};
 use crate::support::{BINARY, knightbreak};
 
-const LOOPBACK: &str = "--oversubscribe --bind-to none --mca pml ob1 --mca btl self,tcp \
+const OPEN_MPI: &str = "mpirun --oversubscribe --bind-to none --mca pml ob1 --mca btl self,tcp \
     --mca btl_tcp_if_include lo --mca oob_tcp_if_include lo --timeout 600";
 
+/// `$MPIRUN` names the launcher of another MPI, with its options.
 pub fn mpirun(folder: &Path, ranks: u32) -> Command {
-    let mut command = Command::new("mpirun");
+    let launcher = std::env::var("MPIRUN").unwrap_or(OPEN_MPI.into());
+    let mut words = launcher.split_whitespace();
+    let mut command = Command::new(words.next().unwrap());
     command.env("OMPI_ALLOW_RUN_AS_ROOT", "1").env("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
     command.env("KNIGHTBREAK_TABLES", folder).stdin(Stdio::null());
-    command.args(LOOPBACK.split_whitespace()).args([
-        "-n",
-        &ranks.to_string(),
-        BINARY,
-        "build",
-        "--mpi",
-    ]);
+    command.args(words).args(["-n", &ranks.to_string(), BINARY, "build", "--mpi"]);
     command
 }
 
@@ -100,6 +97,29 @@ fn a_lost_rank_fails_the_job_and_other_ranks_finish_it() {
     );
 
     assert_resumes(folder.path(), 2, "4x5k6");
+}
+
+#[test]
+fn a_stop_file_saves_the_work_and_is_removed() {
+    let folder = tempdir().unwrap();
+    let stop = folder.path().join("STOP");
+    // The game takes far longer than the file does to be seen.
+    let mut job = mpirun(folder.path(), 2);
+    job.args(["chess:KRBvKR", "--checkpoint", "0", "--threads", "1"]).stderr(Stdio::piped());
+    let mut running = job.spawn().unwrap();
+    assert!(await_checkpoint(&mut running, folder.path()));
+    std::fs::write(&stop, "").unwrap();
+    let done = running.wait_with_output().unwrap();
+    assert!(done.status.code() == Some(130) && messages(&done).contains("saved"), "{done:?}");
+    assert!(!stop.exists());
+
+    // A file that is there at the start is heeded at once.
+    let folder = tempdir().unwrap();
+    let stop = folder.path().join("STOP");
+    std::fs::write(&stop, "").unwrap();
+    let done = mpirun(folder.path(), 3).arg("4x4").output().unwrap();
+    assert!(done.status.code() == Some(130) && !stop.exists(), "{done:?}");
+    assert_resumes(folder.path(), 2, "4x4");
 }
 
 #[test]
