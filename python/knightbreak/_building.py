@@ -23,8 +23,9 @@ def build(
         game: A name such as "5x5r2", "4x6j3", "km1:KQvKR" or "km2:4".
         tables: The folder. The default is $KNIGHTBREAK_TABLES, or else "tables".
         threads: The default is one for each core.
-        memory: A cap on the whole process, in bytes or as in "512M". Work that does not
-            fit goes to disk. The default is 80% of what is free.
+        memory: A cap on the whole process, with what it holds already, in bytes or as in
+            "512M". Work that does not fit goes to disk. By default the build may add 80%
+            of what is free.
         progress: True shows it on standard error once the call is slow, and False does
             not. A function is given a `Progress` some ten times a second, and an
             exception that it raises stops the work.

@@ -80,7 +80,8 @@ def reworded(message: str) -> str:
         (r"; leave out --sample to walk through all", ""),
         (r"(?<= )--sample\b", "`size`"),
         (r"(?<= )--keep-draws\b", "`keep_draws=True`"),
-        (r"`--game (\w+)`", r'`game="\1"`'),
+        (r", or give a `--checkpoint` that is longer than the build", ""),
+        (r"`--(game|memory) (\w+)`", r'`\1="\2"`'),
         (
             r"(?<= )`?--(game|distance|value|knights|reachable|threads|memory)\b`?",
             r"`\1`",

@@ -1,25 +1,40 @@
-//! Keeping a forked process from waiting for a thread that it does not have.
+//! Keeping a forked process from waiting for a thread that it does not have, or from making a build
+//! wait for it.
 //!
-//! All tablebases share one lock, on the list of open files, so a fork holds it and both processes
-//! release it. The locks of one tablebase are left behind instead: the child opens its folder anew.
+//! The process has one list of open tables and one of locked files. A fork holds both, and both
+//! processes release them. The locks of one tablebase are left behind: the child opens its folder anew.
 
 use std::any::Any;
 use std::cell::Cell;
+use std::fs::File;
 use std::io;
+use std::sync::MutexGuard;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use knightbreak::unstable::python::hold_open_files;
+use knightbreak::unstable::python::{hold_locks, hold_open_files};
+
+struct Held {
+    _open_files: Box<dyn Any>,
+    locks: MutexGuard<'static, Vec<File>>,
+}
 
 thread_local! {
-    static HELD: Cell<Option<Box<dyn Any>>> = const { Cell::new(None) };
+    static HELD: Cell<Option<Held>> = const { Cell::new(None) };
 }
 
 extern "C" fn hold() {
-    HELD.set(Some(Box::new(hold_open_files())));
+    HELD.set(Some(Held { _open_files: Box::new(hold_open_files()), locks: hold_locks() }));
 }
 
-extern "C" fn release() {
+extern "C" fn in_parent() {
     HELD.set(None);
+}
+
+/// The builds stay in the parent, and so must their locks.
+extern "C" fn in_child() {
+    if let Some(mut held) = HELD.take() {
+        held.locks.clear();
+    }
 }
 
 /// Has every later fork take that care.
@@ -29,8 +44,9 @@ pub fn prepare() -> io::Result<()> {
     if PREPARED.swap(true, Relaxed) {
         return Ok(());
     }
-    // SAFETY: the handlers take and release one lock, and Python never unloads a native module.
-    match unsafe { libc::pthread_atfork(Some(hold), Some(release), Some(release)) } {
+    // SAFETY: the handlers only take and release two locks and close files, and
+    // Python never unloads a native module.
+    match unsafe { libc::pthread_atfork(Some(hold), Some(in_parent), Some(in_child)) } {
         0 => Ok(()),
         code => Err(io::Error::from_raw_os_error(code)),
     }

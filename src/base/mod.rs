@@ -20,7 +20,7 @@ pub(crate) use advice::{build_command, default_folder, folder_option};
 pub use cpu::{AnyBits, Bits, CpuPath, Portable, Task, prefetch};
 pub(crate) use drafts::{Listed, create_draft, remove_drafts};
 pub use error::{Error, Result, quoted};
-pub(crate) use files::{close, names_in, open_plain};
+pub(crate) use files::{is_unsupported, names_in, open_plain, sync_and_close};
 pub(crate) use lock::lock;
 pub use masks::Masks;
 pub use mistake::{ErrorData, Mistake};
@@ -29,5 +29,6 @@ pub use progress::{Progress, Silent};
 pub(crate) use signals::is_ignored;
 pub use value::{Code, MAX_DISTANCE, Outcome, Score, Value};
 pub(crate) use workers::{
-    MOST_THREADS, expect_threads, on_threads, pool_of, share, threads_refused,
+    MOST_THREADS, expect_threads, on_threads, parallelism, pool_of, share, threads_refused,
+    useful_threads,
 };

@@ -10,6 +10,20 @@ use crate::base::{Error, Progress, Result, lock};
 /// The most threads that any work may ask for.
 pub const MOST_THREADS: usize = 1024;
 
+/// Idle threads of a pool look for work at all the others, which costs the square of their number.
+/// A few for each core cost little, and can fill the waits for a disk.
+const MOST_THREADS_A_CORE: usize = 4;
+
+/// The cores that this process may use, within a cgroup's quota too.
+pub fn parallelism() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// How many to start of the threads that were asked for.
+pub fn useful_threads(asked: usize) -> usize {
+    asked.min(MOST_THREADS_A_CORE * parallelism())
+}
+
 /// Refuses a number of threads that is past the limits.
 pub fn expect_threads(threads: Option<usize>) -> Result<()> {
     match threads {
@@ -26,7 +40,7 @@ pub fn on_threads<R: Send>(
     work: impl FnOnce() -> Result<R> + Send,
 ) -> Result<R> {
     expect_threads(threads)?;
-    pool_of(threads)?.install(work)
+    pool_of(threads.map(useful_threads))?.install(work)
 }
 
 /// Starts a pool, which by default has a thread for each core.

@@ -30,13 +30,14 @@ impl<'a> Build<'a> {
         Self { game, options: Options::default(), progress: &Silent }
     }
 
-    /// Uses so many threads, from 1 to 1,024.
+    /// Uses up to so many threads, from 1 to 1,024.
     pub fn threads(mut self, threads: usize) -> Self {
         self.options.threads = Some(threads);
         self
     }
 
-    /// Caps the resident memory of the whole process. Work that does not fit goes to disk.
+    /// Caps the resident memory of the whole process, with what it holds when the build starts.
+    /// Work that does not fit goes to disk.
     pub fn memory(mut self, bytes: u64) -> Self {
         self.options.memory = Some(bytes);
         self
@@ -55,8 +56,8 @@ impl<'a> Build<'a> {
     /// [`Error::Interrupted`] once the work is saved, if the progress asked for a stop.
     pub fn run(&self, folder: impl AsRef<Path>) -> Result<()> {
         expect_threads(self.options.threads)?;
-        let built =
-            engine::build(folder.as_ref(), &self.game.tables(), &self.options, self.progress);
+        let options = Options { held: engine::held_memory(), ..self.options };
+        let built = engine::build(folder.as_ref(), &self.game.tables(), &options, self.progress);
         built.map(drop).map_err(Error::published)
     }
 }

@@ -37,7 +37,7 @@ pub struct Args {
     /// With --dry-run: plan for this many ranks, each on a machine of its own
     #[arg(long, value_name = "N", requires = "dry_run", value_parser = clap::value_parser!(u16).range(1..))]
     ranks: Option<u16>,
-    /// Share each table among the ranks of an MPI job; --threads and --memory are then for each rank
+    /// Share each table among the ranks of an MPI job; --threads and --memory are then for each rank. A file named STOP in the folder stops the job
     #[arg(long)]
     mpi: bool,
 }
@@ -59,6 +59,7 @@ impl Args {
         let options = Options {
             threads: self.threads.asked(),
             memory: self.memory,
+            held: context.held,
             checkpoint: self.checkpoint,
             method: match self.method {
                 MethodChoice::Auto => None,

@@ -11,7 +11,7 @@ use super::threads::Threads;
 use super::{Context, Exit, Meter};
 use crate::base::{Result, Value};
 use crate::catalog::search::{Checked, Fault, Proof, Shown, lowest_tables};
-use crate::engine::within_limits;
+use crate::engine::cap_or;
 use crate::game::Side;
 
 /// Check a proof that `solve` wrote: of a win, of a draw, or that nobody wins within some turns
@@ -21,9 +21,9 @@ pub struct Args {
     file: PathBuf,
     #[command(flatten)]
     threads: Threads,
-    /// The memory for a draw or a bound, such as 512M. With less, the file is read more often
-    #[arg(long, value_name = "SIZE", value_parser = parse_size, default_value = "1G")]
-    memory: u64,
+    /// The memory for a draw or a bound, such as 512M. With less, the file is read more often [default: 1G, or 80% of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    memory: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -48,7 +48,8 @@ struct Accepted {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let (proof, tablebase) = (Proof::read(&self.file)?, context.tablebase()?);
-        let check = || proof.check(tablebase.shelf(), within_limits(self.memory), &Meter::new());
+        let memory = cap_or(self.memory, 1 << 30)?;
+        let check = || proof.check(tablebase.shelf(), memory, &Meter::new());
         // A win is followed line by line, for which the main thread has the deepest stack.
         let verdict = if let Proof::Win(_) = proof { check()? } else { self.threads.run(check)? };
         match verdict {

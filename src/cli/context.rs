@@ -16,11 +16,13 @@ pub struct Context {
     pub folder: PathBuf,
     /// Whether results are JSON.
     pub json: bool,
+    /// The memory of the program that runs the command in its own process, as Python does.
+    pub held: u64,
 }
 
 impl Context {
-    pub(super) fn new(folder: Option<PathBuf>, json: bool) -> Self {
-        Self { folder: folder.unwrap_or_else(default_folder), json }
+    pub(super) fn new(folder: Option<PathBuf>, json: bool, held: u64) -> Self {
+        Self { folder: folder.unwrap_or_else(default_folder), json, held }
     }
 
     /// Opens the folder of tables.

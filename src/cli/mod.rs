@@ -106,18 +106,18 @@ impl Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    run(&Vec::from_iter(std::env::args_os())).into()
+    run(&Vec::from_iter(std::env::args_os()), 0).into()
 }
 
 /// Runs a command line, which starts with the program's name, and gives its exit code.
 ///
 /// It takes over the process's signals, so the process should end afterwards.
-pub fn run(args: &[OsString]) -> u8 {
+pub fn run(args: &[OsString], held_memory: u64) -> u8 {
     let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
         Err(usage) => return exit::after_usage(usage, args) as u8,
     };
     limits::survive(cli.json);
-    let context = Context::new(cli.tables, cli.json);
+    let context = Context::new(cli.tables, cli.json, held_memory);
     cli.command.run(&context).unwrap_or_else(|error| context.report(&error)) as u8
 }

@@ -16,7 +16,7 @@ use crate::catalog::search::{
     MOST_TURNS, Options, Proof, Searchable, Solution, Solver, Written, folder_of, lowest_tables,
     searchable,
 };
-use crate::engine::within_limits;
+use crate::engine::cap_or;
 use crate::game::Side;
 
 /// Search a Knight Break position for a forced win, where tables do not reach
@@ -45,9 +45,9 @@ pub struct Args {
     state: Option<PathBuf>,
     #[command(flatten)]
     threads: Threads,
-    /// The most memory to use, such as 512M or 4G
-    #[arg(long, value_name = "SIZE", value_parser = parse_size, default_value = "1G")]
-    memory: u64,
+    /// The most memory to use, such as 512M or 4G [default: 1G, or 80% of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    memory: Option<u64>,
 }
 
 #[derive(serde::Serialize)]
@@ -77,7 +77,7 @@ impl Args {
             turns: self.turns,
             time: self.time,
             threads: self.threads.count(),
-            memory: within_limits(self.memory),
+            memory: cap_or(self.memory, 1 << 30)?,
             tables: if self.no_tables { None } else { Some(context.tablebase()?.folder().into()) },
             state: Some(self.state.unwrap_or_else(|| context.folder.join(name))),
         };

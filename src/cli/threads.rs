@@ -1,11 +1,11 @@
 //! The option `--threads`, for commands that work on a pool of threads.
 
-use crate::base::{MOST_THREADS, Result, on_threads};
+use crate::base::{MOST_THREADS, Result, on_threads, parallelism, useful_threads};
 
 /// How many threads to use.
 #[derive(clap::Args)]
 pub struct Threads {
-    /// The number of threads [default: one for each core]
+    /// The most threads; no more than four for each core are started [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS as i64))]
     threads: Option<u16>,
 }
@@ -16,10 +16,9 @@ impl Threads {
         self.threads.map(usize::from)
     }
 
-    /// The number asked for, or else that of the cores.
+    /// The number to start: by default, that of the cores.
     pub fn count(&self) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        self.threads.map_or_else(cores, usize::from)
+        self.asked().map_or_else(parallelism, useful_threads)
     }
 
     /// Runs the work on a pool of that size.

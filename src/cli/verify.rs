@@ -10,7 +10,7 @@ use crate::base::{Error, ErrorData, Progress, Result};
 use crate::catalog::folder::tables_in;
 use crate::catalog::verifying::{Extent, TableReport, plan, verify};
 use crate::catalog::{Game, TableId};
-use crate::engine::{default_memory, within_limits};
+use crate::engine::cap_or;
 
 /// Prove that every stored value follows from its children's
 #[derive(clap::Args)]
@@ -72,7 +72,7 @@ impl Args {
             Extent::Sample { .. } => ("sample", Some(seed)),
             Extent::Proof => ("proof", None),
         };
-        let memory = self.memory.map_or_else(default_memory, within_limits);
+        let memory = cap_or(self.memory, u64::MAX)?;
 
         let (mut tables, mut errors, mut exit) = (Vec::new(), Vec::new(), Exit::Done);
         let (mut first_error, mut unchecked) = (None, Vec::new());

@@ -33,6 +33,8 @@ pub struct Needs {
     pub core_seconds: f64,
     /// What it adds to that time if all the state goes to disk.
     pub spill_seconds: f64,
+    /// Bytes of the cap that the process held before the build. The plan fills it in.
+    pub held: f64,
 }
 
 /// What one rank may use for one tier.
@@ -57,7 +59,7 @@ impl Needs {
 
     /// The least memory with which one thread works.
     pub fn least(&self) -> f64 {
-        self.indispensable(1) / USABLE
+        self.held + self.indispensable(1) / USABLE
     }
 
     fn indispensable(&self, threads: usize) -> f64 {
@@ -67,16 +69,16 @@ impl Needs {
     /// The memory that so many threads use when nothing has to stay on disk.
     pub fn ample(&self, threads: usize) -> f64 {
         let wanted = self.wanted + threads as f64 * self.wanted_per_thread;
-        self.indispensable(threads) + wanted + self.state
+        self.held + self.indispensable(threads) + wanted + self.state
     }
 
     /// Shares out a cap that is at least [`Needs::least`], with fewer threads if need be.
     pub fn within(&self, cap: u64, most_threads: usize) -> Budget {
-        let cap = USABLE * cap as f64;
+        let cap = USABLE * (cap as f64 - self.held);
         let threads =
             (2..=most_threads).rfind(|&count| self.indispensable(count) <= cap).unwrap_or(1);
         let spare = (cap - self.indispensable(threads)).max(0.0);
-        Budget { threads, spare, resident_limit: cap as u64 }
+        Budget { threads, spare, resident_limit: (self.held + cap) as u64 }
     }
 
     /// The time on one rank under a cap, as far as it tells methods apart.

@@ -11,7 +11,7 @@ use super::machine;
 use super::plan::{Estimate, Means, Plan, PlannedTable};
 use super::solvable::Target;
 use super::workspace::{Workspace, is_listed, scratch_path};
-use crate::base::{CpuPath, Error, Progress, Result, names_in, pool_of};
+use crate::base::{CpuPath, Error, Progress, Result, names_in, pool_of, useful_threads};
 use crate::store::{Access, Table, table_path};
 
 /// How long a network file system may take to show a new file on another machine.
@@ -24,6 +24,8 @@ pub struct Options {
     pub threads: Option<usize>,
     /// The peak resident bytes of each rank. The default shares most of the free memory likewise.
     pub memory: Option<u64>,
+    /// How many of those a program that shares the process holds already.
+    pub held: u64,
     /// The time of work between checkpoints.
     pub checkpoint: Duration,
     /// How tiers are solved. The default picks for each tier.
@@ -32,17 +34,19 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { threads: None, memory: None, checkpoint: Duration::from_secs(600), method: None }
+        let checkpoint = Duration::from_secs(600);
+        Self { threads: None, memory: None, held: 0, checkpoint, method: None }
     }
 }
 
 impl Options {
     /// The means of each of so many ranks, where those on this machine may use these lists of cores.
     pub fn means(&self, ranks: usize, neighbours: &[Vec<usize>]) -> Means {
-        let free = || machine::default_memory_among(neighbours.len().max(1));
+        let free = || machine::default_cap(neighbours.len().max(1), self.held);
         Means {
             threads: self.threads.unwrap_or_else(|| machine::threads(neighbours)),
             memory: self.memory.map_or_else(free, machine::within_limits),
+            held: self.held,
             capped: self.memory.is_some(),
             checkpoint: self.checkpoint,
             ranks,
@@ -94,6 +98,7 @@ pub fn build_together<T: Target>(
     let neighbours: Vec<_> =
         neighbours.filter(|(other, _)| *other == host).map(|it| it.1).collect();
     let means = options.means(cluster.ranks(), &neighbours);
+    let means = Means { threads: useful_threads(means.threads), ..means };
     // All ranks must choose one method, so they choose for the rank with the least memory.
     let least = gather(cluster, &means.memory)?.into_iter().min().unwrap_or(means.memory);
     let plan = Plan::new(folder, wanted, Means { memory: least, ..means })?;

@@ -18,7 +18,7 @@ use super::exchange::Exchange;
 use super::job::{Job, Method};
 use super::shard::{Shard, ShardState, Step, Tag};
 use super::workspace::is_listed;
-use crate::base::{Error, Result, close, lock, names_in};
+use crate::base::{Error, Result, lock, names_in, sync_and_close};
 use crate::store::{decode, encode, write_record};
 
 /// Raise this whenever the engine, a method or a kernel changes what saved state means.
@@ -294,7 +294,7 @@ fn write_state<S: ShardState>(
         offset += len;
     }
     let file = file.into_inner().map_err(|error| failed(error.into_error()))?;
-    file.sync_all().and_then(|()| close(file)).map_err(&failed)?;
+    sync_and_close(file).map_err(&failed)?;
     Ok(sections)
 }
 

@@ -6,19 +6,43 @@ use std::path::Path;
 use rustix::param::page_size;
 use rustix::process::{Resource, getrlimit};
 
-/// The number after a name, in a file of such lines.
-fn field(text: &str, name: &str) -> Option<u64> {
-    text.lines().find_map(|line| line.strip_prefix(name)?.split_whitespace().next()?.parse().ok())
-}
+use super::cgroup::{Cgroup, field, own_cgroups};
+use crate::base::{Bytes, Error, Result, parallelism};
 
 /// The memory that is used if no cap is given: most of what is free.
 pub fn default_memory() -> u64 {
-    default_memory_among(1)
+    default_cap(1, 0)
 }
 
-/// The same for one of so many ranks on this machine.
-pub fn default_memory_among(ranks: usize) -> u64 {
-    within_limits(free_memory() / 5 * 4 / ranks as u64)
+/// The same for one of so many ranks on this machine, on top of what the process holds.
+pub fn default_cap(ranks: usize, held: u64) -> u64 {
+    within_limits(held + free_memory() / 5 * 4 / ranks as u64)
+}
+
+/// What the process holds now, in whole MiB, for work that shares it with another program.
+pub fn held_memory() -> u64 {
+    resident().unwrap_or(0).next_multiple_of(1 << 20)
+}
+
+/// The cap that was asked for, or else the usual one as far as the memory is free.
+pub fn cap_or(asked: Option<u64>, usual: u64) -> Result<u64> {
+    match asked {
+        Some(cap) => expect_within_cgroups(cap).map(|()| within_limits(cap)),
+        None => Ok(usual.min(default_memory())),
+    }
+}
+
+/// Refuses a cap that the process would be killed before it reached.
+pub fn expect_within_cgroups(cap: u64) -> Result<()> {
+    match own_cgroups().iter().filter_map(Cgroup::limit).min() {
+        Some(limit) if cap > limit => Err(Error::Resources(format!(
+            "a cap of {} is above the {} that this job or container may use (its cgroup's limit); \
+             lower `--memory`, or leave it out",
+            Bytes(cap as f64),
+            Bytes(limit as f64)
+        ))),
+        _ => Ok(()),
+    }
 }
 
 /// A cap, lowered to what `ulimit -v` and `ulimit -d` leave. Those count what is mapped and not what
@@ -42,34 +66,8 @@ fn free_memory() -> u64 {
     // SAFETY: `sysconf` only reads a setting, and gives -1 for a name that it does not know.
     let pages = unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) }.max(0) as u64;
     let half_of_all = pages * page_size() as u64 / 2;
-    let groups = read_to_string("/proc/self/cgroup").unwrap_or_default();
-    let room = cgroup_room(Path::new("/sys/fs/cgroup"), &groups);
-    available.map_or(half_of_all, |kib| kib << 10).min(room.unwrap_or(u64::MAX))
-}
-
-/// The least room in any cgroup that holds this process. Cached files give way, so they are room.
-fn cgroup_room(root: &Path, groups: &str) -> Option<u64> {
-    let room_in = |line: &str| {
-        let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
-        let (root, limit_files, held_field) = match controllers {
-            "" => (root.to_owned(), &["memory.max", "memory.high"][..], "anon "),
-            _ if controllers.split(',').any(|name| name == "memory") => {
-                (root.join("memory"), &["memory.limit_in_bytes"][..], "total_rss ")
-            }
-            _ => return None,
-        };
-        let room_of = |group: &Path| {
-            let read = |name| read_to_string(root.join(group).join(name)).ok();
-            let limit = limit_files
-                .iter()
-                .filter_map(|&name| read(name)?.trim().parse::<u64>().ok())
-                .min()?;
-            let held = read("memory.stat").and_then(|text| field(&text, held_field));
-            Some(limit.saturating_sub(held.unwrap_or(0)))
-        };
-        Path::new(group.trim_start_matches('/')).ancestors().filter_map(room_of).min()
-    };
-    groups.lines().filter_map(room_in).min()
+    let free = available.map_or(half_of_all, |kib| kib << 10);
+    own_cgroups().iter().filter_map(Cgroup::room).fold(free, u64::min)
 }
 
 /// The resident size of this process, where the system tells it.
@@ -110,11 +108,6 @@ pub fn cores() -> Vec<usize> {
     (0..parallelism()).collect()
 }
 
-/// It respects a cgroup's quota too.
-fn parallelism() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
-}
-
 /// The threads for this rank, given the cores of each rank on this machine.
 pub fn threads(neighbours: &[Vec<usize>]) -> usize {
     share_of_cores(&cores(), neighbours).clamp(1, parallelism())
@@ -137,23 +130,5 @@ mod tests {
         assert_eq!(share_of_cores(&many, &[many.clone(), few.clone()]), 12);
         assert_eq!(share_of_cores(&few, &[many, few.clone()]), 4);
         assert_eq!(share_of_cores(&all, &vec![all.clone(); 3]), 5);
-    }
-
-    #[test]
-    fn the_tightest_cgroup_counts_in_both_versions() {
-        let root = tempfile::tempdir().unwrap();
-        for (name, text) in [
-            ("job/memory.max", "1000\n"),
-            ("job/memory.stat", "anon_thp 9\nanon 300\nfile 600\n"),
-            ("job/step/memory.max", "max\n"),
-            ("memory/old/memory.limit_in_bytes", "500\n"),
-        ] {
-            let path = root.path().join(name);
-            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-            std::fs::write(path, text).unwrap();
-        }
-        assert_eq!(cgroup_room(root.path(), "0::/job/step\n"), Some(700));
-        assert_eq!(cgroup_room(root.path(), "3:cpu:/job\n4:memory:/old\n"), Some(500));
-        assert_eq!(cgroup_room(root.path(), "0::/\n"), None);
     }
 }

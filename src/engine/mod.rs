@@ -6,6 +6,7 @@
 
 mod budget;
 mod build;
+mod cgroup;
 mod checkpoint;
 mod cluster;
 pub mod counters;
@@ -30,7 +31,8 @@ pub use self::mpi::Mpi;
 pub use build::{Built, Options, build, build_together};
 pub use cluster::{Alone, Cluster};
 pub use job::{Effort, Method};
-pub use machine::{default_memory, within_limits};
+pub use machine::{cap_or, default_memory, held_memory};
 pub use plan::{Estimate, Means, Plan, PlannedTable};
 pub use solvable::{AnyTier, Solvable, Target, with_all_below};
+pub use workspace::hold_locks;
 pub(crate) use workspace::{Workspace, scratch_path};

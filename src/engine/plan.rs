@@ -20,6 +20,8 @@ pub struct Means {
     pub threads: usize,
     /// The cap on each rank's memory.
     pub memory: u64,
+    /// The part of the cap that the process held before the build.
+    pub held: u64,
     /// Whether the user chose that cap.
     pub capped: bool,
     /// The time of work between checkpoints.
@@ -73,6 +75,7 @@ pub struct Plan<T> {
 
 impl Means {
     fn estimate(&self, (method, needs): (Method, Needs)) -> Estimate {
+        let needs = Needs { held: self.held as f64, ..needs };
         let (memory, least_memory) = (needs.ample(self.threads), needs.least());
         let (state, core_seconds) = (needs.state * self.ranks as f64, needs.core_seconds);
         Estimate { method, memory, least_memory, state, core_seconds, needs }
@@ -176,7 +179,10 @@ impl<T: Target> Plan<T> {
 
     /// The same, given the free bytes of the disk if they are known.
     pub fn check_with(&self, folder: &Path, free_disk: Option<u64>) -> Result<()> {
-        let Means { memory, capped, .. } = self.means;
+        let Means { memory, held, capped, .. } = self.means;
+        if capped {
+            machine::expect_within_cgroups(memory)?;
+        }
         let slots: u128 = self.pending().map(|one| one.size.entries()).sum();
         let (tables, least) = (self.total(|table| table.disk), self.least_memory());
         let too_big = |lack: String| {
@@ -214,6 +220,14 @@ impl<T: Target> Plan<T> {
         let offered = Bytes(memory as f64);
         if least <= offered.0 {
             Ok(())
+        } else if capped && held > 0 {
+            // The process will have grown a little by the next try.
+            Err(Error::Resources(format!(
+                "a cap of {offered} cannot work for this build, in a process that holds {} \
+                 already; give `--memory {}M` or more",
+                Bytes(held as f64),
+                least / MIB + 4.0
+            )))
         } else if capped {
             Err(Error::Resources(format!(
                 "a cap of {offered} cannot work for this build; the least that can is `--memory {}M`",

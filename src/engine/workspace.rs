@@ -1,18 +1,23 @@
 //! A tier's folder for scratch files, and the lock that keeps two builds off one tier.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind};
+use std::io::ErrorKind;
+use std::os::fd::{AsRawFd, RawFd};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use crate::base::{Error, Progress, Result, names_in};
+use crate::base::{Error, Progress, Result, is_unsupported, lock, names_in};
 
 const LOCK: &str = "lock";
 /// Release 0.1 wrote a table in parts, which a failed build left behind.
 const OLD_PART: &str = "part-";
 const RETRY: Duration = Duration::from_millis(20);
 const PATIENCE: Duration = Duration::from_secs(1);
+
+/// The files that this process has locked.
+static LOCKS: Mutex<Vec<File>> = Mutex::new(Vec::new());
 
 /// The scratch folder of the table of this name.
 pub fn scratch_path(folder: &Path, name: &str) -> PathBuf {
@@ -28,7 +33,8 @@ pub fn is_listed(path: &Path) -> bool {
 /// The right to build one table. The system takes it back if the process dies.
 pub struct Workspace {
     path: PathBuf,
-    _lock: File,
+    /// Its file among [`LOCKS`].
+    lock: RawFd,
 }
 
 impl Workspace {
@@ -46,7 +52,7 @@ impl Workspace {
             progress.go_on()?;
             std::thread::sleep(RETRY);
         };
-        let workspace = Self { path, _lock: lock };
+        let workspace = Self { path, lock };
         workspace.remove_files(|name| name.starts_with(".draft-") || name.starts_with(OLD_PART));
         Ok(workspace)
     }
@@ -70,15 +76,24 @@ impl Workspace {
     }
 }
 
-fn means_no_locks(error: &io::Error) -> bool {
-    /// Linux's internal ENOTSUPP, which Lustre lets out.
-    const LUSTRE_UNSUPPORTED: i32 = 524;
-    let codes = [libc::ENOLCK, libc::ENOSYS, libc::EOPNOTSUPP, libc::ENOTSUP, LUSTRE_UNSUPPORTED];
-    error.kind() == ErrorKind::Unsupported
-        || error.raw_os_error().is_some_and(|it| codes.contains(&it))
+impl Drop for Workspace {
+    fn drop(&mut self) {
+        for file in lock(&LOCKS).extract_if(.., |file| file.as_raw_fd() == self.lock) {
+            // Closing would not do: a process forked meanwhile shares the lock.
+            file.unlock().ok();
+        }
+    }
 }
 
-fn try_lock(scratch: &Path, progress: &dyn Progress) -> Result<Option<File>> {
+/// Keeps other threads off this process's locks, as a fork must. The new process should clear the
+/// list, or it would keep the locks of a parent that is killed.
+pub fn hold_locks() -> MutexGuard<'static, Vec<File>> {
+    lock(&LOCKS)
+}
+
+fn try_lock(scratch: &Path, progress: &dyn Progress) -> Result<Option<RawFd>> {
+    // Held from the start, so that no fork finds the file open and not listed.
+    let mut locks = hold_locks();
     let path = scratch.join(LOCK);
     let failed = Error::io(&path);
     match fs::create_dir(scratch) {
@@ -94,15 +109,40 @@ fn try_lock(scratch: &Path, progress: &dyn Progress) -> Result<Option<File>> {
         }
         opened => opened.map_err(&failed)?,
     };
-    match file.try_lock() {
-        Ok(()) => {}
+    let keeps_others_out = match file.try_lock() {
+        Ok(()) => true,
         Err(TryLockError::WouldBlock) => return Ok(None),
-        Err(TryLockError::Error(error)) if means_no_locks(&error) => {
-            progress.notice("This file system has no locks, so run only one build in the folder.");
-        }
+        Err(TryLockError::Error(error)) if is_unsupported(&error) => false,
         Err(TryLockError::Error(error)) => return Err(failed(error)),
-    }
+    };
     // A lock on a file that has since been removed keeps nobody out.
     let locked = file.metadata().map_err(&failed)?.ino();
-    Ok(path.metadata().is_ok_and(|named| named.ino() == locked).then_some(file))
+    if !path.metadata().is_ok_and(|named| named.ino() == locked) {
+        return Ok(None);
+    }
+    let descriptor = file.as_raw_fd();
+    locks.push(file);
+    drop(locks);
+    if !keeps_others_out {
+        progress.notice("This file system has no locks, so run only one build in the folder.");
+    }
+    Ok(Some(descriptor))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Silent;
+
+    #[test]
+    fn a_copy_of_the_descriptor_as_a_fork_makes_does_not_keep_the_lock() {
+        let folder = tempfile::tempdir().unwrap();
+        let workspace = Workspace::claim(folder.path(), "t", &Silent).unwrap();
+        let is_own = |file: &&File| file.as_raw_fd() == workspace.lock;
+        let _copy = hold_locks().iter().find(is_own).unwrap().try_clone().unwrap();
+        let rival = File::open(workspace.path.join(LOCK)).unwrap();
+        assert!(rival.try_lock().is_err());
+        drop(workspace);
+        assert!(rival.try_lock().is_ok());
+    }
 }

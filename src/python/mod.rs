@@ -1,6 +1,7 @@
 //! What the Python package needs beyond the public API: errors that keep their codes, planes, and
 //! the command. The binding itself is the crate in `python/`, so that this one needs no Python.
 
+use std::ffi::OsString;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -8,8 +9,7 @@ use crate::base::{self, Error, Result, quoted};
 pub use crate::catalog::Encoding;
 use crate::catalog::{Game, Move, Position, Tablebase};
 use crate::cli;
-pub use crate::cli::run as run_command;
-pub use crate::engine::default_memory;
+pub use crate::engine::{default_memory, hold_locks};
 use crate::store::Access;
 pub use crate::store::hold_open_files;
 
@@ -21,9 +21,14 @@ pub fn default_folder() -> PathBuf {
     base::default_folder()
 }
 
-/// Opens a folder, whose tables are mapped, or else copied or read.
+/// Opens a folder, whose tables are mapped, or else read.
 pub fn open(folder: &Path, mapped: bool) -> Result<Tablebase> {
-    Tablebase::open_with(folder, if mapped { Access::Mapped } else { Access::Copied })
+    Tablebase::open_with(folder, if mapped { Access::Mapped } else { Access::Read })
+}
+
+/// Runs a command line in the interpreter's process, which should end afterwards.
+pub fn run_command(args: &[OsString]) -> u8 {
+    cli::run(args, crate::engine::held_memory())
 }
 
 /// An error as the command's JSON gives it.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::base::{Error, Listed, Result, close, create_draft};
+use crate::base::{Error, Listed, Result, create_draft, sync_and_close};
 
 /// A file that gets its name only when it is complete and on the disk. Dropped, it leaves nothing.
 pub struct AtomicFile {
@@ -51,7 +51,7 @@ impl AtomicFile {
         let failed = Error::io(&self.path);
         let draft = self.draft.into_inner().map_err(|error| failed(error.into_error()))?;
         let (file, draft) = draft.into_parts();
-        file.sync_all().and_then(|()| close(file)).map_err(&failed)?;
+        sync_and_close(file).map_err(&failed)?;
         draft.persist(&self.path).map_err(|error| failed(error.error))?;
         // Some systems cannot sync a folder. At worst the name is then lost, never the content.
         if let Some(Ok(folder)) = self.path.parent().map(File::open) {

@@ -5,6 +5,7 @@
  *   threads=N  only N threads can be started
  *   memory     memory runs out while the draft of a table is written
  *   lock=N     locking fails with error N
+ *   sync=N     syncing fails with error N
  *   read=TEXT  reading a file whose path has this text fails with EIO
  *   close=TEXT closing such a file fails with EIO
  */
@@ -51,17 +52,32 @@ static int was_missing(const char *path) {
     return missing;
 }
 
+/* With CGROUP set, that folder stands for the root of version 2, and holds the process. */
+static const char *in_cgroup(const char *path, char moved[4096]) {
+    const char *folder = getenv("CGROUP"), *root = "/sys/fs/cgroup/";
+    if (!folder || !path) return path;
+    if (!strcmp(path, "/proc/self/cgroup")) snprintf(moved, 4096, "%s/listing", folder);
+    else if (!strncmp(path, root, strlen(root))) snprintf(moved, 4096, "%s/%s", folder, path + strlen(root));
+    else return path;
+    return moved;
+}
+
 int statx(int folder, const char *path, int flags, unsigned mask, void *found) {
     if (fault("unasked") && path && strstr(path, ".kbt")) return fail(ESTALE);
     return was_missing(path) ? fail(ENOENT) : REAL(statx)(folder, path, flags, mask, found);
 }
 
 int open64(const char *path, int flags, unsigned mode) {
-    return was_missing(path) ? fail(ENOENT) : REAL(open64)(path, flags, mode);
+    char moved[4096];
+    return was_missing(path) ? fail(ENOENT) : REAL(open64)(in_cgroup(path, moved), flags, mode);
 }
 
 int flock(int file, int operation) {
     return fault("lock=") ? fail(atoi(fault("lock="))) : REAL(flock)(file, operation);
+}
+
+int fsync(int file) {
+    return fault("sync=") ? fail(atoi(fault("sync="))) : REAL(fsync)(file);
 }
 
 ssize_t read(int file, void *bytes, size_t count) {

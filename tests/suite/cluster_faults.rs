@@ -98,6 +98,66 @@ fn a_file_system_without_locks_gets_a_notice() {
 }
 
 #[test]
+fn a_file_system_need_not_sync_but_a_sync_that_fails_is_an_error() {
+    for (error, code) in [(libc::ENOTSUP, 0), (libc::EINVAL, 0), (libc::ENOSYS, 0), (libc::EIO, 3)]
+    {
+        let folder = tempdir().unwrap();
+        build_under(&format!("sync={error}"), folder.path(), &["3x4", "--checkpoint", "0"], code);
+        assert_eq!(folder.path().join("3x4-k3.kbt").exists(), code == 0);
+    }
+}
+
+#[test]
+fn a_cgroup_bounds_the_default_cap_and_any_that_is_given() {
+    let (group, folder) = (tempdir().unwrap(), copy_of("4x4"));
+    let stat = format!("anon 0\nfile {0}\nshmem {0}\n", 400 << 20);
+    let limit = (512 << 20).to_string();
+    for (name, text) in [("listing", "0::/\n"), ("memory.max", &limit), ("memory.stat", &stat)] {
+        std::fs::write(group.path().join(name), text).unwrap();
+    }
+    let scene =
+        format!("export LD_PRELOAD='{}' CGROUP='{}'", FAULTS.display(), group.path().display());
+    let run =
+        |args: &str| after(&scene, folder.path(), args).stdout(Stdio::piped()).output().unwrap();
+
+    let plan = run("build 6x6 --dry-run --json").stdout;
+    let plan: serde_json::Value = serde_json::from_slice(&plan).unwrap();
+    assert!(plan["memory_cap"].as_str().unwrap().parse::<u64>().unwrap() <= 112 << 20, "{plan}");
+    let proof = format!("check-proof '{}'", in_checkout("tests/data/4x4-v2.kbp").display());
+    for command in ["build 3x4", "verify 4x4", "solve 4x4", &proof] {
+        let refused = run(&format!("{command} --memory 513M"));
+        assert!(
+            refused.status.code() == Some(3) && said(&refused).contains("cgroup"),
+            "{refused:?}"
+        );
+        assert!(run(&format!("{command} --memory 512M")).status.success(), "{command}");
+        assert!(run(command).status.success(), "{command}");
+    }
+}
+
+#[test]
+fn the_slurm_script_requeues_a_stopped_job_only_near_its_time_limit() {
+    // Functions stand in for Slurm's commands.
+    let slurm = r#"srun() { return "$STATUS"; }; scontrol() { echo "$@"; }
+        squeue() { date -d "$LEFT seconds" +%FT%T; }; export -f srun scontrol squeue
+        [ "$1" = old ] || export SLURM_JOB_END_TIME=$(($(date +%s) + LEFT))
+        bash "$0" 4x4 tables"#;
+    for version in ["old", "new"] {
+        for (status, left, told) in [(130, 650, "requeue 7\n"), (130, 86_000, ""), (3, 500, "")] {
+            let mut job = Command::new("bash");
+            job.args(["-c", slurm]).arg(in_checkout("scripts/build.sbatch")).arg(version);
+            job.env_remove("SLURM_JOB_END_TIME").env("SLURM_JOB_ID", "7");
+            job.env("STATUS", status.to_string()).env("LEFT", left.to_string());
+            let done = job.output().unwrap();
+            assert!(
+                done.status.code() == Some(status) && done.stdout == told.as_bytes(),
+                "{done:?}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_checkpoint_that_cannot_be_read_is_kept() {
     for method in [Method::Counters, Method::Lanes] {
         let folder = tempdir().unwrap();
@@ -152,7 +212,7 @@ fn at_work(scene: &str, folder: &Path, method: &str) -> Child {
 
 #[test]
 fn each_request_to_stop_saves_the_work_even_if_it_comes_twice() {
-    let signals = [Signal::INT, Signal::TERM, Signal::USR1, Signal::HUP];
+    let signals = [Signal::INT, Signal::TERM, Signal::USR1, Signal::USR2, Signal::HUP];
     for (signal, method) in signals.into_iter().zip(METHODS.into_iter().cycle()) {
         let folder = tempdir().unwrap();
         let build = at_work(":", folder.path(), method);
@@ -259,6 +319,18 @@ fn limits_on_threads_and_files_end_every_command_in_its_result_or_in_exit_3() {
         assert!(refusals_under(&scene) > 0, "{scene}");
     }
     assert_eq!(refusals_under(&with_threads(50)), 0);
+}
+
+#[test]
+fn threads_far_beyond_the_cores_are_never_started() {
+    let cores = std::thread::available_parallelism().unwrap().get() as u32;
+    // Each tier has a pool of its own, and the library counts every thread that ever starts.
+    let (folder, scene) = (tempdir().unwrap(), with_threads(16 * cores));
+    for command in ["build 3x4", "verify 3x4", "stats 3x4", "export 3x4", "perft 3x4 2"] {
+        let args = format!("{command} --threads 1024");
+        let done = after(&scene, folder.path(), &args).output().unwrap();
+        assert!(done.status.success(), "{command}: {done:?}");
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use knightbreak::unstable::engine::held_memory;
 use knightbreak::{Build, Error, Move, Progress, Sampler, Tablebase};
 use serde_json::json;
 
@@ -26,7 +27,7 @@ fn a_build_stops_when_asked_and_then_makes_the_files_of_the_command() {
     let (folder, build) = (tempfile::tempdir().unwrap(), Build::new("4x4".parse().unwrap()));
     let stopped = build.progress(&Impatient::default()).run(&folder);
     assert!(matches!(stopped, Err(Error::Interrupted)), "{stopped:?}");
-    build.threads(1).memory(1 << 30).run(&folder).unwrap();
+    build.threads(1).memory(held_memory() + (1 << 30)).run(&folder).unwrap();
     let top = |folder: &std::path::Path| std::fs::read(folder.join("4x4-k4.kbt")).unwrap();
     assert_eq!(top(folder.path()), top(shared_tables(&["4x4"])));
 }
@@ -65,4 +66,12 @@ fn impossible_options_are_bad_input_and_a_sample_can_be_stopped() {
     assert!(matches!(Build::new(game).threads(0).run(folder), Err(Error::Input(_))));
     let stopped = plain().progress(&Impatient::default()).draw(&tablebase);
     assert!(matches!(stopped, Err(Error::Interrupted)));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_cap_counts_what_the_process_holds() {
+    let (folder, _held) = (tempfile::tempdir().unwrap(), std::hint::black_box(vec![1u8; 64 << 20]));
+    let refusal = Build::new("4x4".parse().unwrap()).memory(64 << 20).run(&folder).unwrap_err();
+    assert!(refusal.to_string().contains("in a process that holds"), "{refusal}");
 }

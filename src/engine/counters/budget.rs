@@ -29,6 +29,7 @@ pub fn needs(costs: Costs, size: &TierSize, below: &[&TierSize], ranks: usize) -
         state: entries * costs.state_per_entry / ranks as f64,
         core_seconds,
         spill_seconds: SPILL_SLOWDOWN * core_seconds,
+        ..engine
     }
 }
 

@@ -22,6 +22,7 @@ pub fn needs(costs: Costs, planes: usize, ranks: usize) -> Needs {
         state: costs.state_bytes / ranks as f64,
         core_seconds: costs.core_seconds,
         spill_seconds: SPILL_SLOWDOWN * costs.core_seconds,
+        ..engine
     }
 }
 
