@@ -32,10 +32,9 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=1_000_000)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--mapped", action="store_true", help="as in Tablebase")
     args = parser.parse_args()
     kb.build(args.game, args.tables)
-    opened = partial(kb.Tablebase, args.tables, mapped=args.mapped)
+    opened = partial(kb.Tablebase, args.tables)
 
     times: dict[str, list[tuple[float, float]]] = {"sample": [], "probe_many": []}
     for seed in range(args.runs):

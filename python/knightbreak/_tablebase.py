@@ -29,14 +29,13 @@ class Tablebase:
     Args:
         tables: The folder, which need not exist yet. The default is
             $KNIGHTBREAK_TABLES, or else "tables".
-        mapped: Whether files are mapped. By default a process copies up to 256 MiB of
-            tables into memory, and reads the rest, which is slower. Maps serve tables of
-            any size, but the system ends a process whose mapped file is cut short.
+        mapped: Whether files are mapped, so that workers share one copy. Reading them
+            is slower, but adds nothing to the resident memory of the process.
     """
 
     __module__ = "knightbreak"
 
-    def __init__(self, tables: Folder = None, *, mapped: bool = False) -> None:
+    def __init__(self, tables: Folder = None, *, mapped: bool = True) -> None:
         self._folder = _arguments.folder(tables)
         self._mapped = _arguments.switch("`mapped`", mapped)
         self._open()
@@ -78,7 +77,7 @@ class Tablebase:
 
     def probe_many(
         self,
-        positions: Iterable[str | Position] | ArrayLike,
+        positions: Iterable[str | bytes | Position] | ArrayLike,
         game: str | None = None,
         *,
         jumps_left: ArrayLike | None = None,
@@ -191,7 +190,7 @@ class Tablebase:
         return sample
 
     def __repr__(self) -> str:
-        mapped = ", mapped=True" if self._mapped else ""
+        mapped = "" if self._mapped else ", mapped=False"
         return f"Tablebase({str(self._folder)!r}{mapped})"
 
     def __getstate__(self) -> dict[str, Any]:

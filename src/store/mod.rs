@@ -9,6 +9,7 @@ mod block;
 mod bytes;
 mod checking;
 mod coding;
+mod guarded_map;
 mod header;
 mod packer;
 mod pages;

@@ -110,18 +110,17 @@ impl Table {
         if !prefetched {
             decoder.prefetch();
         }
-        let (at, length, checksum) = self.extent(page, &mut unpacker.buffer)?;
+        let (at, length, checksum) = self.extent(page)?;
         if !prefetched {
             self.source.prefetch(at, length);
         }
-        // Reading needs few of the page's bytes, so it goes first, while the rest arrive.
         let bytes = self.source.fetch(at, length, &mut unpacker.buffer)?;
+        self.check_page(page, bytes, checksum)?;
         let offset = (place.slot.index - page.first.index) as usize;
         let code = self.cpu.call(
             #[inline(always)]
             |_| decoder.get(bytes, offset),
         );
-        self.check_page(page, bytes, checksum)?;
         code.ok_or_else(|| self.fault(page, "cannot be unpacked"))
     }
 
@@ -135,8 +134,8 @@ impl Table {
     /// Starts to fetch the page that holds a place, and its model, if the table is mapped.
     #[inline(always)]
     pub fn prefetch_page(&self, place: Place) {
-        if self.source.in_memory().is_some()
-            && let Ok((at, length, _)) = self.extent(self.page_at(place), &mut Vec::new())
+        if self.source.is_mapped()
+            && let Ok((at, length, _)) = self.extent(self.page_at(place))
         {
             self.source.prefetch(at, length);
             let decoder = self.decoders.get(self.model_number(place)).and_then(|it| it.get());
@@ -169,7 +168,7 @@ impl Table {
     #[cold]
     fn read_decoder(&self, place: Place, buffer: &mut Vec<u8>) -> Result<Box<Decoder>> {
         let model = self.model_at(place);
-        let (at, length, checksum) = self.extent(model, buffer)?;
+        let (at, length, checksum) = self.extent(model)?;
         let bytes = self.source.fetch(at, length, buffer)?;
         if self.checksums.model(model.first, bytes) != checksum {
             return Err(self.fault(model, "has a model that fails its checksum"));
@@ -198,7 +197,7 @@ impl Table {
     /// The checked bytes of a page.
     #[inline(always)]
     fn page<'a>(&'a self, page: Chunk, buffer: &'a mut Vec<u8>) -> Result<&'a [u8]> {
-        let (at, length, checksum) = self.extent(page, buffer)?;
+        let (at, length, checksum) = self.extent(page)?;
         let bytes = self.source.fetch(at, length, buffer)?;
         self.check_page(page, bytes, checksum).map(|()| bytes)
     }
@@ -218,10 +217,10 @@ impl Table {
 
     /// A chunk's place in the file, its length and its checksum.
     #[inline(always)]
-    fn extent(&self, chunk: Chunk, buffer: &mut Vec<u8>) -> Result<(u64, usize, u32)> {
+    fn extent(&self, chunk: Chunk) -> Result<(u64, usize, u32)> {
         let (shard, next) = (&self.shards[chunk.shard], &self.shards[chunk.shard + 1]);
-        let entries =
-            self.source.fetch(self.entries_at(chunk), 2 * DIRECTORY_ENTRY_BYTES, buffer)?;
+        let entries = &mut [0; 2 * DIRECTORY_ENTRY_BYTES];
+        self.source.read(self.entries_at(chunk), entries)?;
         let directory_bytes = shard.chunks as usize * self.planes() * DIRECTORY_ENTRY_BYTES;
         let begin = if chunk.nth == 0 { directory_bytes } else { u32_at(entries, 0) as usize };
         let end = u32_at(entries, 8) as usize;
@@ -234,6 +233,7 @@ impl Table {
     #[cold]
     fn fault(&self, chunk: Chunk, fault: &str) -> Error {
         let Slot { plane, index } = chunk.first;
-        Error::damaged(self.path(), format!("the block at slot {index} of plane {plane} {fault}"))
+        let cause = format!("the block at slot {index} of plane {plane} {fault}");
+        self.source.expect_unchanged().err().unwrap_or_else(|| Error::damaged(self.path(), cause))
     }
 }

@@ -95,7 +95,7 @@ impl Table {
         }
 
         let source = Source::new(path, (file, length), start, access)?;
-        let models = if source.in_memory().is_some() { header.shards.len() * planes } else { 0 };
+        let models = if source.is_mapped() { header.shards.len() * planes } else { 0 };
         let guide_shift = (end.slot / (8 * shards.len() as u64)).max(1).ilog2();
         let shard_of = |slot| shards.partition_point(|start| start.slot <= slot) as u32 - 1;
         let guide = (0..end.slot).step_by(1 << guide_shift).map(shard_of).collect();
@@ -115,6 +115,11 @@ impl Table {
     /// The file's path.
     pub fn path(&self) -> &Path {
         &self.source.path
+    }
+
+    /// Whether its file can still be read, and has not been overwritten with another.
+    pub fn is_unchanged(&self) -> bool {
+        self.source.expect_unchanged().is_ok()
     }
 
     pub(super) fn header(&self) -> &Header {

@@ -49,9 +49,7 @@ fn shards_of_every_coding_read_back_by_every_way() {
     let folder = tempfile::tempdir().unwrap();
     let (path, mut random) = (table_path(folder.path(), "t"), Rng::with_seed(1));
     std::fs::write(&path, bytes).unwrap();
-    for (access, cache_bytes) in
-        [(Access::Mapped, 0), (Access::Copied, 0), (Access::Read, 0), (Access::Read, 1 << 17)]
-    {
+    for (access, cache_bytes) in [(Access::Mapped, 0), (Access::Read, 0), (Access::Read, 1 << 17)] {
         let (table, mut reader) = (open(&path, access), Reader::new(cache_bytes));
         let codings: Vec<_> = table.shards.iter().map(|shard| shard.coding.number()).collect();
         assert_eq!([codings[0], codings[2], codings[4]], [2, 3, 6]);
@@ -113,4 +111,20 @@ fn a_table_whose_file_was_closed_opens_it_again_unless_it_was_replaced() {
     std::fs::write(&path, file(cpu, &[1000, 1000], value)).unwrap();
     let error = Reader::new(0).get(&tables[0], slot).unwrap_err();
     assert!(error.to_string().contains("was replaced"), "{error}");
+}
+
+#[test]
+fn a_table_that_is_overwritten_with_another_of_its_name_mixes_nothing_of_the_two() {
+    let (folder, cpu) = (tempfile::tempdir().unwrap(), CpuPath::chosen().unwrap());
+    let path = table_path(folder.path(), "t");
+    // The files are alike in their layout, and differ in their models.
+    let shifted = |slot: Slot| Code(value(slot).0 + 2);
+    for access in [Access::Mapped, Access::Read] {
+        std::fs::write(&path, file(cpu, &[30_000], value)).unwrap();
+        let (table, mut reader) = (open(&path, access), Reader::new(0));
+        reader.get(&table, Slot { plane: 0, index: 0 }).unwrap();
+        std::fs::write(&path, file(cpu, &[30_000], shifted)).unwrap();
+        let error = reader.get(&table, Slot { plane: 0, index: 20_000 }).unwrap_err();
+        assert!(error.to_string().contains("was replaced"), "{error}");
+    }
 }

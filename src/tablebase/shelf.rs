@@ -83,7 +83,8 @@ impl Shelf {
     pub fn table<T: Tier>(&self, tier: T) -> Result<Arc<OpenTable<T>>> {
         let open = || lock(&self.open);
         let known = open().get(&tier.name()).cloned();
-        if let Some(table) = known.and_then(|table| table.downcast().ok()) {
+        let known = known.and_then(|table| table.downcast::<OpenTable<T>>().ok());
+        if let Some(table) = known.filter(|known| known.table.is_unchanged()) {
             return Ok(table);
         }
         let table = Arc::new(OpenTable::open(&self.folder, tier, self.access)?);

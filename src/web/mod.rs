@@ -25,7 +25,6 @@ use tokio::signal::unix::{SignalKind, signal};
 
 use crate::base::{Error, Result, is_ignored, quoted};
 use crate::catalog::Tablebase;
-use crate::store::Access;
 use api::Api;
 
 /// A server that holds its port, and is ready to run.
@@ -38,8 +37,7 @@ pub struct Server {
 impl Server {
     /// Takes an address such as `127.0.0.1:8044`, or a port alone for loopback.
     pub fn bind(address: &str, folder: &Path) -> Result<Self> {
-        // A mapped table that someone cuts short in place would take the whole server down.
-        let api = Api::new(Tablebase::open_with(folder, Access::Read)?);
+        let api = Api::new(Tablebase::open(folder)?);
         let listener = listen(address)?;
         let address = listener.local_addr().map_err(cannot_serve)?;
         Ok(Self { listener, address, api })

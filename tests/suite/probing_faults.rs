@@ -1,6 +1,7 @@
 //! Faults that have been reported of other tablebases' probers.
 
-use std::process::Command;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Command, Stdio};
 use std::sync::Barrier;
 
 use knightbreak::unstable::base::MAX_DISTANCE;
@@ -57,6 +58,64 @@ fn every_command_names_a_damaged_table_and_exits_3() {
         let args: Vec<_> = command.split(' ').chain(["4x4"]).collect();
         let error = json_failure(copy.path(), &args, 3)["error"].to_string();
         assert!(error.contains("4x4-k4.kbt is damaged"), "{command}: {error}");
+    }
+}
+
+#[test]
+fn a_table_that_is_copied_over_again_and_again_gives_the_right_value_or_an_error() {
+    let (copy, sound) = (copy_of("3x6j2"), Tablebase::open(shared_tables(&["3x6j2"])).unwrap());
+    let path = table_path(copy.path(), "3x6j2-k3");
+    let (whole, tablebase) = (std::fs::read(&path).unwrap(), Tablebase::open(copy.path()).unwrap());
+    let positions = fastrand::Rng::with_seed(5).choose_multiple(every_position("3x6j2"), 3000);
+    let values = sound.probe_many(&positions).unwrap();
+    let refusals = |tablebase: &Tablebase| {
+        let is_refused = |(position, value): &(&Position, &Value)| match tablebase.probe(position) {
+            Ok(answer) => {
+                assert_eq!(answer, **value);
+                false
+            }
+            Err(error) => {
+                assert!(error.to_string().contains("3x6j2-k3.kbt"), "{error}");
+                true
+            }
+        };
+        positions.iter().zip(&values).filter(is_refused).count()
+    };
+
+    // So few probes open the table, and leave its blocks out of the cache.
+    tablebase.probe(&"3x6j2".parse().unwrap()).unwrap();
+    std::fs::write(&path, "").unwrap();
+    assert!(refusals(&tablebase) > 0);
+    std::thread::scope(|scope| {
+        let probe = || (0..20).for_each(|_| _ = refusals(&Tablebase::open(copy.path()).unwrap()));
+        let probers = [scope.spawn(probe), scope.spawn(probe)];
+        while !probers.iter().all(|it| it.is_finished()) {
+            std::fs::write(&path, &whole).unwrap();
+            std::thread::sleep(std::time::Duration::from_micros(100));
+        }
+    });
+    std::fs::write(&path, &whole).unwrap();
+    assert_eq!(refusals(&tablebase), 0);
+}
+
+#[test]
+fn a_command_whose_table_is_cut_short_under_it_exits_3() {
+    for args in ["probe - --no-moves", "export 4x5k4 --threads 1"] {
+        let (copy, mut command) = (copy_of("4x5k4"), Command::new(BINARY));
+        command.args(args.split(' ')).env("KNIGHTBREAK_TABLES", copy.path());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        let mut input = child.stdin.take().unwrap();
+        let mut output = BufReader::new(child.stdout.take().unwrap());
+        // With two lines out, the table is open. The export then waits for room in its pipe.
+        writeln!(input, "4x5\n4x5").unwrap();
+        assert_eq!(output.by_ref().lines().take(2).count(), 2);
+        std::fs::write(table_path(copy.path(), "4x5-k4"), "").unwrap();
+        writeln!(input, "4x5").unwrap();
+        drop(input);
+        std::io::copy(&mut output, &mut std::io::sink()).unwrap();
+        let done = child.wait_with_output().unwrap();
+        assert_eq!(done.status.code(), Some(3), "{args}: {done:?}");
     }
 }
 
