@@ -31,8 +31,12 @@ def source(
     """Tells planes from a sequence of texts and positions."""
     if hasattr(given, "__array__"):
         given = _planes.as_array("planes", given)
-        # These kinds are objects and texts.
-        is_planes = given.ndim != 1 or given.dtype.kind not in "OUT"
+        is_text = given.dtype.kind in "SUT"
+        if is_text and given.ndim != 1:
+            raise InputError(
+                f"an array of texts must have the shape (n,), not {given.shape}"
+            )
+        is_planes = not is_text and (given.ndim != 1 or given.dtype.kind != "O")
     elif isinstance(given, Positions):
         is_planes = False
     elif isinstance(given, Iterable) and not isinstance(
@@ -83,6 +87,8 @@ def _from_list(tables: _native.Tablebase, given: list[Any], game: str | None) ->
     def checked(row: int, item: Any) -> str | _native.Position:
         if isinstance(item, str):
             return item
+        if isinstance(item, bytes):
+            return item.decode(errors="replace")
         try:
             return (
                 item._inner

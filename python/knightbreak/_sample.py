@@ -33,6 +33,11 @@ class Positions(Sequence[Position]):
     @overload
     def __getitem__(self, index: Selection) -> "Positions": ...
     def __getitem__(self, index: Any) -> "Position | Positions":
+        # A tuple names several axes, and would cut each array of a sample in another way.
+        if isinstance(index, tuple):
+            raise _arguments.refusal(
+                "an index", "a number, a slice, a list of indices or a mask", index
+            )
         chosen = self._texts[index]
         if isinstance(chosen, bytes):
             return Position(chosen.decode(), self._game)

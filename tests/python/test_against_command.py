@@ -77,13 +77,15 @@ def test_probes_are_those_of_the_command(tb, command, game):
         moves = [vars(it) | {"position": str(it.position)} for it in analysis.moves]
         assert moves == answer["moves"]
 
-    mapped = kb.Tablebase(tb.folder, mapped=True)
+    unmapped = kb.Tablebase(tb.folder, mapped=False)
     found = [
         tb.probe_many(texts, game=name),
         tb.probe_many(np.array(texts), game=name),
+        tb.probe_many(np.array(texts, np.bytes_), game=name),
+        tb.probe_many([text.encode() for text in texts], game=name),
         tb.probe_many(iter(data.positions)),
         tb.probe_many(data.positions, game=name),
-        mapped.probe_many(data.positions),
+        unmapped.probe_many(data.positions),
     ]
     if game in GAMES:
         found.append(tb.probe_many(data.planes, game, jumps_left=data.jumps_left))

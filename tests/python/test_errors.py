@@ -54,6 +54,8 @@ def test_an_illegal_position_is_refused_with_its_row(tb, row, changes, cause):
         (starts(2), {"jumps_left": [1, 2]}, "unless the game is named", 1),
         ([starts(1)[0], starts(1)[0, :, 1:]], {}, "shape", 1),
         ([starts(1)[0], START], {}, "integers", 1),
+        (np.array([[START]]), {}, r"texts must have the shape \(n,\)", None),
+        (np.array([b"4x4", b"\xff"]), {}, "not a game", 1),
         ([START], {"jumps_left": 1}, "is for planes", None),
         ([START, "nnnn/4/4/NNN w"], {}, "too short", 1),
         ([START, START, None], {}, "a text or a Position", 2),
@@ -89,6 +91,8 @@ def test_a_bad_batch_is_refused(tb, given, options, cause, row):
             lambda tb: tb.sample("4x4", 1, value="draw", distance=3),
             "leave out `distance`",
         ),
+        (lambda tb: tb.sample("4x4", 9)[..., 0:2], "an index must be"),
+        (lambda tb: tb.sample("4x4", 9)[0:2, ...], "an index must be"),
         (lambda tb: kb.build("9x9", tb.folder), "3 to 8 files"),
         (lambda tb: kb.build("4x4", tb.folder, threads=0), "`threads`"),
         (lambda tb: kb.build("4x4", tb.folder, memory="much"), "such as 512M"),
@@ -205,17 +209,19 @@ def test_a_missing_table_names_what_to_build(tmp_path):
     assert tb.probe(START).distance == 10
 
 
-def test_a_table_that_is_cut_short_is_damaged_unless_it_was_open_already(tb, tmp_path):
+@pytest.mark.parametrize("mapped", [True, False])
+def test_a_table_that_is_cut_short_is_damaged_until_it_is_back(tb, tmp_path, mapped):
     for table in tb.folder.glob("4x4-*"):
         shutil.copy(table, tmp_path)
-    early, late = kb.Tablebase(tmp_path), kb.Tablebase(tmp_path)
-    early.probe(START)
+    own = kb.Tablebase(tmp_path, mapped=mapped)
+    own.probe(START)
     (tmp_path / "4x4-k4.kbt").write_bytes(b"")
-    drawn, right = (it.sample("4x4", 500, seed=1, calm=True) for it in [early, tb])
-    assert drawn.distances.tolist() == right.distances.tolist()
     with pytest.raises(kb.Damaged, match="4x4-k4.kbt"):
-        late.sample("4x4", 50, calm=True, knights=4)
-    assert late.probe("n3/4/4/N3 w").distance == 3
+        own.sample("4x4", 50, calm=True, knights=4)
+    assert own.probe("n3/4/4/N3 w").distance == 3
+    shutil.copy(tb.folder / "4x4-k4.kbt", tmp_path)
+    drawn, right = (it.sample("4x4", 500, seed=1, calm=True) for it in [own, tb])
+    assert drawn.distances.tolist() == right.distances.tolist()
 
 
 def test_work_that_cannot_fit_is_refused_at_once(tb, tmp_path):
