@@ -378,7 +378,7 @@ fn the_shipped_proofs_show_what_the_results_say() {
     }
     assert!(checked > 20, "{checked}");
 
-    // This one takes most of a minute even in a release build, so only its claim is read.
+    // This one takes most of a minute even in a release build, so `.ci/run` checks it.
     let Ok(Proof::NoWin(full)) = Proof::read("proofs/8x8r4j3.kbp".as_ref()) else { panic!() };
     let start = "8x8r4j3".parse::<Variant>().unwrap().start().unwrap();
     assert_eq!((full.position, full.horizon, full.tables), (start, turns(3), Vec::new()));
