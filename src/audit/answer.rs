@@ -23,7 +23,8 @@ pub enum Answer {
 impl Answer {
     /// The answer that a line is, if it is one.
     pub fn read(line: &str) -> Option<Self> {
-        let mut words = line.split_whitespace().filter(|&word| word != "in").peekable();
+        let mut words =
+            line.split_whitespace().filter(|word| !word.eq_ignore_ascii_case("in")).peekable();
         let first = words.next()?;
         if first.eq_ignore_ascii_case("unknown") {
             let horizon = words.next_if(|word| word.parse::<u32>().is_ok());
@@ -57,7 +58,7 @@ fn is_no_move(text: &str) -> bool {
 /// Tells a move, legal or not, from other words. A move ends in a square, and before that has
 /// another square or the capital letter of a man.
 fn looks_like_a_move(text: &str) -> bool {
-    let is_mark = |letter: &char| " -–—xх×:+#!?".contains(*letter);
+    let is_mark = |letter: &char| " -–—xXхХ×:+#!?".contains(*letter);
     let letters: Vec<_> = text.trim().chars().filter(|letter| !is_mark(letter)).collect();
     let is_square = |pair: &[char]| pair[0].is_alphabetic() && pair[1].is_ascii_digit();
     let Some((before, to)) = letters.split_last_chunk::<2>() else { return false };
@@ -75,7 +76,9 @@ mod tests {
 
     #[test]
     fn moves_are_told_from_other_words() {
-        for text in ["a1c2", "a1 c2", "z9z9", "1a21a3", "Кр1b1:2b2", "Qa4+", "Raxd1#", "R1a3"] {
+        for text in
+            ["a1c2", "a1 c2", "z9z9", "1a21a3", "Кр1b1:2b2", "Qa4+", "Raxd1#", "R1a3", "а1Хс2"]
+        {
             assert_eq!(Answer::read(text), Some(Answer::Move(text.into())));
         }
         for text in ["Welcome", "nnnn/4/4/NNNN w", "depth 5", "Ply 5", "12ms", "12 nodes", "-1"] {

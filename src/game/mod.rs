@@ -6,8 +6,10 @@
 
 mod rules;
 mod tier;
+mod typed_move;
 mod wrong_side;
 
 pub use rules::{Rules, Side, perft};
 pub use tier::{Index, Numbering, Slot, Tier, TierSize};
+pub use typed_move::bare_move;
 pub use wrong_side::{missing_side, wrong_side};

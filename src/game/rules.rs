@@ -3,7 +3,7 @@
 use std::fmt::{self, Debug, Display};
 use std::hash::Hash;
 
-use super::Tier;
+use super::{Tier, bare_move};
 use crate::base::{Code, Error, Result, Value, quoted};
 
 /// One of the two players.
@@ -96,8 +96,9 @@ pub trait Rules: Copy + Eq + Hash + Debug + Display + Send + Sync + 'static {
 
     /// Reads a move as people type it, and says why if it is not legal here.
     fn read_move(&self, text: &str) -> Result<Self::Move> {
-        let is_meant = |chosen: &Self::Move| chosen.to_string().eq_ignore_ascii_case(text.trim());
-        self.moves().into_iter().find(is_meant).ok_or_else(|| {
+        let bare = bare_move(text).map_err(|it| it.in_text(text, "cannot be played"))?;
+        let is_meant = |name: String| name == bare || name.eq_ignore_ascii_case(text.trim());
+        self.moves().into_iter().find(|chosen| is_meant(chosen.to_string())).ok_or_else(|| {
             let advice = self.moves().first().map_or("the game is over".into(), |example| {
                 format!("give a legal one, such as `{example}`")
             });

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::variant::MOST_JUMPS;
 use super::{Board, Jump, Position, leaps};
 use crate::base::{Error, Mistake, Result, quoted};
-use crate::game::{Rules, Side, missing_side, wrong_side};
+use crate::game::{Rules, Side, bare_move, missing_side, wrong_side};
 
 const EXAMPLE: &str = "nnnn/4/4/NNNN w";
 
@@ -212,9 +212,8 @@ pub fn read_jump(position: &Position, text: &str) -> Result<Jump> {
 }
 
 fn legal_jump(position: &Position, text: &str) -> Result<Jump, Mistake> {
-    let bare = text.to_lowercase().replace(['-', '–', '—', 'x', '×', ':', ' '], "");
-    let bare = bare.trim().trim_end_matches(['+', '#', '!', '?']);
-    let bare = bare.strip_prefix(['n', 'к']).unwrap_or(bare);
+    let bare = bare_move(text)?;
+    let bare = bare.strip_prefix(['n', 'к']).unwrap_or(&bare);
     let &[a @ b'a'..=b'z', b @ b'0'..=b'9', c @ b'a'..=b'z', d @ b'0'..=b'9'] = bare.as_bytes()
     else {
         return Err(Mistake::new(
@@ -299,7 +298,7 @@ mod tests {
     #[test]
     fn jumps_are_read_as_people_type_them_or_refused_with_the_cause() {
         let start: Position = EXAMPLE.parse().unwrap();
-        for typed in ["a1c2", "a1-c2", "Na1xc2", "A1C2", "Кa1:c2!"] {
+        for typed in ["a1c2", "a1-c2", "Na1xc2", "A1C2", "Кa1:c2!", "а1с2", "КА1хС2"] {
             assert_eq!(start.read_move(typed).unwrap().to_string(), "a1c2");
         }
         for (typed, cause) in [
@@ -308,6 +307,9 @@ mod tests {
             ("a0b2", "a0 is off the board"),
             ("a4b2", "no knight on a4"),
             ("a1a2", "not a knight's move"),
+            ("А1Е2", "e2 is off the board"),
+            ("А4В2", "no knight on a4"),
+            ("а1б3", "`б` is a Cyrillic letter"),
         ] {
             let message = start.read_move(typed).unwrap_err().to_string();
             assert!(message.contains(cause), "{typed}: {message}");

@@ -5,7 +5,7 @@ use std::fmt;
 use super::latin;
 use super::san::San;
 use crate::base::{Mistake, Result};
-use crate::game::Rules;
+use crate::game::{Rules, bare_move};
 use crate::games::cube::cells::has;
 use crate::games::cube::{Cell, Geometry, Move, Piece, Position};
 
@@ -18,19 +18,27 @@ impl fmt::Display for Move {
 /// Reads `1a21a3`, `1a2-1a3`, `Q1d1x3d3`, `Кр1b1:2b2` and the like, and in chess SAN too. It says
 /// why if the move is not legal.
 pub fn read_move(position: &Position, text: &str) -> Result<Move> {
-    // The second `х` is the Cyrillic letter.
-    let bare = text.to_lowercase().replace(['-', '–', '—', 'x', 'х', '×', ':', ' '], "");
-    let letters: Vec<_> = bare.trim().trim_end_matches(['+', '#', '!', '?']).chars().collect();
+    let with_hint = |mistake: Mistake| {
+        // The one Cyrillic letter that looks like the Latin letter of another man.
+        let name: String = text.trim_start().to_lowercase().chars().take(2).collect();
+        let is_knight = name.starts_with('к') && !name.ends_with(['р', 'p']);
+        let hint = if is_knight { "; the Cyrillic К is a knight, and a king is Кр" } else { "" };
+        mistake.reworded(|why| format!("{why}{hint}")).in_text(text, "cannot be played").into()
+    };
+    legal_move(position, text).map_err(with_hint)
+}
+
+fn legal_move(position: &Position, text: &str) -> Result<Move, Mistake> {
+    let letters: Vec<_> = bare_move(text)?.chars().collect();
     let san = || San::read(&letters).filter(|_| position.geometry() == Geometry::Chess);
-    let found = match read_cells(position.geometry(), &letters) {
+    match read_cells(position.geometry(), &letters) {
         // `B1c2` is the move b1c2 wherever that is legal, and otherwise a bishop's from rank 1.
         Ok((piece, chosen)) => check(position, piece, chosen).or_else(|refusal| {
-            let bishops = san().filter(|_| text.trim_start().starts_with(['B', 'С']));
+            let bishops = san().filter(|_| text.trim_start().starts_with(['B', 'В', 'С']));
             bishops.and_then(|san| san.find(position).ok()).ok_or(refusal)
         }),
         Err(refusal) => san().map_or(Err(refusal), |san| san.find(position)),
-    };
-    found.map_err(|mistake| mistake.in_text(text, "cannot be played").into())
+    }
 }
 
 /// The move that names both its cells, and the kind of man if it names one.
@@ -44,8 +52,7 @@ fn read_cells(geometry: Geometry, letters: &[char]) -> Result<(Option<Piece>, Mo
     let malformed = || Mistake::new("not_a_move", advice);
     let cells_start = letters.len().checked_sub(2 * cell_length).ok_or_else(malformed)?;
     let (name, cells) = letters.split_at(cells_start);
-    let is_named = !name.iter().all(|letter| letter.is_whitespace());
-    let piece = is_named.then(|| read_piece(name).ok_or_else(malformed)).transpose()?;
+    let piece = (!name.is_empty()).then(|| read_piece(name).ok_or_else(malformed)).transpose()?;
     let cell = |name: &[char]| -> Result<Cell, Mistake> {
         let coordinates = read_coordinates(name).ok_or_else(malformed)?;
         geometry.cell(coordinates).ok_or_else(|| {
@@ -61,7 +68,7 @@ fn read_cells(geometry: Geometry, letters: &[char]) -> Result<(Option<Piece>, Mo
 pub(super) fn read_piece(name: &[char]) -> Option<Piece> {
     match latin(&String::from_iter(name)).chars().collect::<Vec<_>>()[..] {
         // Russian letters, typed with the Latin ones that look like them.
-        ['k' | 'n', 'p' | 'р'] | ['♔' | '♚'] => Some(Piece::King),
+        ['k' | 'n', 'p'] | ['♔' | '♚'] => Some(Piece::King),
         ['c' | '♗' | '♝'] => Some(Piece::Bishop),
         ['♕' | '♛'] => Some(Piece::Queen),
         ['♖' | '♜'] => Some(Piece::Rook),
@@ -78,14 +85,7 @@ pub(super) fn read_coordinates(name: &[char]) -> Option<[u8; 3]> {
         [file, rank] => ('1', file, rank),
         _ => return None,
     };
-    let file = match file {
-        'a'..='z' => file as u8 - b'a',
-        // The Cyrillic letters that look like a, c and e.
-        'а' => 0,
-        'с' => 2,
-        'е' => 4,
-        _ => return None,
-    };
+    let file = file.is_ascii_lowercase().then(|| file as u8 - b'a')?;
     let number = |digit: char| digit.to_digit(10).map(|number| (number as u8).wrapping_sub(1));
     Some([file, number(rank)?, number(level)?])
 }
@@ -139,14 +139,14 @@ mod tests {
             ("1c11c2", &["r1c11c2", "Л1с1-1с2"]),
             ("1d11e2", &["B1d11e2", "С1d1-1e2", "C1d1-1e2"]),
             ("1e12d2", &["N1e12d2", "К1e1-2d2"]),
-            ("3a33a2", &["P3a33a2", "п3a3-3a2"]),
+            ("3a33a2", &["P3a33a2", "п3a3-3a2", "Р3А3Х3А2"]),
         ] {
             for typed in spellings {
                 assert_eq!(cube().read_move(typed).unwrap().to_string(), chosen);
             }
         }
         let chess = Position::read(Geometry::Chess, "k7/8/8/8/8/8/8/KB6 w").unwrap();
-        for typed in ["b1c2", "Bb1-c2", "Сb1с2"] {
+        for typed in ["b1c2", "Bb1-c2", "Сb1с2", "В1С2", "Вс2"] {
             assert_eq!(chess.read_move(typed).unwrap().to_string(), "b1c2");
         }
     }
@@ -162,6 +162,8 @@ mod tests {
             (cube(), "5e55e4", "no man on 5e5"),
             (cube(), "К1a12a1", "is a king, not a knight"),
             (cube(), "1a11b1", "own queen"),
+            (cube(), "1а11б1", "`б` is a Cyrillic letter"),
+            (chess("k7/8/2K5/8/8/8/8/7R w"), "Кb6", "the Cyrillic К is a knight"),
             (cube(), "3a33b4", "the pawn on 3a3 cannot reach 3b4"),
             (chess("r6k/8/8/8/8/8/R7/K7 w"), "a2b2", "leaves White's king in check"),
             (chess("k7/1Q6/1K6/8/8/8/8/8 b"), "a8b8", "the game is over"),
