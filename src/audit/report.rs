@@ -114,4 +114,9 @@ impl Report {
     pub fn failed(&self) -> bool {
         self.answers().wrong > 0 || self.incident.is_some()
     }
+
+    /// Whether it did neither, and was right about something that it could have got wrong.
+    pub fn passed(&self) -> bool {
+        !self.failed() && self.answers().right > 0
+    }
 }

@@ -16,7 +16,7 @@ pub enum Exit {
     Wrong = 1,
     /// Bad usage or bad input.
     BadInput = 2,
-    /// A table is missing or damaged, or memory or disk ran out.
+    /// A table is missing or damaged, memory or disk ran out, or an audit had nothing to judge.
     Lacking = 3,
     /// Stopped on request.
     Interrupted = 130,

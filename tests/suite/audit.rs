@@ -20,7 +20,12 @@ pub fn audit(game: &str, options: &[&str], solver: &[&str]) -> Json {
     command.args(["audit", game, "--json"]).args(options).arg("--").args(solver);
     let output = command.output().unwrap();
     let report: Json = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!(output.status.code(), Some((report["result"] == "failed").into()), "{report}");
+    let code = match report["result"].as_str() {
+        Some("passed") => 0,
+        Some("inconclusive") => 3,
+        _ => 1,
+    };
+    assert_eq!(output.status.code(), Some(code), "{report}");
     report
 }
 
@@ -36,6 +41,15 @@ fn questions(game: &str, options: &[&str]) -> Vec<String> {
     );
     assert_eq!(asked.iter().collect::<HashSet<_>>().len(), asked.len());
     asked
+}
+
+#[test]
+fn a_solver_that_commits_to_nothing_does_not_pass() {
+    for answer in ["unknown", "unknown 0", "unknown (out of time)"] {
+        let solver = ["sh", "-c", "while read position; do echo \"$0\"; done", answer];
+        let mut command = knightbreak(shared_tables(&["4x4"]));
+        command.args(["audit", "4x4", "--sample", "20", "--"]).args(solver).assert().code(3);
+    }
 }
 
 #[test]
@@ -195,7 +209,7 @@ fn no_process_outlives_the_audit() {
     // One child stays in the solver's group, and one leaves it.
     let family =
         "sleep 600 & a=$!; setsid sleep 600 & echo $$ $a $! >\"$0.new\"; mv \"$0.new\" \"$0\"";
-    let ends = [(KNOWS_NOTHING, None, 0), ("exit 1", None, 1)];
+    let ends = [(KNOWS_NOTHING, None, 3), ("exit 1", None, 1)];
     let signals = ["TERM", "INT", "HUP", "QUIT", "USR2", "XCPU"].map(|it| ("wait", Some(it), 130));
     for (rest, signal, code) in ends.into_iter().chain(signals) {
         let folder = tempfile::tempdir().unwrap();

@@ -24,6 +24,8 @@ const LONGEST_TIMEOUT: f64 = 1e6;
 /// The solver reads one position a line. It answers each with a line, and flushes: `win`, `draw`,
 /// `loss` or `unknown`, then optionally a distance, then optionally a move. An engine that only
 /// plays answers with a move alone. `unknown N` says that neither side wins within N.
+///
+/// The exit code is 0 if some answer is right and none is wrong, and 3 if none is either.
 #[derive(clap::Args)]
 pub struct Args {
     /// A game such as 5x5r2, an ending such as km1:KQvKR, or all endings of up to n men: km2:4
@@ -80,7 +82,11 @@ impl Args {
         signals::catch_every_stop();
         let found = audit.run(&context.tablebase()?, &Meter::catching_interrupts())?;
         let printed = context.print(&report::json(&audit, &found), || report::text(&audit, &found));
-        let exit = if found.failed() { Exit::Wrong } else { Exit::Done };
+        let exit = match (found.passed(), found.failed()) {
+            (true, _) => Exit::Done,
+            (_, true) => Exit::Wrong,
+            _ => Exit::Lacking,
+        };
         Ok(context.conclude(exit, printed))
     }
 }

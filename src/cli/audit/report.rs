@@ -11,10 +11,10 @@ use crate::cli::judging::{Hint, card, counted, notes, truth_json, wrap};
 const STDERR_LINES: usize = 12;
 
 fn result(report: &Report) -> &'static str {
-    match (report.failed(), report.answers().right) {
-        (true, _) => "failed",
-        (false, 0) => "inconclusive",
-        (false, _) => "passed",
+    match (report.passed(), report.failed()) {
+        (true, _) => "passed",
+        (_, true) => "failed",
+        _ => "inconclusive",
     }
 }
 
