@@ -1,13 +1,13 @@
 //! One claim, and how its parts are read from text.
 
+use super::outcome::{Outcome, expect_agreement};
 use super::stated::whole_number;
-use super::{Convention, Stated, Wdl};
-use crate::base::{Error, Mistake, Result, Value, quoted};
-use crate::catalog::{Move, Position, without_move_number};
+use super::{Convention, Stated, looks, score};
+use crate::base::{Error, Result, Value, quoted};
+use crate::catalog::{Move, Position};
 
 /// What programs and spreadsheets write where there is nothing to say.
 const BLANKS: [&str; 9] = ["", "-", "–", "—", "null", "none", "na", "n/a", "nan"];
-const RESULTS: [&str; 5] = ["1-0", "0-1", "1/2-1/2", "½-½", "*"];
 
 /// The parts of a claim as they were written. Those that are not given are empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -18,18 +18,20 @@ pub struct Cells {
     pub game: String,
     /// Its value.
     pub value: String,
-    /// Its value on the scale from -2 to 2, in place of `value`.
+    /// Its value on the scale from -2 to 2.
     pub wdl: String,
     /// Its distance.
     pub distance: String,
-    /// Its value and distance as EPD has them: negative if the mover loses, and 0 for a draw.
-    pub mate: Option<i32>,
     /// Moves that keep the value.
     pub played: Vec<String>,
     /// Moves that do not.
     pub avoided: Vec<String>,
     /// The moves of a game that throws no value away.
     pub score: String,
+    /// The parts that other programs write, such as `dtm` and `pv`, each with its name.
+    pub further: Vec<(&'static str, String)>,
+    /// The cells that are not read, each with its name.
+    pub unread: Vec<(String, String)>,
     /// How to read values and distances, if the format lays that down.
     pub convention: Option<Convention>,
 }
@@ -39,18 +41,44 @@ impl Cells {
     pub fn bytes(&self) -> usize {
         let Self { position, game, value, wdl, distance, played, avoided, score, .. } = self;
         let cells = [position, game, value, wdl, distance, score].into_iter();
-        cells.chain(played).chain(avoided).map(String::len).sum()
+        let further = self.further.iter().map(|(_, cell)| cell);
+        let unread = self.unread.iter().flat_map(|(name, cell)| [name, cell]);
+        cells.chain(played).chain(avoided).chain(further).chain(unread).map(String::len).sum()
     }
 
-    /// The value and the distance, which can be read without the position.
-    fn outcome(&self, is_mated: bool) -> Result<(Option<Stated>, Option<u32>)> {
-        // A value may carry its distance, as in `win in 5`.
-        let (value, inner_distance) = self.value.split_once(" in ").unwrap_or((&self.value, ""));
-        let wdl = || given(&self.wdl).map(Stated::read_wdl);
-        let value = given(value).map(Stated::read).or_else(wdl).transpose()?;
-        if let Some(mate) = self.mate {
-            return outcome_of_mate(mate, value, is_mated);
+    /// All that is said of the value and the distance, which can be read without the position.
+    /// The first is the one that the moves go with.
+    fn outcomes(&self, is_mated: bool) -> Result<Vec<Outcome>> {
+        let mut outcomes = self.plain_outcomes()?;
+        for (name, text) in &self.further {
+            // The winner of a game need not have been winning at its start.
+            if *name != "winner" || given(&self.score).is_none() {
+                outcomes.extend(Outcome::read(name, text, is_mated)?);
+            }
         }
+        // The sign of a `dtz` is judged, but is too little to pass a row on.
+        let signs = self.further.iter().filter(|(name, _)| *name == "dtz").count();
+        let mut moves = self.played.iter().chain(&self.avoided).chain([&self.score]);
+        if outcomes.len() == signs
+            && moves.all(|cell| given(cell).is_none())
+            && self.further.iter().all(|(name, _)| !matches!(*name, "pv" | "moves"))
+        {
+            return Err(self.claims_nothing());
+        }
+        outcomes.sort_by_key(|outcome| outcome.distance.is_none());
+        Ok(outcomes)
+    }
+
+    /// What `value`, `distance` and `wdl` say.
+    fn plain_outcomes(&self) -> Result<Vec<Outcome>> {
+        // A value may carry its distance, as in `win in 5`.
+        let words: Vec<_> = self.value.split_whitespace().collect();
+        let (value, inner_distance) = match &words[..] {
+            [value @ .., link, distance] if link.eq_ignore_ascii_case("in") => (value, *distance),
+            value => (value, ""),
+        };
+        let mut wdl = given(&self.wdl).map(Stated::read_wdl).transpose()?;
+        let value = given(&value.join(" ")).map(Stated::read).transpose()?.or_else(|| wdl.take());
         let drawn = value.is_some_and(Stated::is_draw);
         let [inner, outer] =
             [inner_distance, &self.distance].map(|text| read_distance(text, drawn));
@@ -60,16 +88,16 @@ impl Cells {
             }
             (inner, outer) => inner.or(outer),
         };
-        let mut moves = self.played.iter().chain(&self.avoided).chain([&self.score]);
-        if value.is_none() && distance.is_none() && moves.all(|cell| given(cell).is_none()) {
-            return Err(self.claims_nothing());
-        }
-        Ok((value, distance))
+        let given = [(value, distance), (wdl, None)].into_iter().filter(|it| *it != (None, None));
+        let convention = self.convention;
+        Ok(given
+            .map(|(value, distance)| Outcome { value, distance, convention, mate: None })
+            .collect())
     }
 
     fn claims_nothing(&self) -> Error {
         Error::input(match self.convention {
-            Some(_) => "it claims nothing; give `dm`, `bm`, `am` or `wdl`",
+            Some(_) => "it claims nothing; give `dm`, `bm`, `am`, `pv`, `wdl` or a mate's `ce`",
             None => "it claims nothing; give a value, distance, move or score",
         })
     }
@@ -104,37 +132,85 @@ impl Claim {
         Self { position, value, distance, horizon, played, avoided, score, convention }
     }
 
-    /// Reads a row. `game` serves where it names none.
-    pub fn read(cells: &Cells, game: Option<&str>) -> Result<Self> {
+    /// Reads all the claims of a row. `game` serves where it names none.
+    pub fn read(cells: &Cells, game: Option<&str>, flags: Convention) -> Result<Vec<Self>> {
         let position =
             given(&cells.position).ok_or_else(|| Error::input("the position is missing"))?;
-        match Position::read(position, given(&cells.game).or(game)) {
-            Ok(position) => Self::about(position, cells),
+        let position = match read_position(position, given(&cells.game).or(game)) {
             // A row is invalid before it is unknown.
             Err(error) if why_beyond_tables(&error).is_some() => {
-                cells.outcome(false).and(Err(error))
+                return cells.outcomes(false).and(Err(error));
             }
-            Err(error) => Err(error),
+            position => position?,
+        };
+        for (name, cell) in &cells.unread {
+            looks::expect_no_claim(name, cell, &position, given(&cells.score).is_some())?;
         }
+        let outcomes = cells.outcomes(position.ending() == Some(Value::Loss(0)))?;
+        expect_agreement(&outcomes, position.side(), flags)?;
+
+        let mut claims = vec![Self::with_moves(position, cells, &outcomes)?];
+        claims.extend(outcomes.iter().skip(1).map(|&outcome| Self::of(position, outcome)));
+        for (name, text) in &cells.further {
+            let nothing = Self { convention: cells.convention, ..Self::empty(position) };
+            claims.push(match *name {
+                "pv" => Self { score: score::read(position, text)?, ..nothing },
+                "moves" => Self { played: read_choices(position, text)?, ..nothing },
+                _ => continue,
+            });
+        }
+        claims.retain(|claim| !claim.is_empty());
+        if claims.is_empty() { Err(cells.claims_nothing()) } else { Ok(claims) }
     }
 
-    /// Reads what the cells say of a position that is known already.
+    /// Reads a value, a distance and moves, for a position that is known already.
     pub fn about(position: Position, cells: &Cells) -> Result<Self> {
-        let is_mated = cells.mate == Some(0) && position.ending() == Some(Value::Loss(0));
-        let (value, distance) = cells.outcome(is_mated)?;
+        Self::with_moves(position, cells, &cells.plain_outcomes()?)
+    }
+
+    fn of(position: Position, Outcome { value, distance, convention, .. }: Outcome) -> Self {
+        Self { value, distance, convention, ..Self::empty(position) }
+    }
+
+    fn with_moves(position: Position, cells: &Cells, outcomes: &[Outcome]) -> Result<Self> {
         let moves = |cells: &[String]| -> Result<Vec<Move>> {
             cells.iter().filter_map(|cell| given(cell)).map(|it| position.read_move(it)).collect()
         };
         let (played, avoided) = (moves(&cells.played)?, moves(&cells.avoided)?);
-        let score =
-            given(&cells.score).map_or(Ok(Vec::new()), |text| read_score(position, text))?;
-        let has_moves = [&played, &avoided, &score].iter().any(|moves| !moves.is_empty());
-        if value.is_none() && distance.is_none() && !has_moves {
-            return Err(cells.claims_nothing());
-        }
-        let (horizon, convention) = (None, cells.convention);
-        Ok(Self { position, value, distance, horizon, played, avoided, score, convention })
+        let score = given(&cells.score).map_or(Ok(Vec::new()), |it| score::read(position, it))?;
+        let none = Outcome { convention: cells.convention, ..Outcome::default() };
+        let outcome = outcomes.first().copied().unwrap_or(none);
+        Ok(Self { played, avoided, score, ..Self::of(position, outcome) })
     }
+
+    fn is_empty(&self) -> bool {
+        let moves = [&self.played, &self.avoided, &self.score];
+        self.value.is_none() && self.distance.is_none() && moves.iter().all(|it| it.is_empty())
+    }
+}
+
+/// Reads a position, and plays the `moves` after it, as UCI's `position fen … moves …` does.
+fn read_position(text: &str, game: Option<&str>) -> Result<Position> {
+    let words: Vec<_> = text.split_whitespace().skip_while(|word| is_command(word)).collect();
+    let length = words.iter().take_while(|word| !word.eq_ignore_ascii_case("moves")).count();
+    let start = Position::read(&words[..length].join(" "), game)?;
+    words.iter().skip(length + 1).try_fold(start, |position, word| {
+        let played = position.read_move(word);
+        Ok(played.map_err(|it| it.reworded(|why| format!("after `moves`, {why}")))?.after())
+    })
+}
+
+/// The words that an engine's command puts before a position.
+pub(super) fn is_command(word: &str) -> bool {
+    word.eq_ignore_ascii_case("position") || word.eq_ignore_ascii_case("fen")
+}
+
+/// Reads `moves` as `export` writes it: each is played from the position itself.
+fn read_choices(position: Position, text: &str) -> Result<Vec<Move>> {
+    let hint = |why: &str| format!("{why}; if `moves` holds a game, call it `score`");
+    score::words(text)
+        .map(|word| position.read_move(word).map_err(|it| it.reworded(hint)))
+        .collect()
 }
 
 /// The cause, such as `pawns`, if a game has refused a sound position because no table could hold it.
@@ -142,24 +218,8 @@ pub(super) fn why_beyond_tables(error: &Error) -> Option<String> {
     error.data().fields.get("beyond_tables")?.as_str().map(String::from)
 }
 
-fn outcome_of_mate(
-    mate: i32,
-    beside: Option<Stated>,
-    is_mated: bool,
-) -> Result<(Option<Stated>, Option<u32>)> {
-    let value = Stated::Relative(match mate {
-        1.. => Wdl::Win,
-        0 if !is_mated && beside != Some(Stated::Relative(Wdl::Loss)) => Wdl::Draw,
-        _ => Wdl::Loss,
-    });
-    if beside.is_some_and(|beside| beside != value) {
-        let message = format!("its `wdl` contradicts its mate in {mate}; mend one of them");
-        return Err(Mistake::new("two_values", message).with("mate", mate).into());
-    }
-    Ok((Some(value), (!value.is_draw()).then_some(mate.unsigned_abs())))
-}
-
-fn given(cell: &str) -> Option<&str> {
+/// A cell's text, unless it says nothing.
+pub(super) fn given(cell: &str) -> Option<&str> {
     // An apostrophe is how a spreadsheet is told that `1-0` is not a date.
     let text = cell.trim().trim_start_matches('\'');
     (!BLANKS.iter().any(|blank| text.eq_ignore_ascii_case(blank))).then_some(text)
@@ -180,26 +240,4 @@ fn read_distance(cell: &str, drawn: bool) -> Result<Option<u32>> {
             ))
         }),
     }
-}
-
-/// Reads the moves of a game, and passes over move numbers, `{comments}` and a result.
-fn read_score(mut position: Position, text: &str) -> Result<Vec<Move>> {
-    let mut pieces = text.split('{');
-    let mut bare = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let unclosed = || Error::input("a comment in the score is not closed; add `}`");
-        bare = bare + " " + piece.split_once('}').ok_or_else(unclosed)?.1;
-    }
-    let mut score = Vec::new();
-    for word in bare.split(|letter: char| letter.is_whitespace() || matches!(letter, ',' | ';')) {
-        let word = without_move_number(word);
-        if !word.is_empty() && !RESULTS.contains(&word) {
-            let played = position.read_move(word).map_err(|error| {
-                error.reworded(|why| format!("move {} of the score: {why}", score.len() + 1))
-            })?;
-            position = played.after();
-            score.push(played);
-        }
-    }
-    Ok(score)
 }

@@ -6,7 +6,7 @@ use crate::catalog::{Move, RatedMove};
 use crate::tablebase::Prober;
 
 /// The part of a claim that is false. Where several are, the first here counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Fault {
     /// The position has another value.

@@ -48,7 +48,10 @@ pub enum Stated {
 impl Stated {
     /// Reads a value in any of its spellings.
     pub fn read(text: &str) -> Result<Self> {
-        let word = whole_number(text).to_lowercase().replace(['−', '–', '—', ':'], "-");
+        // No value is a thousand, so `1.000` is 1.
+        let word = whole_number(text.strip_suffix(".000").unwrap_or(text))
+            .to_lowercase()
+            .replace(['−', '–', '—', ':'], "-");
         Ok(match word.replace(char::is_whitespace, "").as_str() {
             "win" | "wins" | "won" | "w" | "1" | "+1" | "выигрыш" | "победа" => {
                 Self::Relative(Wdl::Win)
@@ -82,7 +85,10 @@ impl Stated {
     /// Reads a value on the scale from -2 to 2. Under the fifty-move rule 1 and -1 are wins and
     /// losses that come too late, but the tables know no such rule.
     pub(super) fn read_wdl(text: &str) -> Result<Self> {
-        match whole_number(text).replace(['−', '–', '—'], "-").as_str() {
+        match whole_number(text.strip_suffix(".000").unwrap_or(text))
+            .replace(['−', '–', '—'], "-")
+            .as_str()
+        {
             "2" | "+2" => Ok(Self::Relative(Wdl::Win)),
             "-2" => Ok(Self::Relative(Wdl::Loss)),
             _ => Self::read(text).map_err(|_| {
@@ -97,12 +103,14 @@ impl Stated {
     }
 }
 
-/// Makes `10` of `10.`, `10.0`, `10,00` or `1.0E+01`. `1.000` is left, since it may be a thousand.
+/// Makes `10` of `10.`, `10,0`, `10.000000` or `1.0E+01`. `1.000` is left: it may be a thousand.
 pub(super) fn whole_number(text: &str) -> Cow<'_, str> {
     let scientific = text.contains(['e', 'E']).then(|| text.parse::<f64>().ok()).flatten();
     match (scientific, text.split_once(['.', ','])) {
         (Some(number), _) => number.to_string().into(),
-        (_, Some((whole, "" | "0" | "00"))) => whole.into(),
+        (_, Some((whole, zeros))) if zeros.len() != 3 && zeros.bytes().all(|it| it == b'0') => {
+            whole.into()
+        }
         _ => text.into(),
     }
 }

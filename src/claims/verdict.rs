@@ -103,34 +103,37 @@ impl Judge<'_> {
     }
 
     fn row(&self, prober: &mut Prober, written: WrittenClaim) -> Judged {
-        let claim = written.cells.map_err(|error| (String::new(), error)).and_then(|cells| {
-            Claim::read(&cells, self.game).map_err(|error| (cells.position, error))
+        let claims = written.cells.map_err(|error| (String::new(), error)).and_then(|cells| {
+            Claim::read(&cells, self.game, self.convention).map_err(|error| (cells.position, error))
         });
-        let (verdict, misses) = match claim {
+        let (verdict, misses) = match claims {
             Err((position, error)) if why_beyond_tables(&error).is_some() => {
                 (Verdict::BeyondTables { position, error }, Misses::default())
             }
             Err((position, error)) => (Verdict::Invalid { position, error }, Misses::default()),
-            Ok(claim) => {
-                let position = claim.position;
-                (self.claim(prober, claim))
+            Ok(claims) => {
+                let position = claims[0].position;
+                (self.claims(prober, claims))
                     .unwrap_or_else(|error| (Verdict::Unknown(position, error), Misses::default()))
             }
         };
         Judged { row: written.row, verdict, misses }
     }
 
-    fn claim(&self, prober: &mut Prober, claim: Claim) -> Result<(Verdict, Misses)> {
-        let finding = Finding::new(prober, claim)?;
-        let verdict = match finding.fault(self.convention) {
-            None => Verdict::True(finding.claim.position, finding.value),
+    /// A row is true if all its claims are. Otherwise the one with the first fault is refuted.
+    fn claims(&self, prober: &mut Prober, claims: Vec<Claim>) -> Result<(Verdict, Misses)> {
+        let findings = claims.into_iter().map(|claim| Finding::new(prober, claim));
+        let findings = findings.collect::<Result<Vec<_>>>()?;
+        let faults = findings.iter().filter_map(|it| Some((it.fault(self.convention)?, it)));
+        let verdict = match faults.min_by_key(|&(fault, _)| fault) {
+            None => Verdict::True(findings[0].claim.position, findings[0].value),
             Some(_) if !self.refutes => Verdict::False(None),
-            Some(fault) => {
-                let refuted = Refuted::new(prober, &finding, fault, self.convention)?;
+            Some((fault, finding)) => {
+                let refuted = Refuted::new(prober, finding, fault, self.convention)?;
                 Verdict::False(Some(Box::new(refuted)))
             }
         };
-        Ok((verdict, finding.misses()))
+        Ok((verdict, Misses::of(|flags| findings.iter().any(|it| it.fault(flags).is_some()))))
     }
 }
 

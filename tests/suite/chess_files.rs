@@ -29,17 +29,17 @@ fn an_epd_suite_is_read_as_it_stands() {
         let (code, rows, report) = check_chess("chess:KQvKR", flags, MATES);
         assert_eq!((code, rows_and_verdicts(&rows)), (1, expected.clone()));
         assert_eq!(rows[4]["claimed"], "White wins in 1 turn");
-        let summary = "Operations not checked: `id`, `PV`.\n\
-            `dtz` is passed over, since it is no distance to mate.\n6 claims: 5 true, 1 false.\n";
+        let summary = "Operations not checked: `id`.\n\
+            Only the sign of `dtz` is checked, since it is no distance to mate.\n6 claims: 5 true, 1 false.\n";
         assert!(report.ends_with(summary) && !report.contains("title"), "{report}");
     }
 }
 
 #[test]
-fn wdl_has_five_values_and_dtz_is_passed_over() {
+fn wdl_has_five_values_and_dtz_gives_only_its_sign() {
     let file = include_str!("../data/claims/five-values.csv");
     let (code, _, report) = check_chess("chess:KQvKR", &[], file);
-    let summary = "`dtz` is passed over, since it is no distance to mate.\n3 claims: all true.\n";
+    let summary = "Only the sign of `dtz` is checked, since it is no distance to mate.\n3 claims: all true.\n";
     assert_eq!((code, &*report), (0, summary));
     shared_tables(&["chess:KRvK"]);
     let rows = ["2", "1", "0", "-1", "-2", "3"].map(|wdl| format!("{MATE_IN_2},{wdl}\n"));
@@ -57,13 +57,79 @@ fn a_fen_column_may_hold_an_engines_command() {
 }
 
 #[test]
-fn new_names_change_no_verdict_of_a_file_with_position_and_a_claim() {
-    let file = "position,move,fen,fen,wdl\n4x4,a1c2,x,y,2\n4x4,a1c2,fen,value,wdl\n";
-    let (code, _, report) = check(&[], file);
-    assert_eq!((code, &*report), (0, "Columns not checked: `fen`, `wdl`.\n2 claims: all true.\n"));
-    for title in [&format!("{MATE_IN_2} dm 1;"), "[{\"by\": \"me\"}]", "[draft]"] {
-        assert_eq!(verdicts(&[], format!("{title}\nposition,value\n4x4,loss\n")), ["true"]);
+fn the_files_of_other_programs_get_their_verdicts() {
+    shared_tables(&["chess:KRvK", "3x4"]);
+    for (name, options, expected) in [
+        ("wdl-beside-move.csv", &[][..], &["false"][..]),
+        ("savetxt.csv", &[], &["true"]),
+        ("as-typed.jsonl", &[], &["true", "true"]),
+        ("lost-semicolon.epd", &CHESS, &["invalid", "invalid"]),
+        ("semicolon-comment.csv", &CHESS, &["true"]),
+        ("dtm.jsonl", &CHESS, &["true", "true", "false"]),
+        ("spec-operations.epd", &CHESS, &["true", "false", "false", "true"]),
+        ("movetext.csv", &CHESS, &["true"; 4]),
+        ("games.pgn", &CHESS, &["true", "false"]),
+        ("uci-moves.csv", &CHESS, &["true"]),
+    ] {
+        let path = format!("{}/tests/data/claims/{name}", env!("CARGO_MANIFEST_DIR"));
+        let file = std::fs::read_to_string(path).unwrap();
+        for file in [format!("\u{feff}{}", file.replace('\n', "\r\n")), file] {
+            assert_eq!(verdicts(options, file), expected, "{name}");
+        }
     }
+}
+
+#[test]
+fn a_score_is_read_as_pgn_has_it() {
+    let cases = [
+        ("1. Kc7 Ka7; Rb7+ loses the rook\n2. Ra2# 1-0", "true"),
+        ("1. Kc7 ; {\nKa7 2. Rb7+", "true"),
+        ("1. Kb6 ; sound\nKb8 {; } 2. Kc6+ Ka7 3. Rb8", "false"),
+        ("1 Kc7$1 +- (1. Rb8+ (1. Rb7 {)}) Kxb8) 1... Ka7 !? 2.Ra2# 1–0", "true"),
+        ("1. Kc7 0-1", "true"),
+        ("Kc7; Ka7; Rb8", "`;` starts a comment"),
+        ("1. Kc7 (1. Rb8+ Ka7 2. Rb8", "not closed"),
+        ("1. Kc7) Ka7", "has no `(`"),
+        ("1. Kc7 Ka7 2. Ra2# 0-1", "mend the result"),
+        ("-1", "has no move"),
+        ("0-1", "has no move"),
+        ("{no moves} *", "claims nothing"),
+    ];
+    let file = cases.map(|(score, _)| format!("{MATE_IN_2},\"{score}\"\n")).concat();
+    let (_, rows, _) = check_chess("chess:KRvK", &["--json"], &format!("fen,score\n{file}"));
+    assert_eq!(rows.len(), cases.len());
+    for ((score, expected), row) in cases.iter().zip(rows) {
+        let outcome = row["error"].as_str().or(row["verdict"].as_str()).unwrap();
+        assert!(outcome.contains(expected), "{score}: {row}");
+    }
+    let score_first = format!("score,fen\n\"1. Kc7 ; Ka7\n\",{MATE_IN_2}\n");
+    assert_eq!(verdicts(&CHESS, score_first), ["true"]);
+    // In the other games it parts the moves.
+    assert_eq!(verdicts(&[], "position,score\n4x4,a1c2; b4a2\n"), ["false"]);
+}
+
+#[test]
+fn each_game_of_pgn_is_one_row() {
+    let fen = format!("[FEN \"{MATE_IN_2}\"]");
+    let file = format!(
+        "[Event \"a \\\"b\\\" [c]\"]\n\n{fen}\n\n1. Kb6 {{1-0\n[Note \"x\"]\n}} Kb8 ; 1-0\n2. Kc6+ Ka7 3. Rb8 *\n\
+         {{between games}}\n% passed over\n\
+         [Event \"no result\"] {fen} 1. Kc7\n\
+         [Event \"from the start\"]\n1. e4 e5 1/2-1/2\n\
+         1. Rb8+ *\n\
+         {fen}\n{fen}\n1. Kc7 {{never closed\n\n{fen}\n1. Rb8+ *\n"
+    );
+    let (_, rows, _) = check_chess("chess:KRvK", &["--json"], &file);
+    let expected = json!([
+        [1, "false"],
+        [11, "true"],
+        [12, "unknown"],
+        [14, "invalid"],
+        [15, "invalid"],
+        [16, "invalid"],
+        [19, "false"]
+    ]);
+    assert_eq!(rows_and_verdicts(&rows), expected);
 }
 
 #[test]
@@ -92,7 +158,29 @@ fn each_operation_makes_its_claim() {
         (MATE_IN_2, "bm; dm 2;", "bad_operation"),
         (MATE_IN_2, "bm Kc7; id \"x\" dm 5;", "bad_operation"),
         (MATE_IN_2, "bm Kc7; id \"x; dm 5;", "bad_input"),
-        (MATE_IN_2, "dm 2; bm #3;", "bad_input"),
+        (MATE_IN_2, "dm 2; bm #3;", "distance"),
+        (MATE_IN_2, "acd 20 dm 9; bm Kc7;", "bad_operation"),
+        (MATE_IN_2, "bm Kc7; acd 20,dm 9;", "bad_operation"),
+        (MATE_IN_2, "bm Kc7; \"dm 9\";", "bad_operation"),
+        (MATE_IN_2, "bm Kc7 id \"x\";", "bad_operation"),
+        (MATE_IN_2, "bm Kc7; #9;", "bad_operation"),
+        (MATE_IN_2, "bm Kc7; M9;", "bad_operation"),
+        (MATE_IN_2, "bm Kc7; mate in 9;", "bad_input"),
+        (MATE_IN_2, "bm Kc7; best Rb8+;", "bad_input"),
+        (MATE_IN_2, "bm Kc7; sm Rb8+; c9 \"0-1\"; id \"draw\";", "true"),
+        (MATE_IN_2, "bm Kc7; dm9;", "distance"),
+        (MATE_IN_2, "bm Kc7; dm=9;", "distance"),
+        (MATE_IN_2, "dm 2; pm Rb8+;", "move"),
+        (MATE_IN_2, "dm 2; ce 32764; dtm 3; pv;", "true"),
+        (MATE_IN_2, "dm 2; ce 32762;", "distance"),
+        (MATE_IN_2, "bm Kb6; ce 32764;", "not_best"),
+        (MATE_IN_2, "bm Kc7; ce -32765;", "value"),
+        (MATE_IN_2, "bm Kc7; ce 512;", "true"),
+        (MATE_IN_2, "ce 512; dtz 3;", "bad_input"),
+        (MATE_IN_2, "ce -32768;", "bad_operation"),
+        (mated, "ce -32767;", "true"),
+        (MATE_IN_2, "moves c6c7; dm -1;", "true"),
+        (MATE_IN_2, "0 1 moves c6c7 dm 2;", "value"),
         (MATE_IN_2, "id \"x\";", "bad_input"),
         (MATE_IN_2, "bm Qa1;", "no_such_man"),
     ];

@@ -90,6 +90,12 @@ spellings! {
     results: PLAIN.replace("b,win", "b,0-1").replace("win", "1-0").replace("loss", "0–1").replace("draw", "1/2-1/2"),
     values_with_their_distance: PLAIN.replace("loss,10", "loss in 10,").replace("draw,", "½-½,-"),
     exponents_and_full_stops: PLAIN.replace("loss,10", "-1E+00,1.0E+01").replace("win", "win."),
+    capitals_with_their_distance: PLAIN.replace("loss,10", "LOSS  IN\u{a0}10,"),
+    a_header_and_numbers_from_numpy: format!("# {PLAIN}").replace("loss,10", "-1.000000,10.000000").replace("win,1", "1.000,1"),
+    a_remark_that_names_the_columns: format!("# fen, value\n{}", PLAIN.replace(',', ";")),
+    a_move_in_cyrillic_look_alikes: PLAIN.replace("Кb2-a4", "В2ха4"),
+    nan_in_json_lines: json_rows().replace("null", "NaN"),
+    nan_in_a_json_array: format!("[{}]", json_rows().trim().replace('\n', ",")).replace("null", "NaN"),
     a_markdown_fence: format!("```csv\n{PLAIN}```\n"),
     fen_for_position: PLAIN.replace("position", "FEN"),
     two_files_of_fen_joined: PLAIN.replace("position", "fen").replacen("10,\n", "10,\nepd,wdl,distance,move\n", 1),
@@ -148,6 +154,15 @@ fn a_bad_row_names_its_cause_and_hides_no_other() {
     assert_eq!(verdicts(&[], file), ["invalid", "true", "invalid", "invalid", "invalid", "true"]);
 }
 
+/// To parse a row anew for each line that its open quote takes in would not end in time.
+#[test]
+fn stray_quotes_cost_no_more_than_their_rows() {
+    let rows = "4x4\",\"loss\",\"10\",\"ok\n".repeat(500_000);
+    let file = format!("position,value,distance,note\n{rows}4x4,loss\n4x4,loss,10,\"a\nb\"\n");
+    let (code, _, report) = check(&["--summary"], file);
+    assert!(code == 2 && report.contains("2 true, 500,000 invalid"), "{report}");
+}
+
 #[test]
 fn a_file_with_no_claims_is_an_error() {
     let endless = "x".repeat(17 << 20);
@@ -159,6 +174,7 @@ fn a_file_with_no_claims_is_an_error() {
         ("position,result\n4x4,loss\n", "none of the columns"),
         ("position,value,Value\n4x4,loss,win\n", "`value` is there twice"),
         ("{\n\"position\": \"4x4\"\n}", "one whole object a line"),
+        ("# position value\n4x4 -1\n", "part them with commas"),
         ("[]", "an array of objects"),
         ("PK\u{3}\u{4}", "save it as CSV"),
         (&endless, "line 1 goes on for more than 16 MiB"),

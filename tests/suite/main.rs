@@ -36,5 +36,6 @@ mod solve;
 mod solve_against_tables;
 mod stats;
 mod support;
+mod unjudged;
 mod verify;
 mod web;

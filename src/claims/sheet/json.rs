@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use super::columns::{Columns, Unchecked};
 use super::text::{LONGEST_ROW, Text, decoded};
-use super::{FENCE, Step, WrittenClaim};
+use super::{Step, WrittenClaim, is_fence};
 use crate::base::{Error, Mistake, Result};
 use crate::claims::Cells;
 
@@ -38,15 +38,17 @@ pub fn opens_array(text: &mut Text<impl Read>) -> Result<bool> {
 
 /// Reads one object.
 pub fn cells(object: &str, unchecked: &mut Unchecked) -> Result<Cells> {
-    let mut reader = serde_json::Deserializer::from_str(object);
+    // Python writes a bare `NaN` for an empty value. In a string, `null` is as empty.
+    let object = object.replace("NaN", "null");
+    let mut reader = serde_json::Deserializer::from_str(&object);
     let members = reader.deserialize_map(Members).and_then(|it| reader.end().map(|()| it));
     let (keys, values) = members.map_err(|error| {
         let column = error.column();
         Error::input(format!("it is not one JSON object: it goes wrong at column {column}"))
     })?;
-    let columns = Columns::named(&keys)?;
-    unchecked.add_columns(&keys, &columns);
-    Ok(columns.cells(values.into_iter().map(text_of)))
+    let columns = Columns::named(keys)?;
+    unchecked.add_columns(&columns);
+    Ok(columns.cells(values.into_iter().map(text_of), unchecked))
 }
 
 /// Unlike a map, it keeps a key that comes twice.
@@ -67,8 +69,24 @@ impl<'de> Visitor<'de> for Members {
 fn text_of(value: Json) -> String {
     match value {
         Json::String(text) => text,
-        Json::Array(moves) => moves.into_iter().map(text_of).collect::<Vec<_>>().join(" "),
+        // A line each, so that a `;` comment ends with its item.
+        Json::Array(moves) => moves.into_iter().map(text_of).collect::<Vec<_>>().join("\n"),
         other => other.to_string(),
+    }
+}
+
+/// Bytes, and the one read last. `NaN` comes out as `111`, so the parser finds an item's end.
+struct NanAsNumber<'a>(&'a [u8], u8);
+
+impl Read for NanAsNumber<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        let length = self.0.read(buffer)?;
+        for byte in &mut buffer[..length] {
+            if matches!((std::mem::replace(&mut self.1, *byte), *byte), (_, b'N') | (b'N', b'a')) {
+                *byte = b'1';
+            }
+        }
+        Ok(length)
     }
 }
 
@@ -92,7 +110,7 @@ impl Array {
             (_, true) => return self.item(text, unchecked),
             (_, false) => {
                 let line = text.line()?.and_then(|line| line.text);
-                return match line.is_some_and(|line| line.starts_with(FENCE)) {
+                return match line.is_some_and(|line| is_fence(&line)) {
                     true => Ok(Step::Nothing),
                     false => Err(self.broken(text, "more text follows the closing `]`")),
                 };
@@ -105,7 +123,8 @@ impl Array {
     fn item(&mut self, text: &mut Text<impl Read>, unchecked: &mut Unchecked) -> Result<Step> {
         let length = loop {
             let within_limit = &text.arrived()[..text.arrived().len().min(LONGEST_ROW)];
-            let mut items = serde_json::Deserializer::from_slice(within_limit).into_iter();
+            let mut items =
+                serde_json::Deserializer::from_reader(NanAsNumber(within_limit, 0)).into_iter();
             let cause = match items.next() {
                 Some(Ok(IgnoredAny)) => break items.byte_offset(),
                 Some(Err(error)) if !error.is_eof() => "the next item is not valid JSON",

@@ -1,4 +1,4 @@
-//! Files of claims as people save them: CSV in its dialects, JSON and EPD.
+//! Files of claims as people save them: CSV in its dialects, JSON, EPD and PGN.
 //!
 //! Every format comes down to the same [`Cells`] of text, so nothing here knows a position or a
 //! move. A file is a stream: memory does not grow with it, a row that cannot be read hides no other,
@@ -10,18 +10,19 @@ mod dialect;
 mod epd;
 mod json;
 mod layout;
+mod pgn;
 mod text;
 
 use std::io::Read;
 
-use super::Cells;
+use super::{Cells, looks};
 use crate::base::{Error, Result};
 use columns::Unchecked;
-use layout::Layout;
+use layout::{Layout, Title};
 use text::{Line, Text, too_long};
 
-/// What surrounds a file that is copied from Markdown.
-const FENCE: &str = "```";
+/// What follows the `#` in a cell whose formula has failed.
+const SPREADSHEET_ERRORS: [&str; 6] = ["N/A", "NAME?", "REF!", "VALUE!", "NUM!", "DIV/0!"];
 /// A batch ends at so many rows, or once its cells have so many bytes.
 const BATCH_ROWS: usize = 256;
 const BATCH_BYTES: usize = 1 << 16;
@@ -58,7 +59,7 @@ pub struct PassedOver<'a> {
 pub struct Sheet<R> {
     text: Text<R>,
     layout: Layout,
-    title_lines: u64,
+    title: Title,
     unchecked: Unchecked,
     /// What ended the reading. It is told after the rows that came before it.
     failure: Option<Error>,
@@ -69,13 +70,13 @@ impl<R: Read> Sheet<R> {
     /// Reads up to the first claim. Messages call the file by `name`.
     pub fn open(name: &str, source: R) -> Result<Self> {
         let (mut text, mut unchecked) = (Text::open(name, source)?, Unchecked::default());
-        let (layout, title_lines) = layout::find(&mut text, &mut unchecked)?;
-        Ok(Self { text, layout, title_lines, unchecked, failure: None, ended: false })
+        let (layout, title) = layout::find(&mut text, &mut unchecked)?;
+        Ok(Self { text, layout, title, unchecked, failure: None, ended: false })
     }
 
     /// What has been passed over so far.
     pub fn passed_over(&self) -> PassedOver<'_> {
-        let title = PassedOver { title_lines: self.title_lines, ..PassedOver::default() };
+        let title = PassedOver { title_lines: self.title.lines, ..PassedOver::default() };
         match self.layout {
             Layout::Epd => PassedOver { operations: &self.unchecked.0, ..title },
             _ => PassedOver { columns: &self.unchecked.0, ..title },
@@ -84,7 +85,7 @@ impl<R: Read> Sheet<R> {
 
     /// The next claims. It waits for input only while it has none, so a pipe is answered at once.
     pub fn batch(&mut self) -> Result<Option<Vec<WrittenClaim>>> {
-        let (mut claims, mut bytes) = (Vec::new(), 0);
+        let (mut claims, mut bytes) = (std::mem::take(&mut self.title.claims), 0);
         while !self.ended && claims.len() < BATCH_ROWS && bytes < BATCH_BYTES {
             if !claims.is_empty() && self.text.would_wait() {
                 break;
@@ -114,12 +115,29 @@ impl<R: Read> Sheet<R> {
         // DOS programs end a file with Ctrl-Z.
         let cells = match (line.as_deref().map(|line| line.trim_end_matches('\u{1a}')), layout) {
             (None, _) => Some(Err(too_long())),
-            (Some(line), _) if line.starts_with(FENCE) => None,
-            (Some(line), Layout::Delimited(rows)) => rows.row(line, text, unchecked)?,
-            (Some(line), _) if line.trim().is_empty() || line.trim_start().starts_with('#') => None,
+            (Some(line), _) if is_fence(line) => None,
+            (Some(line), Layout::Delimited(rows)) => rows.row((number, line), text, unchecked)?,
+            (Some(line), _) if line.trim().is_empty() || is_remark(line) => None,
+            (Some(line), Layout::Pgn) => pgn::game(line, text)?,
             (Some(line), Layout::Epd) => Some(epd::cells(line, unchecked)),
             (Some(line), _) => Some(json::cells(line, unchecked)),
         };
         Ok(cells.map_or(Step::Nothing, |cells| Step::Claim(WrittenClaim { row: number, cells })))
     }
+}
+
+/// Whether a line is one of those around a file that is copied from Markdown.
+fn is_fence(line: &str) -> bool {
+    line.starts_with("```") && !looks::like_a_claim(line)
+}
+
+/// Whether a line starts with a `#` that makes a remark of it. The `#` of a claim's number does
+/// not, nor that of a spreadsheet's `#REF!` where the position should be.
+fn is_remark(line: &str) -> bool {
+    let Some(rest) = line.trim_start().strip_prefix('#') else { return false };
+    let after_number = rest.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    let is_numbered =
+        after_number != rest && after_number.starts_with([' ', '.', ':', ')', ',', '\t']);
+    let is_error = SPREADSHEET_ERRORS.iter().any(|error| rest.starts_with(error));
+    !(is_error || is_numbered && looks::like_a_claim(after_number))
 }

@@ -17,10 +17,12 @@ use report::{Format, Reporter};
 use summary::Summary;
 
 /// Judge a file of claims about values, distances, moves and games, and refute the false ones
+///
+/// The exit code is 0 only if all that looks like a claim was judged, and was true.
 #[derive(clap::Args)]
 pub struct Args {
-    /// EPD, or CSV, TSV or JSON with `position` or `fen` and any of `game`, `value`, `wdl`,
-    /// `distance`, `move` and `score`; `-` is standard input
+    /// EPD, PGN, or CSV, TSV or JSON with `position` or `fen` and any of `game`, `value`, `wdl`,
+    /// `distance`, `dtm`, `move` and `score`; `-` is standard input
     file: PathBuf,
     /// The game of the rows that name none, such as km1, km2 or chess
     #[arg(long)]

@@ -41,7 +41,10 @@ impl Summary<'_> {
                 lines.push(format!("{kind} not checked: {}{more}.", shown.join(", ")));
             }
             lines.extend(names.iter().find(is_dtz).map(|name| {
-                format!("{} is passed over, since it is no distance to mate.", quoted(name))
+                format!(
+                    "Only the sign of {} is checked, since it is no distance to mate.",
+                    quoted(name)
+                )
             }));
         }
         lines
