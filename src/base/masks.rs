@@ -44,6 +44,38 @@ mod x86 {
             }
         }
 
+        /// A bit for each word that is not zero.
+        #[inline(always)]
+        pub fn nonzero(self, words: [u64; 8]) -> u8 {
+            // SAFETY: as above.
+            unsafe {
+                let words = transmute::<[u64; 8], __m512i>(words);
+                _mm512_test_epi64_mask(words, words)
+            }
+        }
+
+        /// The words that the mask selects, followed by zeros.
+        #[inline(always)]
+        pub fn keep(self, mask: u8, words: [u64; 8]) -> [u64; 8] {
+            // SAFETY: as above.
+            unsafe {
+                let words = transmute::<[u64; 8], __m512i>(words);
+                transmute::<__m512i, [u64; 8]>(_mm512_maskz_compress_epi64(mask, words))
+            }
+        }
+
+        /// Takes the lowest bit from each of some words, and sets it in the same one of others.
+        #[inline(always)]
+        pub fn move_lowest(self, from: [u64; 8], to: [u64; 8]) -> [[u64; 8]; 2] {
+            // SAFETY: as above.
+            unsafe {
+                let [from, to] = transmute::<[[u64; 8]; 2], [__m512i; 2]>([from, to]);
+                let less = _mm512_add_epi64(from, _mm512_set1_epi64(-1));
+                let to = _mm512_or_si512(to, _mm512_andnot_si512(less, from));
+                transmute::<[__m512i; 2], [[u64; 8]; 2]>([_mm512_and_si512(less, from), to])
+            }
+        }
+
         /// Adds `more` to the numbers that the mask selects, wrapping around.
         #[inline(always)]
         pub fn add_where(self, mask: u32, numbers: [u16; 32], more: u16) -> [u16; 32] {
@@ -66,6 +98,21 @@ impl Masks {
 
     /// Cannot be called on this processor.
     pub fn open_out(self, _: u32, _: [u8; 32]) -> [u64; 4] {
+        match self.0 {}
+    }
+
+    /// Cannot be called on this processor.
+    pub fn nonzero(self, _: [u64; 8]) -> u8 {
+        match self.0 {}
+    }
+
+    /// Cannot be called on this processor.
+    pub fn keep(self, _: u8, _: [u64; 8]) -> [u64; 8] {
+        match self.0 {}
+    }
+
+    /// Cannot be called on this processor.
+    pub fn move_lowest(self, _: [u64; 8], _: [u64; 8]) -> [[u64; 8]; 2] {
         match self.0 {}
     }
 

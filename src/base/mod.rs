@@ -24,7 +24,7 @@ pub(crate) use files::{is_unsupported, names_in, open_plain, sync_and_close};
 pub(crate) use lock::lock;
 pub use masks::Masks;
 pub use mistake::{ErrorData, Mistake};
-pub use numbers::{Bytes, grouped};
+pub use numbers::{Bytes, Seconds, grouped};
 pub use progress::{Progress, Silent};
 pub(crate) use signals::is_ignored;
 pub use value::{Code, MAX_DISTANCE, Outcome, Score, Value};

@@ -22,3 +22,19 @@ pub fn grouped(count: impl Into<u128>) -> String {
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     groups.join(",")
 }
+
+/// A time, in the largest unit of which it has two.
+pub struct Seconds(pub f64);
+
+impl fmt::Display for Seconds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let units =
+            [("years", 31_557_600.0), ("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0)];
+        let (unit, length) =
+            units.into_iter().find(|it| self.0 >= 2.0 * it.1).unwrap_or(("seconds", 1.0));
+        match self.0 / length {
+            count if count < 1e6 => write!(f, "{count:.1} {unit}"),
+            count => write!(f, "{count:.1e} {unit}"),
+        }
+    }
+}

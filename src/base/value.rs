@@ -169,6 +169,12 @@ impl Score {
         Self(self.0.signum() - self.0)
     }
 
+    /// The worth of so many moves of one side, which end at this score for that side.
+    #[inline(always)]
+    pub fn after_moves(self, moves: u32) -> Self {
+        Self(self.0 - self.0.signum() * moves as i32)
+    }
+
     /// The same for a `sign` of 1, and as the other side sees it for -1.
     #[inline(always)]
     pub fn times(self, sign: i32) -> Self {

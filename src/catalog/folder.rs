@@ -49,7 +49,9 @@ impl TableId {
     /// Opens the table's file and checks its header, with no need of its index.
     pub fn open_file(self, folder: &Path, access: Access) -> Result<Table> {
         let table = with_tier!(self, tier => open_table(folder, tier, access))?;
-        table.expect_shape(self.planes(), self.size().slots.try_into().unwrap_or(u64::MAX))?;
+        let counted = || self.size().slots.try_into().unwrap_or(u64::MAX);
+        let slots = if self.holds_open_starts() { table.slots() } else { counted() };
+        table.expect_shape(self.planes(), slots)?;
         Ok(table)
     }
 

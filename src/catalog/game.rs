@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::path::Path;
 use std::str::FromStr;
 
 use super::any::find_family;
@@ -11,6 +12,7 @@ use crate::engine::{self, AnyTier, Target};
 use crate::game::{Side, Tier, TierSize};
 use crate::games::{Family, Label};
 use crate::store::{EXTENSION, Summary};
+use crate::tablebase::held_in;
 
 /// Something to build: a Knight Break game such as `5x5r2`, an ending such as `km1:KQvKR`, or all
 /// endings of up to so many men, such as `km2:4`.
@@ -35,6 +37,18 @@ impl Game {
     /// The tables that the name covers, the smallest first. They may rest on others.
     pub(crate) fn tables(&self) -> Vec<TableId> {
         with_game!(self, game => Family::tiers(game).into_iter().map(TableId::from).collect())
+    }
+
+    /// The same in the kind that a folder has, going by the highest that it has in either.
+    pub(crate) fn tables_in(&self, folder: &Path) -> Vec<TableId> {
+        let usual = self.tables();
+        let mut two_kinds = usual.iter().rev().filter(|table| table.other_kind().is_some());
+        match two_kinds.find_map(|&table| table.held_in(folder)) {
+            Some(held) if held != held.usual() => {
+                usual.into_iter().filter_map(Target::other_kind).collect()
+            }
+            _ => usual,
+        }
     }
 
     /// Whether its tables store the calm positions alone.
@@ -94,10 +108,37 @@ impl TableId {
         with_tier!(self, tier: F => F::men_a_side(tier))
     }
 
-    /// Counts every legal position, if the header leaves some out. See [`Family::CENSUS`].
-    pub fn census(self, tablebase: &Tablebase, progress: &dyn Progress) -> Result<Option<Summary>> {
+    /// Counts what the header leaves out, if it leaves any out. See [`Family::CENSUS`].
+    pub fn census(
+        self,
+        tablebase: &Tablebase,
+        only_calm: bool,
+        progress: &dyn Progress,
+    ) -> Result<Option<Summary>> {
         let shelf = tablebase.shelf();
-        with_tier!(self, tier: F => F::CENSUS.map(|count| count(shelf, tier, progress)).transpose())
+        with_tier!(self, tier: F => {
+            F::CENSUS.map(|count| count(shelf, tier, only_calm, progress)).transpose()
+        })
+    }
+
+    /// See [`Family::bare_boards`].
+    pub fn bare_boards(self) -> Vec<Position> {
+        with_tier!(self, tier: F => F::bare_boards(tier).into_iter().map(Position::from).collect())
+    }
+
+    /// See [`Tier::holds_open_starts`].
+    pub fn holds_open_starts(self) -> bool {
+        with_tier!(self, tier => tier.holds_open_starts())
+    }
+
+    /// The same tier in its usual kind, which is how positions name it.
+    pub fn usual(self) -> Self {
+        self.other_kind().filter(|_| self.holds_open_starts()).unwrap_or(self)
+    }
+
+    /// The tier in the kind that probes of a folder read, if the folder has it in either.
+    pub fn held_in(self, folder: &Path) -> Option<Self> {
+        with_tier!(self.usual(), tier => held_in(folder, tier).map(Self::from))
     }
 
     /// See [`Tier::name`].
@@ -138,6 +179,10 @@ impl Target for TableId {
 
     fn rests_on(self) -> Vec<Self> {
         self.below()
+    }
+
+    fn other_kind(self) -> Option<Self> {
+        with_tier!(self, tier => tier.in_other_kind().map(Self::from))
     }
 
     fn can_be_searched(self) -> bool {

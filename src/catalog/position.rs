@@ -113,6 +113,11 @@ impl Position {
         with_position!(self, position: F => F::is_calm(&position))
     }
 
+    /// See [`Family::parents`].
+    pub(crate) fn parents(&self) -> Vec<Self> {
+        with_position!(self, position: F => F::parents(&position).into_iter().map(Self::from).collect())
+    }
+
     /// See [`Family::can_capture_far`].
     pub(crate) fn can_capture_far(&self) -> bool {
         with_position!(self, position: F => F::can_capture_far(&position))

@@ -4,8 +4,9 @@ use serde::Serialize;
 
 use super::{Game, TableId, Tablebase, with_tier};
 use crate::base::{Error, Progress, Result};
+use crate::engine::Target;
 use crate::games::Family;
-use crate::store::Access;
+use crate::store::{Access, table_path};
 use crate::verify::{Findings, WrongEntry};
 
 /// How much of a table is checked.
@@ -50,16 +51,20 @@ impl TableReport {
 ///
 /// A sample is shared out by size. One that is as large as the tables becomes a proof.
 pub fn plan(tablebase: &Tablebase, game: &Game, extent: Extent) -> Result<Vec<(TableId, Extent)>> {
-    let tables = TableId::with_all_below(game.tables());
+    let (folder, mut tops) = (tablebase.folder(), game.tables_in(tablebase.folder()));
+    // Probes may read the other kind too, where the folder has it.
+    let others = tops.iter().filter_map(|table| table.other_kind());
+    let others = others.take_while(|table| table_path(folder, &table.name()).exists());
+    tops.extend(others.collect::<Vec<_>>());
+    let (tables, mut sizes) = (TableId::with_all_below(tops), Vec::new());
     // The largest first, so that a missing one is named with the command that builds them all.
     for &table in tables.iter().rev() {
-        if let Err(missing @ Error::MissingTable { .. }) =
-            table.open_file(tablebase.folder(), Access::Read)
-        {
-            return Err(missing);
-        }
+        let entries = match table.open_file(folder, Access::Read) {
+            Err(missing @ Error::MissingTable { .. }) => return Err(missing),
+            opened => opened.map_or_else(|_| table.size().entries(), |it| it.entries().into()),
+        };
+        sizes.insert(0, entries);
     }
-    let sizes: Vec<u128> = tables.iter().map(|it| it.size().entries()).collect();
     let (total, mut before) = (sizes.iter().sum::<u128>(), 0);
     let part = |(table, size): (TableId, u128)| match extent {
         Extent::Sample { entries, .. } if u128::from(entries) >= total => (table, Extent::Proof),

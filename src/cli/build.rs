@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
 use super::judging::{counted, truth_json};
@@ -11,7 +12,7 @@ use super::threads::Threads;
 use super::{Context, Exit, Meter, dry_run, launcher};
 use crate::base::{Bytes, Error, Progress, Result};
 use crate::catalog::{Game, Position, TableId};
-use crate::engine::{self, Alone, Built, Cluster, Method, Options};
+use crate::engine::{self, Alone, Built, Cluster, Method, Options, Target};
 use crate::store::{Access, Table, table_path};
 
 /// Build tables and all that they rest on, skipping and resuming what it can
@@ -28,8 +29,8 @@ pub struct Args {
     /// The time of work between checkpoints
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, default_value = "600")]
     checkpoint: Duration,
-    /// How each tier is solved; the files are the same
-    #[arg(long, value_enum, default_value_t = MethodChoice::Auto)]
+    /// How each tier is solved
+    #[arg(long, value_parser = method_parser(), default_value = "auto")]
     method: MethodChoice,
     /// Print the plan, and build nothing
     #[arg(long)]
@@ -42,14 +43,15 @@ pub struct Args {
     mpi: bool,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum MethodChoice {
-    /// Whichever the plan expects to be quicker
-    Auto,
-    /// 256 positions at a time, for Knight Break; quicker on sparse boards
-    Lanes,
-    /// A counter for each position, for any game; quicker on crowded boards
-    Counters,
+/// `None` leaves it to the plan.
+#[derive(Clone, Copy)]
+struct MethodChoice(Option<Method>);
+
+fn method_parser() -> impl TypedValueParser<Value = MethodChoice> {
+    let auto = PossibleValue::new("auto").help("Whichever the plan expects to be quickest");
+    let methods = Method::ALL.iter().map(|it| PossibleValue::new(it.name()).help(it.about()));
+    PossibleValuesParser::new(std::iter::once(auto).chain(methods))
+        .map(|name| MethodChoice(Method::ALL.iter().copied().find(|it| it.name() == name)))
 }
 
 impl Args {
@@ -61,11 +63,7 @@ impl Args {
             memory: self.memory,
             held: context.held,
             checkpoint: self.checkpoint,
-            method: match self.method {
-                MethodChoice::Auto => None,
-                MethodChoice::Lanes => Some(Method::Lanes),
-                MethodChoice::Counters => Some(Method::Counters),
-            },
+            method: self.method.0,
         };
         if self.dry_run {
             let ranks = self.ranks.unwrap_or(1).into();
@@ -119,7 +117,10 @@ fn build(
 }
 
 fn report(context: &Context, game: &Game, built: &[Built<TableId>]) -> Result<()> {
-    let own = TableId::with_all_below(game.tables());
+    let is_built = |table: &TableId| built.iter().any(|one| one.table == *table);
+    let (usual, other) = (game.tables(), game.tables().into_iter().filter_map(Target::other_kind));
+    let own = if usual.iter().all(is_built) { usual } else { other.collect() };
+    let own = TableId::with_all_below(own);
     let built: Vec<_> = built.iter().filter(|one| own.contains(&one.table)).collect();
     let (mut tables, mut bytes) = (Vec::new(), 0);
     for one in &built {

@@ -76,7 +76,7 @@ fn accept(context: &Context, proof: &Proof, Checked { shown, replies }: Checked)
         answers: proof.answers(),
         defences: winner.map(|_| replies),
         attacks: winner.is_none().then_some(replies),
-        tables: lowest_tables(&position, proof.tables().len()),
+        tables: lowest_tables(&context.folder, &position, proof.tables().len()),
     };
     context.print(&accepted, || {
         let Accepted { distance, answers, tables, .. } = &accepted;

@@ -10,7 +10,7 @@ use super::{Context, Exit, Meter};
 use crate::base::{Error, Progress, Result};
 use crate::catalog::{Game, Move};
 use crate::claims::Wdl;
-use crate::export::{Export, Filter, Listed, RatedPosition, Sample};
+use crate::export::{Export, Filter, RatedPosition, Sample};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
@@ -106,11 +106,11 @@ impl Args {
         let mut lister = Lister { format, game, best_move, best_moves, headed: false };
         self.threads.run(|| {
             let meter = Meter::new();
-            let Listed { count, only_calm } = export.run(&tablebase, &meter, |batch| {
+            let count = export.run(&tablebase, &meter, |batch| {
                 lister.rows(batch).and_then(|text| meter.write_out(&text)).map_err(output_error)
             })?;
             match count {
-                _ if (balanced || only_calm) && sample.is_some_and(|wanted| count < wanted) => {
+                _ if balanced && sample.is_some_and(|wanted| count < wanted) => {
                     meter.notice(&format!("Only {} could be found.", counted(count, "position")));
                 }
                 0 => meter.notice("No position qualifies."),

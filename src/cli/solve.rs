@@ -40,6 +40,9 @@ pub struct Args {
     /// Use no tables, so that a proof stands alone
     #[arg(long)]
     no_tables: bool,
+    /// Let the tables guide the proof of a win, but write every answer, so that it stands alone
+    #[arg(long, requires = "proof", conflicts_with = "no_tables")]
+    spell_out: bool,
     /// Save the search in this file, and go on from it [default: one in the folder of the tables]
     #[arg(long, value_name = "FILE")]
     state: Option<PathBuf>,
@@ -79,6 +82,7 @@ impl Args {
             threads: self.threads.count(),
             memory: cap_or(self.memory, 1 << 30)?,
             tables: if self.no_tables { None } else { Some(context.tablebase()?.folder().into()) },
+            spell_out: self.spell_out,
             state: Some(self.state.unwrap_or_else(|| context.folder.join(name))),
         };
         if self.proof == options.state {
@@ -95,7 +99,7 @@ impl Args {
         }
         if let Some(path) = &self.proof {
             meter.notice(&match solver.prove(&solution, path)? {
-                Some(written) => tell_of(written, &position, path),
+                Some(written) => tell_of(written, &position, path, &context.folder),
                 None => "No proof was written, since no turn was searched; raise --time".into(),
             });
         }
@@ -157,12 +161,17 @@ impl fmt::Display for Answer {
     }
 }
 
-fn tell_of(Written { answers, tables }: Written, position: &Searchable, path: &Path) -> String {
+fn tell_of(
+    Written { answers, tables }: Written,
+    position: &Searchable,
+    path: &Path,
+    folder: &Path,
+) -> String {
     let told = format!("Wrote the proof to {} (answers: {})", path.display(), HumanCount(answers));
     if tables == 0 {
         return told;
     }
-    let names = lowest_tables(position, tables).join(", ");
+    let names = lowest_tables(folder, position, tables).join(", ");
     format!("{told}\nIt rests on the tables {names}; add --no-tables for one that stands alone")
 }
 

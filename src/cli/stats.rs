@@ -16,9 +16,12 @@ const LONGEST_BAR: f64 = 40.0;
 pub struct Args {
     /// A game such as 5x5r2, an ending such as km1:KQvKR, or all endings of up to n men: km2:4
     game: String,
-    /// Count only the calm positions, which takes no time
+    /// Count only the calm positions, which takes no time with tables of them
     #[arg(long)]
     calm: bool,
+    /// Count only the open starts, which takes no time with tables of them
+    #[arg(long, conflicts_with_all = ["calm", "reachable"])]
+    open: bool,
     /// Count only what play can reach from the start, for both sides to move
     #[arg(long, conflicts_with = "calm")]
     reachable: bool,
@@ -29,10 +32,11 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let (game, tablebase) = (Game::read(&self.game)?, context.tablebase()?);
-        let stats = self.threads.run(|| match (self.calm, self.reachable) {
-            (true, _) => Stats::stored(&tablebase, &game),
-            (_, true) => Stats::reachable(&tablebase, &game, &Meter::new()),
-            _ => Stats::legal(&tablebase, &game, &Meter::new()),
+        let stats = self.threads.run(|| match self {
+            Self { open: true, .. } => Stats::open(&tablebase, &game),
+            Self { reachable: true, .. } => Stats::reachable(&tablebase, &game, &Meter::new()),
+            Self { calm: true, .. } => Stats::kept(&tablebase, &game, Scope::Calm, &Meter::new()),
+            _ => Stats::kept(&tablebase, &game, Scope::Legal, &Meter::new()),
         })?;
         context.print(&stats, || render(&stats))?;
         Ok(Exit::Done)
@@ -43,6 +47,7 @@ fn render(stats: &Stats) -> String {
     let scope = match stats.scope {
         Scope::Legal => "every legal position",
         Scope::Calm => "the calm positions",
+        Scope::Open => "the open starts, with mirror images counted once",
         Scope::Reachable => "the unfinished positions that play can reach",
     };
     let title = format!("{}: {scope}, by value for the side to move", stats.game);

@@ -110,14 +110,16 @@ impl Args {
     fn chosen(&self, folder: &Path, progress: &dyn Progress) -> Result<(Vec<Needs>, Vec<TableId>)> {
         if self.games.is_empty() {
             let held = tables_in(folder, progress)?;
-            let needs = |top: TableId| (top.game(), TableId::with_all_below([top]));
+            let kind = |top: TableId| if top.holds_open_starts() { ", open starts" } else { "" };
+            let needs = |top: TableId| (top.game() + kind(top), TableId::with_all_below([top]));
             return Ok((topmost(&held).into_iter().map(needs).collect(), held));
         }
         let games = self.games.iter().map(|name| Game::read(name)).collect::<Result<Vec<_>>>()?;
-        let needs = |game: &Game| (game.to_string(), TableId::with_all_below(game.tables()));
+        let needs =
+            |game: &Game| (game.to_string(), TableId::with_all_below(game.tables_in(folder)));
         Ok((
             games.iter().map(needs).collect(),
-            TableId::with_all_below(games.iter().flat_map(Game::tables)),
+            TableId::with_all_below(games.iter().flat_map(|game| game.tables_in(folder))),
         ))
     }
 }
@@ -161,7 +163,9 @@ fn render(games: &[Needs], files: &HashMap<TableId, TableFile>, folder: &Path) -
             "\nIn an older coding, which is slow to probe: {old}. `tables --recode` rewrites them."
         ),
     };
-    columns(&lines, &[0, 3]) + &advice
+    columns(&lines, &[0, 3])
+        + "\nOnly the headers were read. `verify --checksums` checks the rest."
+        + &advice
 }
 
 fn state_of(files: &[&TableFile]) -> String {
@@ -175,5 +179,5 @@ fn state_of(files: &[&TableFile]) -> String {
         .into_iter()
         .flatten()
         .reduce(|first, second| first + "; " + &second)
-        .unwrap_or("whole".into())
+        .unwrap_or("present".into())
 }

@@ -4,14 +4,17 @@ use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use super::budget::MIB;
 use super::checkpoint::{resuming, saved_method};
 use super::cluster::{Alone, Cluster, from_leader, gather};
-use super::job::{Effort, Job, Method};
+use super::job::{Effort, Job};
+use super::kinds::in_best_kind;
 use super::machine;
+use super::method::Method;
 use super::plan::{Estimate, Means, Plan, PlannedTable};
 use super::solvable::Target;
 use super::workspace::{Workspace, is_listed, scratch_path};
-use crate::base::{CpuPath, Error, Progress, Result, names_in, pool_of, useful_threads};
+use crate::base::{CpuPath, Error, Progress, Result, Silent, names_in, pool_of, useful_threads};
 use crate::store::{Access, Table, table_path};
 
 /// How long a network file system may take to show a new file on another machine.
@@ -101,12 +104,30 @@ pub fn build_together<T: Target>(
     let means = Means { threads: useful_threads(means.threads), ..means };
     // All ranks must choose one method, so they choose for the rank with the least memory.
     let least = gather(cluster, &means.memory)?.into_iter().min().unwrap_or(means.memory);
-    let plan = Plan::new(folder, wanted, Means { memory: least, ..means })?;
+    let shared = Means { memory: least, ..means };
+    // The kind depends on what the folder holds, which may not look the same from every machine.
+    let chosen = if cluster.rank() == 0 { in_best_kind(folder, wanted, shared) } else { vec![] };
+    let chosen: Vec<_> = chosen.into_iter().map(|table| table.tier().table_name()).collect();
+    let chosen = from_leader(cluster, &chosen)?;
+    let is_chosen = |table: &T| chosen.contains(&table.tier().table_name());
+    let wanted = wanted.iter().map(|&table| table.other_kind().filter(is_chosen).unwrap_or(table));
+    let mut plan = Plan::new(folder, &wanted.collect::<Vec<_>>(), shared)?;
     let names: Vec<_> = plan.tables.iter().map(|one| one.table.tier().table_name()).collect();
     if gather(cluster, &names)?.iter().any(|other| *other != names) {
         return Err(Error::input(
             "the ranks were given different games; give them all one command",
         ));
+    }
+    let is_damaged = |(planned, name): (&PlannedTable<T>, &String)| {
+        let checked =
+            (cluster.rank() == 0 && planned.built).then(|| open_whole(folder, name, progress));
+        matches!(checked, Some(Err(Error::Damaged { .. })))
+    };
+    let damaged: Vec<_> = plan.tables.iter().zip(&names).map(is_damaged).collect();
+    // A check that was stopped has found nothing, and must not pass for one that found no damage.
+    let damaged = from_leader(cluster, &(!progress.interrupted()).then_some(damaged))?;
+    for (planned, is_damaged) in plan.tables.iter_mut().zip(damaged.ok_or(Error::Interrupted)?) {
+        planned.built &= !is_damaged;
     }
     plan.check(folder)?;
     fs::create_dir_all(folder).map_err(Error::io(folder))?;
@@ -117,6 +138,12 @@ pub fn build_together<T: Target>(
     progress.begin("Building", Some(plan.pending().map(units).sum()));
     let builder = Builder { folder, options, means, least_memory: least, cpu, progress, cluster };
     plan.tables.iter().map(|planned| builder.provide(planned)).collect()
+}
+
+/// Whether a table is there. Every byte of it must pass its checksum.
+fn open_whole(folder: &Path, name: &str, progress: &dyn Progress) -> Result<bool> {
+    let table = Table::open(&table_path(folder, name), name, Access::Read)?;
+    table.map_or(Ok(false), |table| table.check_bytes(progress).map(|()| true))
 }
 
 fn units<T>(planned: &PlannedTable<T>) -> u64 {
@@ -192,28 +219,34 @@ impl Builder<'_> {
         if !is_listed(&path) {
             return Ok(false);
         }
-        match Table::open(&path, name, Access::Read) {
+        match open_whole(self.folder, name, &Silent) {
             Err(Error::Damaged { path, cause }) if path.is_file() => {
                 let path = path.display();
                 self.progress.notice(&format!("{path} is damaged: {cause}. Building it again."));
                 Ok(false)
             }
-            opened => Ok(opened?.is_some()),
+            opened => opened,
         }
     }
 
-    /// The planned method, unless the choice is free and a checkpoint has another that fits.
+    /// The planned method, unless the choice is free and a checkpoint has another.
     fn choose<T>(&self, planned: &PlannedTable<T>, name: &str) -> Result<Estimate> {
-        let mut method = planned.chosen.method;
-        if self.cluster.rank() == 0 && self.means.method.is_none() {
-            let saved = saved_method(&scratch_path(self.folder, name))?;
-            let fits = |one: &&Estimate| one.least_memory <= self.least_memory as f64;
-            let resumable =
-                planned.estimates.iter().filter(fits).find(|one| Some(one.method) == saved);
-            method = resumable.map_or(method, |one| one.method);
+        let is_free = self.cluster.rank() == 0 && self.means.method.is_none();
+        let saved = if is_free { saved_method(&scratch_path(self.folder, name))? } else { None };
+        let saved = from_leader(self.cluster, &saved)?;
+        let Some(&resumed) = planned.estimates.iter().find(|one| Some(one.method) == saved) else {
+            return Ok(planned.chosen);
+        };
+        if resumed.least_memory > self.least_memory as f64 {
+            return Err(Error::Resources(format!(
+                "{name} has a checkpoint by {}, which needs `--memory {}M` or more; give that, or \
+                 `--method {}` to drop the checkpoint and start the table anew",
+                resumed.method.name(),
+                (resumed.least_memory / MIB).ceil(),
+                planned.chosen.method.name()
+            )));
         }
-        let method = from_leader(self.cluster, &method)?;
-        Ok(*planned.estimates.iter().find(|one| one.method == method).unwrap_or(&planned.chosen))
+        Ok(resumed)
     }
 
     fn solve<T: Target>(&self, planned: &PlannedTable<T>, estimate: Estimate) -> Result<Effort> {

@@ -15,7 +15,8 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::cluster::{Cluster, from_leader, gather};
 use super::exchange::Exchange;
-use super::job::{Job, Method};
+use super::job::Job;
+use super::method::Method;
 use super::shard::{Shard, ShardState, Step, Tag};
 use super::workspace::is_listed;
 use crate::base::{Error, Result, lock, names_in, sync_and_close};

@@ -7,26 +7,8 @@ use bincode::{Decode, Encode};
 use rayon::ThreadPool;
 
 use super::budget::Budget;
+use super::method::Method;
 use crate::base::{CpuPath, Error, MAX_DISTANCE, Progress, Result};
-
-/// A way to solve a tier. The files are the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
-pub enum Method {
-    /// A counter of open moves for each position. It serves every game.
-    Counters,
-    /// Many positions at a time, as the bits of a vector.
-    Lanes,
-}
-
-impl Method {
-    /// The name that `--method` takes.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Counters => "counters",
-            Self::Lanes => "lanes",
-        }
-    }
-}
 
 /// One tier to solve, and the means to do it with.
 pub struct Job<'a> {

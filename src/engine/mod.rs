@@ -2,7 +2,8 @@
 //!
 //! A tier is cut into shards, which go through numbered steps and tell each other what they find in
 //! batches. The files of this folder plan the work, share out memory, carry the batches, spill,
-//! save and write. What a step does is up to a method: [`counters`] or [`lanes`].
+//! save and write. What a step does is up to a [`Method`]. Those that serve several games are
+//! here, and one that is a single game's own is in that game's folder, built from [`parts`].
 
 mod budget;
 mod build;
@@ -11,9 +12,13 @@ mod checkpoint;
 mod cluster;
 pub mod counters;
 mod exchange;
+mod gaps;
 mod job;
+mod kinds;
 pub mod lanes;
+mod lower;
 mod machine;
+mod method;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod parked;
@@ -22,7 +27,9 @@ mod records;
 mod run;
 mod shard;
 mod solvable;
+mod solver;
 mod spill;
+mod squeezed;
 mod workspace;
 mod writer;
 
@@ -30,9 +37,28 @@ mod writer;
 pub use self::mpi::Mpi;
 pub use build::{Built, Options, build, build_together};
 pub use cluster::{Alone, Cluster};
-pub use job::{Effort, Method};
+pub use job::Effort;
+pub use kinds::in_best_kind;
 pub use machine::{cap_or, default_memory, held_memory};
+pub use method::Method;
 pub use plan::{Estimate, Means, Plan, PlannedTable};
 pub use solvable::{AnyTier, Solvable, Target, with_all_below};
+pub use solver::Solver;
 pub use workspace::hold_locks;
 pub(crate) use workspace::{Workspace, scratch_path};
+
+/// What a method outside this folder is built from.
+pub(crate) mod parts {
+    pub use super::budget::{Budget, MIB, Needs};
+    pub use super::cluster::gather;
+    pub use super::exchange::Port;
+    pub use super::gaps::{GapList, numbers};
+    pub use super::job::Job;
+    pub use super::lower::{Lookup, LowerTables, open_below, unpack};
+    pub use super::machine::return_free_memory;
+    pub use super::parked::{Parked, Spillable};
+    pub use super::records::{RecordStore, Records};
+    pub use super::run::Run;
+    pub use super::shard::{Saver, ShardState, Step, Tag};
+    pub use super::writer::{Layout, write_table};
+}

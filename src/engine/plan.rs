@@ -5,8 +5,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::budget::{MIB, Needs};
-use super::job::Method;
 use super::machine;
+use super::method::Method;
 use super::solvable::{Target, with_all_below};
 use super::workspace::{is_listed, scratch_path};
 use crate::base::{Bytes, Error, Result, names_in};
@@ -53,7 +53,7 @@ pub struct Estimate {
 pub struct PlannedTable<T> {
     /// The table.
     pub table: T,
-    /// Its exact counts.
+    /// Its counts.
     pub size: TierSize,
     /// Whether it is in the folder already.
     pub built: bool,
@@ -130,6 +130,11 @@ impl<T: Target> Plan<T> {
     /// The highest figure of any pending table.
     pub fn peak(&self, figure: impl Fn(&PlannedTable<T>) -> f64) -> f64 {
         self.pending().map(figure).fold(0.0, f64::max)
+    }
+
+    /// The time on one rank under the cap, as far as it tells plans apart.
+    pub(super) fn seconds(&self) -> f64 {
+        self.total(|one| one.chosen.needs.seconds_within(self.means.memory, self.means.threads))
     }
 
     /// The least `--memory` that works, in whole MiB.

@@ -2,42 +2,25 @@
 
 use std::fmt::Debug;
 use std::hash::Hash;
-use std::sync::Arc;
 
 use super::budget::Needs;
 use super::cluster::Cluster;
-use super::counters::{self, AnyKernel, Costs, GenericKernel};
-use super::job::{Effort, Job, Method};
-use super::lanes::{self, LaneGame};
-use crate::base::{CpuPath, Result};
+use super::counters::{ByCounters, Unmoves};
+use super::job::{Effort, Job};
+use super::method::Method;
+use super::solver::Solver;
+use crate::base::Result;
 use crate::game::{Tier, TierSize};
-use crate::store::Access;
-use crate::tablebase::OpenTable;
 
 /// A tier that the engine can build. `impl Solvable for MyTier {}` is enough.
 pub trait Solvable: Tier {
     /// Gives the positions of the tier that have a move to a given one. With these un-moves, the
     /// generic kernel needs no list of moves in memory. Mirror images must then share one slot.
-    const UNMOVES: Option<counters::Unmoves<Self>> = None;
+    const UNMOVES: Option<Unmoves<Self>> = None;
 
-    /// The kernel for the counters. `below` has the index of each of [`Tier::below`], in order.
-    fn kernel(&self, below: Vec<Arc<Self::Index>>, _cpu: CpuPath) -> Result<AnyKernel> {
-        Ok(AnyKernel::new(GenericKernel::new(*self, below, Self::UNMOVES)?))
-    }
-
-    /// What that kernel takes, for a plan.
-    fn counter_costs(&self) -> Costs {
-        GenericKernel::costs(*self, Self::UNMOVES.is_some())
-    }
-
-    /// The tier as the lanes see it, if they serve this game.
-    fn lanes(&self, _cpu: CpuPath) -> Option<Box<dyn LaneGame>> {
-        None
-    }
-
-    /// What the lanes take, for a plan, if they serve this tier.
-    fn lane_costs(&self) -> Option<lanes::Costs> {
-        None
+    /// The methods that serve the tier.
+    fn solvers(&self) -> Vec<Box<dyn Solver>> {
+        vec![ByCounters::by_rules(*self, Self::UNMOVES)]
     }
 }
 
@@ -48,6 +31,9 @@ pub trait Target: Copy + Eq + Hash + Debug + Send + Sync {
 
     /// The tables that it rests on, as [`Tier::below`] lists them.
     fn rests_on(self) -> Vec<Self>;
+
+    /// See [`Tier::in_other_kind`].
+    fn other_kind(self) -> Option<Self>;
 
     /// Whether a position of it can be searched, where its table is too big.
     fn can_be_searched(self) -> bool {
@@ -62,6 +48,10 @@ impl<T: Solvable> Target for T {
 
     fn rests_on(self) -> Vec<Self> {
         self.below()
+    }
+
+    fn other_kind(self) -> Option<Self> {
+        self.in_other_kind()
     }
 }
 
@@ -98,22 +88,13 @@ impl<T: Solvable> AnyTier for T {
     }
 
     fn needs(&self, size: &TierSize, below: &[&TierSize], ranks: usize) -> Vec<(Method, Needs)> {
-        let counters =
-            (Method::Counters, counters::needs(self.counter_costs(), size, below, ranks));
-        let lanes = |costs| (Method::Lanes, lanes::needs(costs, size.planes, ranks));
-        std::iter::once(counters).chain(self.lane_costs().map(lanes)).collect()
+        let needs = |one: Box<dyn Solver>| Some((one.method(), one.needs(size, below, ranks)?));
+        self.solvers().into_iter().filter_map(needs).collect()
     }
 
     fn solve(&self, job: &Job, cluster: &dyn Cluster) -> Result<Effort> {
-        if let Some(game) = self.lanes(job.cpu).filter(|_| job.method == Method::Lanes) {
-            return lanes::solve(job, cluster, &*game);
-        }
-        let open = |lower| OpenTable::open(job.folder, lower, Access::Read);
-        let opened = self.below().into_iter().map(open).collect::<Result<Vec<_>>>()?;
-        let (indexes, tables): (_, Vec<_>) =
-            opened.into_iter().map(|one| (one.index, one.table)).unzip();
-        let kernel = job.pool.install(|| self.kernel(indexes, job.cpu))?;
-        counters::solve(job, cluster, &kernel, &tables)
+        let solver = self.solvers().into_iter().find(|one| one.method() == job.method);
+        solver.expect("a plan picks among the tier's methods").solve(job, cluster)
     }
 }
 

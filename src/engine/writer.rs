@@ -7,7 +7,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use bincode::{Decode, Encode};
 
@@ -35,30 +35,50 @@ struct Packed {
     interrupted: bool,
 }
 
-/// Writes a table whose shards have these slots. If it is interrupted, it saves the run at `step`.
+/// Where a table's values lie.
+#[derive(Default)]
+pub struct Layout {
+    /// The slots of each shard. One that has none is left out of the file.
+    pub slots: Vec<Range<u64>>,
+    /// See [`Header::directory`].
+    pub directory: Arc<[u8]>,
+}
+
+impl From<Vec<Range<u64>>> for Layout {
+    fn from(slots: Vec<Range<u64>>) -> Self {
+        Self { slots, ..Self::default() }
+    }
+}
+
+/// Writes a table. If it is interrupted, it saves the run at `step`.
 /// `share` is the part of the tier's time that this takes.
 pub fn write_table<S: ShardState>(
     run: &Run<S>,
     cluster: &dyn Cluster,
     (step, share): (Step, f64),
-    slots: &[Range<u64>],
+    Layout { slots, directory }: Layout,
     fill: &Fill<S>,
 ) -> Result<()> {
     run.job.progress.detail(&format!("{}, compressing", run.job.name));
-    let writer = Writer { run, slots, fill, kept: Mutex::default() };
+    let writer = Writer { run, slots: &slots, fill, kept: Mutex::default() };
     let all = gather(cluster, &writer.pack_all(cluster, share)?)?;
     if all.iter().any(|packed| packed.interrupted) {
         run.save(cluster, step)?;
         return Err(Error::Interrupted);
     }
-    let (mut summary, mut records) = (Summary::default(), Vec::new());
+    let mut summary = Summary { digest: 0, planes: vec![Vec::new(); run.job.planes] };
+    let mut records = Vec::new();
     for packed in all {
         summary.merge(&packed.summary);
         records.extend(packed.records);
     }
     records.sort_by_key(|&(shard, _)| shard);
-    let shards = records.into_iter().map(|(_, record)| record).collect();
-    writer.write(cluster, &Header { name: run.job.name.clone(), summary, shards })
+    let (numbers, shards): (Vec<_>, _) = records.into_iter().unzip();
+    writer.write(
+        cluster,
+        &Header { name: run.job.name.clone(), summary, shards, directory },
+        &numbers,
+    )
 }
 
 struct Writer<'a, S> {
@@ -79,6 +99,11 @@ struct Buffers {
 impl<S: ShardState> Writer<'_, S> {
     fn buffers(&self) -> Buffers {
         Buffers { packer: Packer::new(self.run.job.cpu), codes: Vec::new(), weights: Vec::new() }
+    }
+
+    fn own_shards(&self) -> impl Iterator<Item = usize> + Send {
+        let slots = self.slots;
+        self.run.exchange.own_shards(slots.len()).filter(|&shard| !slots[shard].is_empty())
     }
 
     fn pack(&self, shard: usize, buffers: &mut Buffers) -> Result<(PackedShard, Summary)> {
@@ -105,7 +130,7 @@ impl<S: ShardState> Writer<'_, S> {
 
     fn pack_all(&self, cluster: &dyn Cluster, share: f64) -> Result<Packed> {
         let Run { job, exchange, .. } = self.run;
-        let waiting = Mutex::new(exchange.own_shards(self.slots.len()));
+        let waiting = Mutex::new(self.own_shards());
         let done = Mutex::new(Packed::default());
         let work = |_, _: &Port| {
             let mut buffers = self.buffers();
@@ -130,7 +155,8 @@ impl<S: ShardState> Writer<'_, S> {
         Ok(Packed { interrupted, ..std::mem::take(&mut *lock(&done)) })
     }
 
-    fn write(&self, cluster: &dyn Cluster, header: &Header) -> Result<()> {
+    /// `numbers` has the number of each shard of the header.
+    fn write(&self, cluster: &dyn Cluster, header: &Header, numbers: &[u32]) -> Result<()> {
         let Run { job, exchange, .. } = self.run;
         let (path, header_bytes) = (table_path(job.folder, &job.name), header.to_bytes());
         let mut offsets = vec![header_bytes.len() as u64];
@@ -140,11 +166,12 @@ impl<S: ShardState> Writer<'_, S> {
         let file =
             (exchange.rank == 0).then(|| AtomicFile::create(&path, job.scratch)).transpose()?;
         let put = |shard: usize, bytes: &[u8]| {
-            assert_eq!(bytes.len(), header.shards[shard].bytes as usize, "packing is repeatable");
-            file.iter().try_for_each(|file| file.write_at(bytes, offsets[shard]))
+            let at = numbers.partition_point(|&number| number < shard as u32);
+            assert_eq!(bytes.len(), header.shards[at].bytes as usize, "packing is repeatable");
+            file.iter().try_for_each(|file| file.write_at(bytes, offsets[at]))
         };
 
-        let waiting = Mutex::new(exchange.own_shards(self.slots.len()));
+        let waiting = Mutex::new(self.own_shards());
         let work = |_, port: &Port| {
             let mut buffers = self.buffers();
             while !exchange.has_failed() {

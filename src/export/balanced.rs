@@ -48,9 +48,13 @@ pub fn sample(
     progress.begin("choosing positions", Some(parts.len() as u64));
     let mut by_table = Vec::new();
     for (nth, part) in parts.iter().enumerate() {
-        let mut candidates = with_tier!(part.table, tier => {
+        let held = part.table.held_in(tablebase.folder()).unwrap_or(part.table);
+        let mut candidates = with_tier!(held, tier => {
             stored_candidates(&*tablebase.table(tier)?, share, &mut random)
         })?;
+        if held.holds_open_starts() {
+            add_mid_turns(prober, &mut candidates, &mut random)?;
+        }
         if part.swaps_colours {
             candidates.iter_mut().for_each(|it| *it = either_colour(population, *it, &mut random));
         }
@@ -151,6 +155,31 @@ fn stored_candidates<T: Tier<Position: Into<Position>>>(
         indices.into_iter().map(move |index| Slot { plane, index })
     });
     Ok(slots.filter_map(|slot| open.index.position(slot)).map(Into::into).collect())
+}
+
+/// Adds, to starts of turns, the positions that best quiet moves lead to within the turn. A table of
+/// open starts has none of those, and few random ones take long.
+fn add_mid_turns(
+    prober: &mut Prober,
+    positions: &mut Vec<Position>,
+    random: &mut Rng,
+) -> Result<()> {
+    let mut next = 0;
+    while let Some(position) = positions.get(next).copied() {
+        next += 1;
+        if position.turn().0 > 1 {
+            let value = prober.probe(&position)?;
+            let mut moves = position.moves();
+            random.shuffle(&mut moves);
+            for played in moves.into_iter().filter(|played| !played.is_capture()) {
+                if prober.probe(&played.after())?.before_move(false) == value {
+                    positions.push(played.after());
+                    break;
+                }
+            }
+        }
+    }
+    Ok(())
 }
 
 struct Candidate {

@@ -8,6 +8,7 @@ pub(crate) mod balanced;
 mod filter;
 mod rare;
 mod sampler;
+mod searched;
 
 use std::ops::Range;
 
@@ -17,7 +18,7 @@ use crate::catalog::population::{Population, Shuffle};
 use crate::catalog::{Game, Move, Position, Tablebase};
 use crate::tablebase::Prober;
 pub use filter::{Filter, is_zugzwang};
-use rare::Stored;
+use rare::Rare;
 pub use sampler::Sampler;
 
 const NUMBERS_A_BATCH: u128 = 1024;
@@ -41,14 +42,6 @@ pub struct RatedPosition {
     pub value: Value,
     /// If moves were asked for, those that keep its win, draw or loss, the best first.
     pub best: Vec<Move>,
-}
-
-/// What an export came to.
-pub struct Listed {
-    /// How many positions were handed over.
-    pub count: u64,
-    /// Whether a sample of rare positions passed over those that are not calm.
-    pub only_calm: bool,
 }
 
 /// How a sample is drawn. No position comes twice.
@@ -77,13 +70,13 @@ pub struct Export {
 }
 
 impl Export {
-    /// Hands `take` the positions, a batch at a time.
+    /// Hands `take` the positions, a batch at a time, and gives their number.
     pub fn run(
         &self,
         tablebase: &Tablebase,
         progress: &dyn Progress,
         mut take: impl FnMut(&[RatedPosition]) -> Result<()>,
-    ) -> Result<Listed> {
+    ) -> Result<u64> {
         self.filter.expect_possible()?;
         if self.filter.drops_draws() {
             progress
@@ -93,24 +86,17 @@ impl Export {
         let mut population =
             Population::new(tablebase, &self.game, tables, self.reachable, progress)?;
         if self.sample.is_some() && self.filter.calm && self.game.stores_only_calm() {
-            population.keep_stored(tablebase)?;
+            population.keep_calm(tablebase)?;
         }
-        let mut walk = Walk {
-            export: self,
-            tablebase,
-            progress,
-            take: &mut take,
-            count: 0,
-            only_calm: false,
-            first: vec![],
-        };
+        let mut walk =
+            Walk { export: self, tablebase, progress, take: &mut take, count: 0, first: vec![] };
         match self.sample {
             None => walk.all(&population),
             Some(Sample { size: 0, .. }) => Ok(()),
             Some(sample) if sample.balanced => walk.balanced(&population, sample),
             Some(sample) => walk.even(&population, sample),
         }?;
-        Ok(Listed { count: walk.count, only_calm: walk.only_calm })
+        Ok(walk.count)
     }
 
     fn look_up(&self, prober: &mut Prober, position: Position) -> Result<Option<RatedPosition>> {
@@ -129,7 +115,6 @@ struct Walk<'a> {
     progress: &'a dyn Progress,
     take: &'a mut dyn FnMut(&[RatedPosition]) -> Result<()>,
     count: u64,
-    only_calm: bool,
     /// The first [`FEW`] positions that were handed over.
     first: Vec<Position>,
 }
@@ -147,24 +132,15 @@ impl Walk<'_> {
         self.begin(size);
         self.through(0..trial, &shuffled)?;
         let is_slow = self.count < size.min(FEW as u64);
-        if !(is_slow && Stored::are_rare(self.tablebase, population, filter)?) {
+        let among = (&self.export.game, population);
+        let find = || Rare::find(self.tablebase, among, filter, size, self.progress);
+        let Some(rare) = is_slow.then(find).transpose()?.flatten() else {
             return self.through(trial..numbers, &shuffled);
-        }
-
-        self.only_calm = self.export.game.stores_only_calm() && !filter.calm;
-        if self.only_calm {
-            self.progress.notice(
-                "note: such positions are rare, so the sample goes on with the calm ones alone, \
-                 which the tables list; leave out --sample to walk through all",
-            );
-        }
-        let stored = Stored::find(self.tablebase, population, filter, self.progress)?;
-        let (shuffle, listed) = (Shuffle::new(stored.numbers(), seed), self.first.clone());
+        };
+        let (shuffle, listed) = (Shuffle::new(rare.numbers(), seed), self.first.clone());
         let is_fresh = |it: &Position| population.admits(it) && !listed.contains(it);
         self.begin(size - self.count);
-        self.through(0..stored.numbers(), &|place| {
-            stored.position(shuffle.at(place)).filter(is_fresh)
-        })
+        self.through(0..rare.numbers(), &|place| rare.position(shuffle.at(place)).filter(is_fresh))
     }
 
     fn balanced(

@@ -10,6 +10,6 @@ mod typed_move;
 mod wrong_side;
 
 pub use rules::{Rules, Side, perft};
-pub use tier::{Index, Numbering, Slot, Tier, TierSize};
+pub use tier::{Index, Numbering, Slot, Tier, TierSize, image, symmetries};
 pub use typed_move::bare_move;
 pub use wrong_side::{missing_side, wrong_side};

@@ -84,6 +84,11 @@ pub trait Rules: Copy + Eq + Hash + Debug + Display + Send + Sync + 'static {
     /// The table of an unfinished position, unless it is beyond all tables.
     fn table(&self) -> Option<Self::Tier>;
 
+    /// Its table in [the other kind](Tier::in_other_kind), in a game that has two.
+    fn other_table(&self) -> Option<Self::Tier> {
+        None
+    }
+
     /// Whether one of [`Rules::moves`] captures.
     fn captures(&self, _chosen: Self::Move) -> bool {
         false
@@ -131,6 +136,14 @@ pub trait Rules: Copy + Eq + Hash + Debug + Display + Send + Sync + 'static {
             (None, Some(tier)) => stored(tier, self).map(Code::value),
             (None, None) => Err(Error::input(format!("no table holds `{self}`"))),
         }
+    }
+
+    /// The same from the tables of [the other kind](Tier::in_other_kind).
+    fn value_by_other_kind(
+        &self,
+        stored: &mut impl FnMut(Self::Tier, &Self) -> Result<Code>,
+    ) -> Result<Value> {
+        self.value(stored)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 use std::hash::Hash;
+use std::sync::Arc;
 
 use super::Rules;
 use crate::base::Result;
@@ -40,6 +41,23 @@ pub trait Tier: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     /// Prepares the perfect hash, or refuses if the tier is past its limits.
     fn index(&self) -> Result<Self::Index>;
 
+    /// The same, given the directory in the table's header. `None` means that this is not one.
+    fn index_from(&self, _directory: &Arc<[u8]>) -> Result<Option<Self::Index>> {
+        self.index().map(Some)
+    }
+
+    /// The same positions in the game's other kind of table, if it has two. A table rests only on
+    /// those of its own kind. [`Rules::table`] gives the usual kind.
+    fn in_other_kind(&self) -> Option<Self> {
+        None
+    }
+
+    /// Whether the table holds only the starts of turns that are not won within the turn. No
+    /// formula counts those, so [`Tier::size`] gives an estimate of the slots.
+    fn holds_open_starts(&self) -> bool {
+        false
+    }
+
     /// Whether it and all below it are within the limits of the index, on a machine large enough.
     fn is_buildable(&self) -> bool {
         true
@@ -71,11 +89,28 @@ pub trait Index: Send + Sync + 'static {
     /// The number of slots in each plane.
     fn slots(&self) -> u64;
 
-    /// The slot of a position that this tier stores.
+    /// The slot of a position that this tier stores. With a false directory, it may be past the end.
     fn slot(&self, position: &Self::Position) -> Slot;
 
     /// A position that the slot stands for, or `None` if the slot is unused.
     fn position(&self, slot: Slot) -> Option<Self::Position>;
+}
+
+/// The `nth` symmetric image of a slot's position. Each stored position is given just once, so an
+/// image that repeats an earlier one, or has a slot of its own, is left out.
+pub fn image<I: Index<Position: Rules>>(index: &I, slot: Slot, nth: usize) -> Option<I::Position> {
+    let position = index.position(slot)?;
+    let images = position.images();
+    let is_here = |image: &I::Position| *image == position || index.slot(image) == slot;
+    Some(images[nth]).filter(|image| !images[..nth].contains(image) && is_here(image))
+}
+
+/// How many images each position has, as the first used one of these slots shows.
+pub fn symmetries(
+    index: &impl Index<Position: Rules>,
+    mut slots: impl Iterator<Item = Slot>,
+) -> usize {
+    slots.find_map(|slot| index.position(slot)).map_or(0, |it| it.images().len())
 }
 
 /// Every legal position of a tier, stored or not, once each and with no symmetry removed.

@@ -17,8 +17,9 @@ use crate::verify::{self, Findings};
 /// The positions of a family.
 pub type PositionOf<F> = <<F as Family>::Tier as Tier>::Position;
 
-/// Counts every legal position of a tier. The examples are numbers of [`Tier::numbering`].
-pub type Census<T> = fn(&Shelf, T, &dyn Progress) -> Result<Summary>;
+/// Counts every legal position of a tier, or with `true` the calm ones, by the kind of table that
+/// it is given. The examples are numbers of [`Tier::numbering`].
+pub type Census<T> = fn(&Shelf, T, bool, &dyn Progress) -> Result<Summary>;
 
 /// A family of games. Its values are the games, and they read and print as what `build` takes.
 ///
@@ -111,6 +112,16 @@ pub trait Family: Copy + Eq + Hash + Debug + Display + FromStr<Err = Error> {
     /// Whether a position has an entry, so that a probe needs no search.
     fn is_calm(_position: &PositionOf<Self>) -> bool {
         true
+    }
+
+    /// The positions that have a move to this one. Needed only where tables leave some out.
+    fn parents(_position: &PositionOf<Self>) -> Vec<PositionOf<Self>> {
+        Vec::new()
+    }
+
+    /// Likewise, the positions with no men that play from a tier may end in, with White to move.
+    fn bare_boards(_tier: Self::Tier) -> Vec<PositionOf<Self>> {
+        Vec::new()
     }
 
     /// Prepares to find what play can reach from the start, or refuses at once.

@@ -1,4 +1,5 @@
-//! A tier's counts of legal positions, kept beside its table as `NAME.counts`.
+//! A tier's counts of legal positions, kept beside its table as `NAME.counts`. Those of calm
+//! positions, which a table of open starts does not count, are kept as `NAME.calm.counts`.
 //!
 //! The file is a checksum of 8 bytes, then the record of a [`Summary`] whose examples are numbers
 //! of legal positions. The checksum is seeded by the names and digests of all tables that the
@@ -14,8 +15,8 @@ const VERSION: u32 = 1;
 /// Room for every code in each of three planes.
 const MOST_BYTES: u64 = 1 << 22;
 
-fn file_name(tier: TableId) -> String {
-    format!("{}.counts", tier.name())
+fn file_name(tier: TableId, only_calm: bool) -> String {
+    format!("{}{}.counts", tier.name(), if only_calm { ".calm" } else { "" })
 }
 
 fn seed(tablebase: &Tablebase, tier: TableId) -> Result<u64> {
@@ -28,11 +29,21 @@ fn seed(tablebase: &Tablebase, tier: TableId) -> Result<u64> {
 }
 
 /// The counts, if sound ones have been kept for exactly these tables.
-pub fn read(tablebase: &Tablebase, tier: TableId) -> Result<Option<Summary>> {
-    Ok(read_record(tablebase.folder(), &file_name(tier), seed(tablebase, tier)?, MOST_BYTES))
+pub fn read(tablebase: &Tablebase, tier: TableId, only_calm: bool) -> Result<Option<Summary>> {
+    Ok(read_record(
+        tablebase.folder(),
+        &file_name(tier, only_calm),
+        seed(tablebase, tier)?,
+        MOST_BYTES,
+    ))
 }
 
 /// Keeps the counts.
-pub fn write(tablebase: &Tablebase, tier: TableId, counts: &Summary) -> Result<()> {
-    write_record(tablebase.folder(), &file_name(tier), seed(tablebase, tier)?, counts)
+pub fn write(
+    tablebase: &Tablebase,
+    tier: TableId,
+    only_calm: bool,
+    counts: &Summary,
+) -> Result<()> {
+    write_record(tablebase.folder(), &file_name(tier, only_calm), seed(tablebase, tier)?, counts)
 }

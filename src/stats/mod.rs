@@ -1,18 +1,23 @@
 //! Counts of a game's positions by value and distance.
 //!
 //! A table's header counts what the table stores, so most counts cost nothing. Where a family
-//! stores calm positions alone, it counts the rest by probing, once, and the result is kept.
+//! stores only some positions, it counts the rest by probing, once, and the result is kept.
 
 mod cache;
 mod counts;
 
 use serde::Serialize;
 
-use crate::base::{Progress, Result};
+use crate::base::{Error, Progress, Result, Seconds, build_command, grouped};
 use crate::catalog::{Game, Position, TableId, Tablebase, with_tier};
-use crate::game::{Index, Numbering, Rules, Side, Slot, Tier};
+use crate::engine::Target;
+use crate::game::{Index, Numbering, Rules, Side, Slot, Tier, TierSize};
 use crate::store::Summary;
 pub use counts::Counts;
+
+/// The time of a count from open starts for each calm position, alone and with the threatened ones.
+const NANOS_A_CALM: f64 = 150.0;
+const NANOS_A_CALM_WITH_OTHERS: f64 = 500.0;
 
 /// Which positions the counts cover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -22,6 +27,8 @@ pub enum Scope {
     Legal,
     /// The calm positions, where tables store no others.
     Calm,
+    /// The open starts, with a position and its mirror image counted once.
+    Open,
     /// What play can reach from the start, for each side to move.
     Reachable,
 }
@@ -51,12 +58,39 @@ pub struct Stats {
 }
 
 impl Stats {
-    /// The counts in the tables' headers: of calm positions, or of all legal ones in an ending.
+    /// The counts in the tables' headers: of calm positions, of open starts, or of all legal
+    /// positions in an ending.
     pub fn stored(tablebase: &Tablebase, game: &Game) -> Result<Self> {
-        let scope = if game.stores_only_calm() { Scope::Calm } else { Scope::Legal };
+        Self::of_headers(tablebase, game, game.tables_in(tablebase.folder()))
+    }
+
+    /// The counts of the open starts, which tables of that kind have at hand.
+    pub fn open(tablebase: &Tablebase, game: &Game) -> Result<Self> {
+        let tables: Option<Vec<_>> = game.tables().into_iter().map(Target::other_kind).collect();
+        let tables = tables.ok_or_else(|| {
+            Error::input(format!(
+                "{game} has one move a turn, and so no open starts; leave out --open"
+            ))
+        })?;
+        Self::of_headers(tablebase, game, tables).map_err(|error| match error {
+            Error::MissingTable { path, .. } => Error::Resources(format!(
+                "{} is missing; make the tables of open starts with `{} --method turns`",
+                path.display(),
+                build_command(&game.to_string(), tablebase.folder())
+            )),
+            other => other,
+        })
+    }
+
+    fn of_headers(tablebase: &Tablebase, game: &Game, tables: Vec<TableId>) -> Result<Self> {
+        let scope = match tables.iter().any(|table| table.holds_open_starts()) {
+            true => Scope::Open,
+            false if game.stores_only_calm() => Scope::Calm,
+            false => Scope::Legal,
+        };
         let mut stats = Self { game: game.to_string(), scope, tables: vec![], files: vec![] };
         // The largest first, so that a missing one is named with the command that builds them all.
-        for table in game.tables().into_iter().rev() {
+        for table in tables.into_iter().rev() {
             let (planes, file) = with_tier!(table, tier => from_header(tablebase, table, tier))?;
             stats.tables.splice(..0, planes);
             stats.files.insert(0, file);
@@ -68,23 +102,39 @@ impl Stats {
     pub fn at_hand(tablebase: &Tablebase, game: &Game) -> Result<Self> {
         let stored = Self::stored(tablebase, game)?;
         let mut counts = Vec::new();
-        for table in calm_tables(game) {
-            let Some(summary) = cache::read(tablebase, table)? else { return Ok(stored) };
+        for table in partial_tables(tablebase, game) {
+            let Some(summary) = cache::read(tablebase, table, false)? else { return Ok(stored) };
             counts.push((table, summary));
         }
-        Ok(stored.with_legal_counts(&counts))
+        Ok(stored.with_counts(Scope::Legal, &counts))
     }
 
-    /// The counts of all legal positions. Those that have to be made are kept beside the tables.
-    pub fn legal(tablebase: &Tablebase, game: &Game, progress: &dyn Progress) -> Result<Self> {
-        let stored = Self::stored(tablebase, game)?;
+    /// The counts of all legal positions, or of the calm ones. Those that have to be made are kept
+    /// beside the tables.
+    pub fn kept(
+        tablebase: &Tablebase,
+        game: &Game,
+        scope: Scope,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let (stored, only_calm) = (Self::stored(tablebase, game)?, scope == Scope::Calm);
+        if stored.scope == scope {
+            return Ok(stored);
+        }
+        let read = |table| Ok((table, cache::read(tablebase, table, only_calm)?));
+        let kept =
+            partial_tables(tablebase, game).into_iter().map(read).collect::<Result<Vec<_>>>()?;
+        let to_count = kept.iter().filter(|(_, kept)| kept.is_none()).map(|&(table, _)| table);
+        stored.tell_cost(scope, to_count, progress);
         let (mut counts, mut unkept) = (Vec::new(), None);
-        for table in calm_tables(game) {
-            let summary = match cache::read(tablebase, table)? {
+        for (table, kept) in kept {
+            let summary = match kept {
                 Some(kept) => kept,
                 None => {
-                    let Some(made) = table.census(tablebase, progress)? else { return Ok(stored) };
-                    unkept = cache::write(tablebase, table, &made).err().or(unkept);
+                    let Some(made) = table.census(tablebase, only_calm, progress)? else {
+                        return Ok(stored);
+                    };
+                    unkept = cache::write(tablebase, table, only_calm, &made).err().or(unkept);
                     made
                 }
             };
@@ -93,22 +143,45 @@ impl Stats {
         if let Some(error) = unkept {
             progress.notice(&format!("note: the counts could not be kept for next time: {error}"));
         }
-        Ok(stored.with_legal_counts(&counts))
+        Ok(stored.with_counts(scope, &counts))
     }
 
     /// The counts of all legal positions, made anew and not kept, for a reader of the folder.
     pub fn counted(tablebase: &Tablebase, game: &Game, progress: &dyn Progress) -> Result<Self> {
         let (stored, mut counts) = (Self::stored(tablebase, game)?, Vec::new());
-        for table in calm_tables(game) {
-            counts.extend(table.census(tablebase, progress)?.map(|made| (table, made)));
+        for table in partial_tables(tablebase, game) {
+            counts.extend(table.census(tablebase, false, progress)?.map(|made| (table, made)));
         }
-        Ok(stored.with_legal_counts(&counts))
+        Ok(stored.with_counts(Scope::Legal, &counts))
+    }
+
+    /// Tables of open starts are small, so what it takes to count other positions would surprise.
+    fn tell_cost(
+        &self,
+        scope: Scope,
+        tables: impl Iterator<Item = TableId>,
+        progress: &dyn Progress,
+    ) {
+        let calm = |size: TierSize| size.calm.unwrap_or(0) as f64 * size.planes as f64;
+        let calm: f64 = tables.map(|table| calm(table.usual().size())).sum();
+        if self.scope == Scope::Open && calm > 0.0 {
+            let nanos = if scope == Scope::Calm { NANOS_A_CALM } else { NANOS_A_CALM_WITH_OTHERS };
+            let seconds = calm * nanos / 1e9 / rayon::current_num_threads() as f64;
+            let open: u64 = self.tables.iter().map(|counts| counts.positions).sum();
+            progress.notice(&format!(
+                "note: the tables hold {} open starts, which --open counts at once. These counts \
+                 need a probe of each position, which will take roughly {}",
+                grouped(open),
+                Seconds(seconds)
+            ));
+        }
     }
 
     /// The counts of what play can reach from the start.
     pub fn reachable(tablebase: &Tablebase, game: &Game, progress: &dyn Progress) -> Result<Self> {
         let mut reachable = game.reachable()?;
         let stored = Self::stored(tablebase, game)?;
+        stored.tell_cost(Scope::Reachable, game.tables().into_iter(), progress);
         reachable.explore(progress)?;
         let mut tables = Vec::new();
         for (table, sides) in reachable.counts(tablebase, progress)? {
@@ -119,18 +192,19 @@ impl Stats {
         Ok(Self { scope: Scope::Reachable, tables, ..stored })
     }
 
-    fn with_legal_counts(self, counts: &[(TableId, Summary)]) -> Self {
+    fn with_counts(self, scope: Scope, counts: &[(TableId, Summary)]) -> Self {
         if counts.is_empty() {
             return self;
         }
-        let planes = counts.iter().flat_map(|(table, summary)| numbered(*table, summary, None));
-        Self { scope: Scope::Legal, tables: planes.collect(), ..self }
+        let planes =
+            counts.iter().flat_map(|(table, summary)| numbered(table.usual(), summary, None));
+        Self { scope, tables: planes.collect(), ..self }
     }
 }
 
-/// The tables whose headers count the calm positions alone.
-fn calm_tables(game: &Game) -> Vec<TableId> {
-    if game.stores_only_calm() { game.tables() } else { Vec::new() }
+/// The tables whose headers leave some positions out.
+fn partial_tables(tablebase: &Tablebase, game: &Game) -> Vec<TableId> {
+    if game.stores_only_calm() { game.tables_in(tablebase.folder()) } else { Vec::new() }
 }
 
 fn from_header<T: Tier<Position: Into<Position>>>(

@@ -1,12 +1,38 @@
 //! Checking a whole file: every page against its checksum, and all values against the digest.
 
+use super::bytes::u32_at;
+use super::shard::DIRECTORY_ENTRY_BYTES;
 use super::{Block, Summary, Table, Unpacker};
-use crate::base::{Progress, Result, share};
+use crate::base::{Error, Progress, Result, share};
 use crate::game::Slot;
 
 const BLOCKS_A_JOB: usize = 256;
 
 impl Table {
+    /// Holds every byte against its checksum. It unpacks nothing, so it is as quick as the disk.
+    pub fn check_bytes(&self, progress: &dyn Progress) -> Result<()> {
+        progress.detail(&format!("checking {}", self.header().name));
+        let mut buffer = Vec::new();
+        for (shard, next) in self.shards.iter().zip(&self.shards[1..]) {
+            let bytes =
+                self.source.fetch(shard.byte, (next.byte - shard.byte) as usize, &mut buffer)?;
+            let (chunks, coding) = (shard.chunks as usize, shard.coding);
+            let mut begin = chunks * self.planes() * DIRECTORY_ENTRY_BYTES;
+            for (nth, entry) in bytes[..begin].chunks(DIRECTORY_ENTRY_BYTES).enumerate() {
+                let (end, first) =
+                    (u32_at(entry, 0) as usize, Slot { plane: nth / chunks, index: shard.slot });
+                let checksum = |chunk| self.checksums.chunk(coding, first, nth % chunks, chunk);
+                if bytes.get(begin..end).map(checksum) != Some(u32_at(entry, 4)) {
+                    let cause = format!("the shard at slot {} fails its checksums", shard.slot);
+                    return Err(Error::damaged(self.path(), cause));
+                }
+                begin = end;
+            }
+            progress.go_on()?;
+        }
+        Ok(())
+    }
+
     /// Checks the whole file, on the current pool of threads.
     pub fn check(&self, progress: &dyn Progress) -> Result<()> {
         progress.begin(&format!("checking {}", self.path().display()), Some(self.blocks() as u64));

@@ -1,15 +1,16 @@
 //! The start of a table's file: a fixed preamble, then the header record.
 
+use std::sync::Arc;
+
 use bincode::{Decode, Encode};
 
 use super::{Preamble, Summary, bytes};
 
 const MAGIC: &[u8; 8] = b"KNIGHTBT";
-const VERSION: u32 = 1;
 const MOST_PLANES: usize = 16;
 
 /// All that a table says of itself.
-#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Encode, Decode)]
 pub struct Header {
     /// The tier's name, which guards against a renamed file.
     pub name: String,
@@ -17,6 +18,9 @@ pub struct Header {
     pub summary: Summary,
     /// The shards, in the order of their slots and of their bytes.
     pub shards: Vec<ShardRecord>,
+    /// What the tier's index needs, and could not soon work out. Version 2 adds it, and a table
+    /// that has none is written in version 1, which more releases can read.
+    pub directory: Arc<[u8]>,
 }
 
 /// One shard of a table.
@@ -37,10 +41,16 @@ pub enum Refusal {
 }
 
 impl Header {
+    /// The longest directory, which leaves room for the rest of the record.
+    pub const MOST_DIRECTORY_BYTES: usize = bytes::RECORD_LIMIT / 8 * 7;
+
     /// The preamble and the record.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let record = bytes::encode(self);
-        [Preamble::of(VERSION, &record).to_bytes(MAGIC), record].concat()
+        let (version, record) = match *self.directory {
+            [] => (1, bytes::encode(&(&self.name, &self.summary, &self.shards))),
+            _ => (2, bytes::encode(self)),
+        };
+        [Preamble::of(version, &record).to_bytes(MAGIC), record].concat()
     }
 
     /// Reads the preamble, if it can be that of a table.
@@ -58,10 +68,17 @@ impl Header {
         if !preamble.fits(record) {
             return Err(Refusal::Damaged("its header fails its checksum"));
         }
-        if preamble.version != VERSION {
-            return Err(Refusal::NewerVersion(preamble.version));
-        }
-        bytes::decode::<Self>(record)
+        let header = match preamble.version {
+            1 => bytes::decode(record).map(|(name, summary, shards)| Self {
+                name,
+                summary,
+                shards,
+                ..Self::default()
+            }),
+            2 => bytes::decode::<Self>(record),
+            version => return Err(Refusal::NewerVersion(version)),
+        };
+        header
             .filter(|header| (1..=MOST_PLANES).contains(&header.summary.planes.len()))
             .ok_or(Refusal::Damaged("its header cannot be decoded"))
     }

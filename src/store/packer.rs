@@ -84,14 +84,8 @@ impl ShardWriter {
         let begin = self.bytes.len();
         parts.iter().for_each(|part| self.bytes.extend_from_slice(part));
         let (chunk, chunks) = (&self.bytes[begin..], self.coding.chunks(self.slots));
-        let start_of = |page: usize| Slot {
-            plane: self.added / chunks,
-            index: self.first + ((page as u64) << self.coding.page_bits()),
-        };
-        let checksum = match (self.added % chunks).checked_sub(self.coding.models()) {
-            Some(page) => self.checksums.page(start_of(page), chunk),
-            None => self.checksums.model(start_of(0), chunk),
-        };
+        let first = Slot { plane: self.added / chunks, index: self.first };
+        let checksum = self.checksums.chunk(self.coding, first, self.added % chunks, chunk);
         let entry = [self.bytes.len() as u32, checksum].map(u32::to_le_bytes);
         let at = self.added * DIRECTORY_ENTRY_BYTES;
         self.bytes[at..at + DIRECTORY_ENTRY_BYTES].copy_from_slice(entry.as_flattened());

@@ -13,7 +13,7 @@ use crate::game::Slot;
 impl Table {
     /// Whether it is all in the coding that is slow to probe.
     pub fn has_old_coding(&self) -> bool {
-        self.shards.iter().all(|shard| matches!(shard.coding, Coding::Frames { .. }))
+        self.slots() > 0 && self.shards.iter().all(|it| matches!(it.coding, Coding::Frames { .. }))
     }
 
     /// The values of one shard, plane after plane.

@@ -83,6 +83,16 @@ impl Checksums {
             as u32
     }
 
+    /// That of the `nth` chunk of the plane of a shard that starts at this slot.
+    pub fn chunk(self, coding: Coding, first: Slot, nth: usize, bytes: &[u8]) -> u32 {
+        let start_of =
+            |page| Slot { index: first.index + ((page as u64) << coding.page_bits()), ..first };
+        match nth.checked_sub(coding.models()) {
+            Some(page) => self.page(start_of(page), bytes),
+            None => self.model(first, bytes),
+        }
+    }
+
     /// That of the model whose pages start at this slot.
     pub fn model(self, first: Slot, bytes: &[u8]) -> u32 {
         Self(!self.0).page(first, bytes)

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::ErrorKind;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::coding::Decoder;
 use super::header::Refusal;
@@ -129,6 +129,11 @@ impl Table {
     /// The digest and counts that the header gives.
     pub fn summary(&self) -> &Summary {
         &self.header.summary
+    }
+
+    /// See [`Header::directory`].
+    pub fn directory(&self) -> &Arc<[u8]> {
+        &self.header.directory
     }
 
     /// A number that differs between tables, for caches.

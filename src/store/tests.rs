@@ -15,7 +15,7 @@ fn value(Slot { plane, index }: Slot) -> Code {
 
 /// The file of a table named `t`, whose shards have so many slots.
 fn file(cpu: CpuPath, shard_slots: &[u64], value: impl Fn(Slot) -> Code) -> Vec<u8> {
-    let mut header = Header { name: "t".into(), summary: Summary::default(), shards: Vec::new() };
+    let mut header = Header { name: "t".into(), ..Header::default() };
     let (mut packer, mut bytes, mut first) = (Packer::new(cpu), Vec::new(), 0);
     for &slots in shard_slots {
         let mut codes = Vec::new();

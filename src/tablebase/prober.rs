@@ -3,9 +3,9 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::{OpenTable, Shelf};
+use super::{OpenTable, Shelf, held_in};
 use crate::base::{Code, Result, Value, prefetch};
-use crate::game::{Index, Rules, Tier};
+use crate::game::{Rules, Tier};
 use crate::store::{Place, Reader, Table};
 
 /// The most probes that [`Prober::read_ahead`] takes at once. More share more pages.
@@ -57,18 +57,48 @@ pub struct Prober {
     tables: Vec<Arc<dyn AnyTable>>,
     /// The order in which they are searched. The busy ones drift to the front.
     order: Vec<usize>,
+    /// The tiers that have two kinds of table, each in the kind that the folder was found to have.
+    kinds: Vec<Box<dyn Any + Send>>,
     reader: Reader,
 }
 
 impl Prober {
     /// A prober with a cache of its own, of up to this size.
     pub(super) fn new(shelf: Shelf, cache_bytes: usize) -> Self {
-        Self { shelf, tables: Vec::new(), order: Vec::new(), reader: Reader::new(cache_bytes) }
+        let (tables, order, kinds) = Default::default();
+        Self { shelf, tables, order, kinds, reader: Reader::new(cache_bytes) }
     }
 
     /// The exact value of a position of one family, for the side to move.
     pub fn value<P: Rules>(&mut self, position: &P) -> Result<Value> {
-        position.value(&mut |tier, stored| self.entry(tier, stored))
+        // The table may have been replaced by the other kind, so a failure looks for both anew.
+        self.evaluate(position, Self::entry).inspect_err(|_| self.kinds.clear())
+    }
+
+    /// The value by the kind of table that the folder has. `stored` reads an entry.
+    #[inline(always)]
+    fn evaluate<P: Rules>(
+        &mut self,
+        position: &P,
+        mut stored: impl FnMut(&mut Self, P::Tier, &P) -> Result<Code>,
+    ) -> Result<Value> {
+        let is_other = position.other_table().is_some_and(|other| self.holds(other));
+        let stored = &mut |tier, position: &P| stored(self, tier, position);
+        if is_other { position.value_by_other_kind(stored) } else { position.value(stored) }
+    }
+
+    /// Whether the folder has a tier in this kind, which is not the usual one.
+    fn holds<T: Tier>(&mut self, other: T) -> bool {
+        let Some(usual) = other.in_other_kind() else { return false };
+        for (nth, known) in self.kinds.iter().enumerate() {
+            if let Some(&held) = known.downcast_ref().filter(|it| [usual, other].contains(it)) {
+                self.kinds.swap(nth, nth / 2);
+                return held == other;
+            }
+        }
+        let held = held_in(self.shelf.folder(), usual);
+        self.kinds.extend(held.map(|held| Box::new(held) as _));
+        held == Some(other)
     }
 
     /// The entry of a position that the tier stores.
@@ -96,9 +126,9 @@ impl Prober {
     /// then take each [`Prober::foreseen_value`].
     pub fn foresee<P: Rules>(&mut self, position: &P) -> Foresight {
         let mut first = None;
-        let guess = position.value(&mut |tier, stored| {
+        let guess = self.evaluate(position, |prober, tier, stored| {
             if first.is_none() {
-                first = Some(self.locate(tier, stored).ok());
+                first = Some(prober.locate(tier, stored).ok());
             }
             Ok(Code::DRAW)
         });
@@ -154,11 +184,12 @@ impl Prober {
         let mut first = match foresight {
             Foresight::Known(value) => return Ok(value),
             Foresight::Starts(code) => Some(code),
-            Foresight::Reads(_) | Foresight::Unknown => None,
+            Foresight::Reads(_) | Foresight::Unknown => return self.value(position),
         };
         // Only the first read is sure to be the same, since no value can have led to it.
-        position
-            .value(&mut |tier, stored| first.take().map_or_else(|| self.entry(tier, stored), Ok))
+        self.evaluate(position, |prober, tier, stored| {
+            first.take().map_or_else(|| prober.entry(tier, stored), Ok)
+        })
     }
 
     /// Finds a stored position, and opens its table if need be.
@@ -170,7 +201,7 @@ impl Prober {
                 if let Some(open) = any.downcast_ref::<OpenTable<T>>().filter(|it| it.tier == tier)
                 {
                     self.order.swap(nth, nth / 2);
-                    let place = open.table.place(open.index.slot(position));
+                    let place = open.place(position)?;
                     return Ok(Read { at, identity: open.table.identity(), place });
                 }
             }

@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex};
 
 use super::Prober;
 use crate::base::{Error, Result, lock};
-use crate::game::{Index, Rules, Slot, Tier};
-use crate::store::{Access, Table, table_path};
+use crate::game::{Index, Tier};
+use crate::store::{Access, Place, Table, table_path};
 
 /// A table together with its index.
 pub struct OpenTable<T: Tier> {
@@ -24,24 +24,34 @@ impl<T: Tier> OpenTable<T> {
     /// Opens a tier's table in a folder.
     pub fn open(folder: &Path, tier: T, access: Access) -> Result<Self> {
         let table = open_table(folder, tier, access)?;
-        let index = Arc::new(tier.index()?);
+        let index = tier.index_from(table.directory())?;
+        let index = Arc::new(index.ok_or_else(|| false_directory(&table))?);
         table.expect_shape(tier.planes(), index.slots())?;
         Ok(Self { tier, index, table })
     }
 
-    /// The `nth` symmetric image of a slot's position. Each stored position is given just once, so
-    /// an image that repeats an earlier one, or has a slot of its own, is left out.
-    pub fn image(&self, slot: Slot, nth: usize) -> Option<T::Position> {
-        let position = self.index.position(slot)?;
-        let images = position.images();
-        let is_here = |image: &T::Position| *image == position || self.index.slot(image) == slot;
-        Some(images[nth]).filter(|image| !images[..nth].contains(image) && is_here(image))
+    /// Where the entry of a position that the tier stores lies.
+    #[inline(always)]
+    pub fn place(&self, position: &T::Position) -> Result<Place> {
+        let slot = self.index.slot(position);
+        if slot.index >= self.table.slots() {
+            return Err(false_directory(&self.table));
+        }
+        Ok(self.table.place(slot))
     }
+}
 
-    /// How many images each position has, as the first used one of these slots shows.
-    pub fn symmetries(&self, mut slots: impl Iterator<Item = Slot>) -> usize {
-        slots.find_map(|slot| self.index.position(slot)).map_or(0, |it| it.images().len())
-    }
+#[cold]
+fn false_directory(table: &Table) -> Error {
+    Error::damaged(table.path(), "its directory is not that of its positions")
+}
+
+/// The tier in the kind of table that a folder has for it, or `None` if it has neither. A kind
+/// with its tables below comes first, and then the usual kind, which is quicker to probe.
+pub fn held_in<T: Tier>(folder: &Path, tier: T) -> Option<T> {
+    let is_there = |tier: &T| table_path(folder, &tier.name()).exists();
+    let present = || std::iter::once(tier).chain(tier.in_other_kind()).filter(is_there);
+    present().find(|tier| tier.below().iter().all(is_there)).or_else(|| present().next())
 }
 
 /// Opens a tier's file alone, which saves preparing its index.

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::base::{folder_option, lock};
 use crate::catalog::TableId;
+use crate::engine::{Options, in_best_kind};
 use crate::store::table_path;
 
 /// A command for the user to run, and about how much disk its tables take.
@@ -24,11 +25,15 @@ pub fn absolute_option(folder: &Path) -> String {
 
 /// The sizes of tables, kept because counting one tier of 8×8 takes as long as a hundred probes.
 #[derive(Default)]
-pub struct Estimates(Mutex<HashMap<TableId, f64>>);
+pub struct Estimates {
+    bytes: Mutex<HashMap<TableId, f64>>,
+    kinds: Mutex<HashMap<TableId, TableId>>,
+}
 
 impl Estimates {
     /// What is missing of this table and those below it, if anything is.
     pub fn build(&self, table: TableId, folder: &Path) -> Option<Build> {
+        let table = table.held_in(folder).unwrap_or_else(|| self.built_as(table, folder));
         let needed = TableId::with_all_below([table]).into_iter();
         let missing = needed.filter(|id| !table_path(folder, &id.name()).exists());
         let bytes = missing.map(|id| self.bytes(id)).reduce(|sum, bytes| sum + bytes)?.ceil();
@@ -36,8 +41,17 @@ impl Estimates {
         Some(Build { command, bytes })
     }
 
+    /// The kind that a build would make.
+    fn built_as(&self, table: TableId, folder: &Path) -> TableId {
+        let known = lock(&self.kinds).get(&table).copied();
+        let kind = known
+            .unwrap_or_else(|| in_best_kind(folder, &[table], Options::default().means(1, &[]))[0]);
+        lock(&self.kinds).insert(table, kind);
+        kind
+    }
+
     fn bytes(&self, table: TableId) -> f64 {
-        let known = || lock(&self.0);
+        let known = || lock(&self.bytes);
         if let Some(&bytes) = known().get(&table) {
             return bytes;
         }

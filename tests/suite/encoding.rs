@@ -12,7 +12,7 @@ const LEAPS: [(i32, i32); 8] =
 fn planes_come_back_and_actions_name_their_jumps_on_every_board() {
     let mut random = fastrand::Rng::with_seed(17);
     for board in Board::every() {
-        let tier = KnightTier { board, jumps: 2, knights: board.width() };
+        let tier = KnightTier::new(board, 2, board.width());
         let (numbering, width, area) =
             (tier.numbering(), board.width() as i32, board.all().count_ones() as i32);
         for _ in 0..20 {

@@ -63,7 +63,7 @@ impl Forgery {
             (self.summary.planes.len(), Packer::new(CpuPath::chosen().unwrap()));
         let shard = pack_shard(&self.name, 0, planes, &self.codes, &mut packer).unwrap();
         let (name, summary) = (self.name.clone(), self.summary.clone());
-        let header = Header { name, summary, shards: vec![shard.record] };
+        let header = Header { name, summary, shards: vec![shard.record], ..Header::default() };
         replace(&table_path(folder, &self.name), &[header.to_bytes(), shard.bytes].concat());
     }
 }

@@ -65,7 +65,7 @@ fn the_engine_equals_a_plain_solver_that_stores_every_position() {
 fn tiers() -> Vec<KnightTier> {
     let tier = |board: Board| {
         let knights = if board.width() * board.height() <= 24 { 3 } else { 2 };
-        KnightTier { board, jumps: (board.width() + board.height()) % 3 + 1, knights }
+        KnightTier::new(board, (board.width() + board.height()) % 3 + 1, knights)
     };
     Board::every().map(tier).collect()
 }

@@ -27,7 +27,7 @@ fn both_methods_write_the_same_files_on_every_board_and_length_of_turn() {
     for board in Board::every() {
         for jumps in 1..=3 {
             let tiers =
-                (1..=board.most_knights()).map(|knights| KnightTier { board, jumps, knights });
+                (1..=board.most_knights()).map(|knights| KnightTier::new(board, jumps, knights));
             let small = |tier: &KnightTier| tier.knights <= 2 || tier.size().entries() < 100_000;
             games.push(tiers.take_while(small).last().unwrap().game());
         }

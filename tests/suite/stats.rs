@@ -24,7 +24,9 @@ fn the_census_equals_probing_every_position() {
         for position in every_position(game).iter().filter(|it| it.side() == Side::White) {
             *plain.entry(tablebase.probe(position).unwrap()).or_insert(0) += 1;
         }
-        for row in Stats::legal(&tablebase, &game.parse().unwrap(), &Silent).unwrap().tables {
+        for row in
+            Stats::kept(&tablebase, &game.parse().unwrap(), Scope::Legal, &Silent).unwrap().tables
+        {
             let decided = row.histogram.iter().flat_map(|bar| {
                 [(Value::Win(bar.distance), bar.wins), (Value::Loss(bar.distance), bar.losses)]
             });

@@ -9,9 +9,10 @@ use crate::base::{Progress, Result};
 use crate::catalog::Tablebase;
 use crate::catalog::reachable::Reachable;
 use crate::catalog::{Game, Position, TableId, with_position, with_tier};
-use crate::game::{Numbering, Rules, Slot, Tier};
-use crate::tablebase::OpenTable;
+use crate::game::{Index, Numbering, Rules, Slot, Tier, image, symmetries};
 pub use shuffle::Shuffle;
+
+const MOST_INDEX_BYTES: f64 = (512 << 20) as f64;
 
 /// The legal positions of some tables with either side to move, or those that play can reach.
 pub struct Population {
@@ -44,16 +45,18 @@ impl Part {
         Self::new(tier, first, per_plane, position)
     }
 
-    /// Those that have an entry: each slot's symmetric images.
+    /// Those that the index holds: each slot's symmetric images.
     fn stored<T: Tier<Position: Into<Position>> + Into<TableId>>(
-        open: Arc<OpenTable<T>>,
+        tier: T,
+        index: Arc<T::Index>,
         first: u128,
     ) -> Self {
-        let (tier, slots) = (open.tier, open.table.slots());
-        let symmetries = open.symmetries((0..slots).map(|index| Slot { plane: 0, index })) as u64;
+        let slots = index.slots();
+        let symmetries =
+            symmetries(&*index, (0..slots).map(|index| Slot { plane: 0, index })) as u64;
         let position = Box::new(move |plane, number: u128| {
-            let (index, nth) = (number as u64 / symmetries, number as u64 % symmetries);
-            open.image(Slot { plane, index }, nth as usize).map(Into::into)
+            let (at, nth) = (number as u64 / symmetries, number as u64 % symmetries);
+            image(&*index, Slot { plane, index: at }, nth as usize).map(Into::into)
         });
         Self::new(tier, first, (slots * symmetries).into(), position)
     }
@@ -80,7 +83,11 @@ impl Population {
         progress: &dyn Progress,
     ) -> Result<Self> {
         // The largest first, so that the command which a failure suggests builds them all.
-        for table in TableId::with_all_below(tables.clone()).into_iter().rev() {
+        let held = game
+            .tables_in(tablebase.folder())
+            .into_iter()
+            .filter(|it| tables.contains(&it.usual()));
+        for table in TableId::with_all_below(held).into_iter().rev() {
             with_tier!(table, tier => tablebase.table(tier).map(drop))?;
         }
         let mut reachable = only_reachable.then(|| game.reachable()).transpose()?;
@@ -95,17 +102,25 @@ impl Population {
         Ok(population)
     }
 
-    /// Numbers anew only the positions that have an entry, which may be few of the legal ones.
-    pub fn keep_stored(&mut self, tablebase: &Tablebase) -> Result<()> {
+    /// Numbers anew only the calm positions, which may be few of the legal ones. The numbers are
+    /// the same for both kinds of table, unless making them would take too much memory.
+    pub fn keep_calm(&mut self, tablebase: &Tablebase) -> Result<()> {
+        let is_held = |table: TableId| table.held_in(tablebase.folder()) == Some(table);
+        let to_make = self.parts.iter().filter(|part| !is_held(part.table));
+        if to_make.map(|part| part.table.size().index_bytes).sum::<f64>() > MOST_INDEX_BYTES {
+            return Ok(());
+        }
         for Part { table, .. } in std::mem::take(&mut self.parts) {
-            let part =
-                with_tier!(table, tier => Part::stored(tablebase.table(tier)?, self.numbers()));
+            let part = with_tier!(table, tier => {
+                let index = if is_held(table) { tablebase.table(tier)?.index.clone() } else { tier.index()?.into() };
+                Part::stored(tier, index, self.numbers())
+            });
             self.parts.push(part);
         }
         Ok(())
     }
 
-    /// How many numbers there were before any [`Self::keep_stored`].
+    /// How many numbers there were before any [`Self::keep_calm`].
     pub fn legal_numbers(&self) -> u128 {
         self.legal_numbers
     }

@@ -3,10 +3,10 @@
 //! Each call covers many nodes, and inside it everything is still dispatched statically.
 
 use super::kernel::{Hits, Kernel, Shard};
-use super::lower::LowerTables;
 use super::outbox::Outbox;
 use super::seeding::Seeding;
 use crate::base::{Code, Outcome};
+use crate::engine::lower::LowerTables;
 
 /// The [`Kernel`] of any game.
 pub struct AnyKernel(pub(super) Box<dyn Graph>);

@@ -2,9 +2,9 @@
 //!
 //! Most nodes need no counter, so counters are packed, and a bitmap tells whose they are.
 
-use super::gaps::{self, GapList};
 use super::ordered_set::OrderedSet;
 use crate::base::{Bits, CpuPath, Outcome, Task};
+use crate::engine::gaps::{self, GapList};
 use crate::engine::parked::Spillable;
 
 /// The count of a node that has a move that does not lose. A settled node has 0.

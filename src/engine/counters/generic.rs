@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::kernel::{Costs, Hits, Kernel, Lookup, Post, Seeds, Shard, shard_target};
+use super::kernel::{Costs, Hits, Kernel, Post, Seeds, Shard, shard_target};
 use crate::base::{Code, Error, Outcome, Result, Score};
+use crate::engine::lower::Lookup;
 use crate::game::{Index, Rules, Slot, Tier};
 
 /// A link has 31 bits for its entry.

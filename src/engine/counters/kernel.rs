@@ -10,7 +10,7 @@
 //! A kernel may send those hits itself, or leave them to the shard that gets the child's entry.
 
 use crate::base::{Code, Outcome, Score};
-use crate::game::Slot;
+use crate::engine::lower::Lookup;
 
 /// A range of a tier's index, and the nodes that are worked on with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,24 +40,6 @@ pub trait Kernel: Send + Sync {
     /// Fills in the entries that are known without being announced; `codes` starts as all draws.
     /// Sets each weight to the number of positions that the entry adds to the table's counts.
     fn describe(&self, shard: usize, codes: &mut [Code], weights: &mut [u8]);
-}
-
-/// Reads the finished tables that a tier rests on.
-pub trait Lookup {
-    /// An entry of the table at this place in [`Tier::below`](crate::game::Tier::below).
-    ///
-    /// A failed read gives a draw, and the engine then discards the shard and reports the failure.
-    fn get(&mut self, table: usize, slot: Slot) -> Score;
-
-    /// The same for many entries of one plane.
-    fn get_all(&mut self, table: usize, plane: usize, indexes: &[u64], scores: &mut [Score]) {
-        for (score, &index) in scores.iter_mut().zip(indexes) {
-            *score = self.get(table, Slot { plane, index });
-        }
-    }
-
-    /// Tells that an entry will be asked for soon.
-    fn prefetch(&self, _table: usize, _slot: Slot) {}
 }
 
 /// Takes the starting state of nodes.

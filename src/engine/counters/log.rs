@@ -1,7 +1,7 @@
 //! The entries that have been decided. A record is a distance, then a gap list of `2 * entry + outcome`.
 
-use super::gaps::{self, GapList};
 use crate::base::{Code, Outcome, Result};
+use crate::engine::gaps::{self, GapList};
 use crate::engine::records::{RecordStore, Records};
 
 /// Adds entries of one distance, unless there are none.

@@ -9,24 +9,23 @@
 mod any_kernel;
 mod budget;
 mod counts;
-mod gaps;
 mod generic;
 mod kernel;
 mod log;
-mod lower;
 mod ordered_set;
 mod outbox;
 mod partition;
 mod pass;
 mod seeding;
 mod solve;
-mod squeezed;
+mod solver;
 mod state;
 #[cfg(test)]
 mod tests;
 
 pub use any_kernel::AnyKernel;
-pub(super) use budget::needs;
 pub use generic::{GenericKernel, Unmoves};
-pub use kernel::{Costs, Hits, Kernel, Lookup, Post, Seeds, Shard, shard_target};
-pub(super) use solve::solve;
+pub use kernel::{Costs, Hits, Kernel, Post, Seeds, Shard, shard_target};
+pub use solver::ByCounters;
+
+pub use super::lower::Lookup;

@@ -2,7 +2,6 @@
 
 use super::any_kernel::Graph;
 use super::counts::Counters;
-use super::gaps::{self, GapList};
 use super::kernel::Hits;
 use super::log;
 use super::ordered_set::OrderedSet;
@@ -11,6 +10,7 @@ use super::partition::Partition;
 use super::state::State;
 use crate::base::{Outcome, Result};
 use crate::engine::exchange::Port;
+use crate::engine::gaps::{self, GapList};
 use crate::engine::job::Job;
 use crate::engine::shard::Step;
 

@@ -1,11 +1,11 @@
 //! The first step of a shard: its nodes become counters and timers.
 
 use super::counts::{Counters, NEVER_LOST};
-use super::gaps::GapList;
 use super::kernel::Seeds;
 use super::log;
 use super::state::State;
 use crate::base::{Outcome, Result, Score};
+use crate::engine::gaps::GapList;
 use crate::engine::job::Job;
 use crate::engine::records::RecordStore;
 

@@ -8,7 +8,6 @@ use super::any_kernel::{AnyKernel, Graph};
 use super::budget::Shares;
 use super::counts::Counters;
 use super::log;
-use super::lower::{self, LowerTables};
 use super::pass::Worker;
 use super::seeding::Seeding;
 use super::state::State;
@@ -16,6 +15,7 @@ use crate::base::{Result, lock};
 use crate::engine::checkpoint::false_state;
 use crate::engine::cluster::Cluster;
 use crate::engine::job::{Effort, Job};
+use crate::engine::lower::{self, LowerTables};
 use crate::engine::machine;
 use crate::engine::run::Run;
 use crate::engine::shard::Step;
@@ -61,12 +61,18 @@ pub fn solve(
     let slots: Vec<_> =
         shards.iter().map(|one| one.first..one.first + u64::from(one.len)).collect();
     let store = &run.exchange.store;
-    write_table(&run, cluster, (last, PACK_SHARE), &slots, &|shard, state, codes, weights| {
-        graph.describe(shard, codes, weights);
-        // What is still unsettled is drawn, so the counters have nothing more to say.
-        state.counters.discard(store);
-        log::replay(store, &state.log, codes)
-    })?;
+    write_table(
+        &run,
+        cluster,
+        (last, PACK_SHARE),
+        slots.into(),
+        &|shard, state, codes, weights| {
+            graph.describe(shard, codes, weights);
+            // What is still unsettled is drawn, so the counters have nothing more to say.
+            state.counters.discard(store);
+            log::replay(store, &state.log, codes)
+        },
+    )?;
     run.finish(cluster)
 }
 

@@ -6,7 +6,8 @@ use super::*;
 use crate::base::*;
 use crate::engine::budget::Budget;
 use crate::engine::cluster::Alone;
-use crate::engine::job::{Effort, Job, Method};
+use crate::engine::job::{Effort, Job};
+use crate::engine::method::Method;
 use crate::game::Slot;
 use crate::store::{Access, Reader, Table, table_path};
 
@@ -72,7 +73,7 @@ impl Graph {
             progress: &Silent,
             units: 0,
         };
-        let effort = solve(&job, &Alone, &AnyKernel::new(self.clone()), &[])?;
+        let effort = solve::solve(&job, &Alone, &AnyKernel::new(self.clone()), &[])?;
         let table =
             Table::open(&table_path(folder.path(), "graph"), "graph", Access::Mapped)?.unwrap();
         let mut reader = Reader::new(0);

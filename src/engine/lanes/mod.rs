@@ -26,13 +26,13 @@ mod rules;
 mod sets;
 mod slots;
 mod solve;
+mod solver;
 mod stage;
 mod state;
 mod tile;
 mod vector;
 
-pub(super) use budget::needs;
 pub use panel::{Goals, Panel};
 pub use rules::{Costs, LaneGame, Prospects, TableRows, Tactics};
-pub(super) use solve::solve;
+pub use solver::ByLanes;
 pub use vector::{LANES, Lanes};

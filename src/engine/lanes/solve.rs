@@ -52,12 +52,18 @@ pub fn solve(job: &Job, cluster: &dyn Cluster, game: &dyn LaneGame) -> Result<Ef
     let (slot_step, pack_step) = (step_of(last + 1, 0), step_of(last + 1, 1));
     send_slots(&run, cluster, (&stage, table), [slot_step, pack_step])?;
     drop(stage);
-    write_table(&run, cluster, (slot_step, PACK_SHARE), &slots, &|shard, _, codes, weights| {
-        run.exchange.read(shard, pack_step, |message| {
-            slots::fill(job.cpu, message, codes.len() / job.planes, codes, weights);
-            Ok(())
-        })
-    })?;
+    write_table(
+        &run,
+        cluster,
+        (slot_step, PACK_SHARE),
+        slots.into(),
+        &|shard, _, codes, weights| {
+            run.exchange.read(shard, pack_step, |message| {
+                slots::fill(job.cpu, message, codes.len() / job.planes, codes, weights);
+                Ok(())
+            })
+        },
+    )?;
     run.finish(cluster)
 }
 

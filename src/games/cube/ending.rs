@@ -1,12 +1,10 @@
 //! A tier of this family: all positions of one geometry with the same men.
 
-use std::sync::Arc;
-
 use super::kernel::EndingKernel;
 use super::{EndingIndex, EndingPositions, Geometry, Material, Piece, estimate};
-use crate::base::{CpuPath, Error, Result};
-use crate::engine::Solvable;
-use crate::engine::counters::{AnyKernel, Costs};
+use crate::base::{Error, Result};
+use crate::engine::counters::{AnyKernel, ByCounters};
+use crate::engine::{Solvable, Solver};
 use crate::game::{Numbering, Side, Tier, TierSize};
 
 /// The most men that a table may have, kings included.
@@ -101,11 +99,10 @@ impl Tier for Ending {
 }
 
 impl Solvable for Ending {
-    fn kernel(&self, below: Vec<Arc<EndingIndex>>, cpu: CpuPath) -> Result<AnyKernel> {
-        Ok(AnyKernel::new(EndingKernel::new(*self, &below, cpu)))
-    }
-
-    fn counter_costs(&self) -> Costs {
-        estimate::counter_costs(*self)
+    fn solvers(&self) -> Vec<Box<dyn Solver>> {
+        let ending = *self;
+        vec![ByCounters::with_kernel(ending, estimate::counter_costs, move |below, cpu| {
+            Ok(AnyKernel::new(EndingKernel::new(ending, &below, cpu)))
+        })]
     }
 }

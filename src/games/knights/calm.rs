@@ -238,7 +238,7 @@ impl Index for CalmIndex {
     }
 
     fn position(&self, slot: Slot) -> Option<Position> {
-        let KnightTier { board, jumps, knights } = self.tier;
+        let KnightTier { board, jumps, knights, .. } = self.tier;
         if slot.index >= self.slots() || slot.plane >= jumps as usize {
             return None;
         }
@@ -264,7 +264,8 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(7);
         for board in Board::every() {
             let jumps = random.u32(1..=3);
-            let index = |knights| Arc::new(KnightTier { board, jumps, knights }.index().unwrap());
+            let index =
+                |knights| Arc::new(CalmIndex::new(KnightTier::new(board, jumps, knights)).unwrap());
             let (tiers, plane) = ([3, 2, 1].map(index), random.usize(..jumps as usize));
             let (mut sets, mut alone, mut together) = (Vec::new(), Vec::new(), Vec::new());
             for at in 0..100 {
@@ -287,7 +288,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(5);
         for board in Board::every() {
             for knights in 1..=board.most_knights() {
-                let tier = KnightTier { board, jumps: random.u32(1..=3), knights };
+                let tier = KnightTier::new(board, random.u32(1..=3), knights);
                 if CalmIndex::row_count(tier) > 40_000 {
                     continue;
                 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::reachable::Reached;
-use super::{KnightTier, Position, Variant, census, verify};
+use super::{Kind, KnightTier, Position, Variant, census, verify};
 use crate::base::{Progress, Result};
 use crate::game::{Rules, Side};
 use crate::games::{Census, Family, Label, Reachable};
@@ -61,7 +61,8 @@ impl Family for Variant {
         memory: u64,
         progress: &dyn Progress,
     ) -> Result<Findings> {
-        verify::prove(shelf, tier, memory, progress)
+        let prove = if tier.kind == Kind::Open { verify::open::prove } else { verify::prove };
+        prove(shelf, tier, memory, progress)
     }
 
     fn sample(
@@ -71,14 +72,31 @@ impl Family for Variant {
         seed: u64,
         progress: &dyn Progress,
     ) -> Result<Findings> {
-        verify::sample(shelf, tier, entries, seed, progress)
+        let sample = if tier.kind == Kind::Open { verify::open::sample } else { verify::sample };
+        sample(shelf, tier, entries, seed, progress)
     }
 
-    const CENSUS: Option<Census<KnightTier>> = Some(census::legal);
+    const CENSUS: Option<Census<KnightTier>> = Some(census::count);
 
     fn is_calm(position: &Position) -> bool {
         let (board, (me, you)) = (position.board, position.me_and_you());
         position.ending().is_none() && me & board.hot(you) | board.besieged(you) & !me == 0
+    }
+
+    fn parents(position: &Position) -> Vec<Position> {
+        position.parents()
+    }
+
+    fn bare_boards(KnightTier { board, jumps, .. }: KnightTier) -> Vec<Position> {
+        let bare = |jumps_left| Position {
+            board,
+            jumps,
+            jumps_left,
+            side: Side::White,
+            white: 0,
+            black: 0,
+        };
+        (1..=jumps).map(bare).collect()
     }
 
     fn reachable(self) -> Result<Box<dyn Reachable<KnightTier>>> {
@@ -90,10 +108,11 @@ impl Family for Variant {
     }
 
     fn label(tier: KnightTier, plane: usize, side: Option<Side>) -> Label {
-        let fields = json!({ "knights": tier.knights, "jumps_left": plane + 1 });
+        let left = if tier.kind == Kind::Open { tier.jumps } else { plane as u32 + 1 };
+        let fields = json!({ "knights": tier.knights, "jumps_left": left });
         let mut label = Label { title: Self::title(tier), fields }.with_side(side);
         if tier.jumps > 1 {
-            label.title += &format!(", {} left", plane + 1);
+            label.title += &format!(", {left} left");
         }
         label
     }

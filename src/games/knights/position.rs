@@ -1,9 +1,10 @@
 //! The rules of play.
 
 use super::evaluate::{self, Ruleset, Stored};
-use super::{Board, KnightTier, leaps, notation, squares};
+use super::generator::arena::{Arena, Node};
+use super::{Board, Kind, KnightTier, leaps, notation, open, squares};
 use crate::base::{Code, Result, Score, Value};
-use crate::game::{Rules, Side};
+use crate::game::{Rules, Side, Tier};
 
 /// A legal or finished position. Whoever fills in the fields must keep it so.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,7 +51,29 @@ impl Position {
 
     /// The tier that the position belongs to.
     pub fn tier(&self) -> KnightTier {
-        KnightTier { board: self.board, jumps: self.jumps, knights: self.white.count_ones() }
+        KnightTier::new(self.board, self.jumps, self.white.count_ones())
+    }
+
+    /// Every legal position that has a jump to this one, which must be legal or bare.
+    pub fn parents(&self) -> Vec<Self> {
+        let (board, mut parents) = (self.board, Vec::new());
+        let (side, jumps_left) = match self.jumps_left == self.jumps {
+            true => (self.side.opponent(), 1),
+            false => (self.side, self.jumps_left + 1),
+        };
+        let before = Self { side, jumps_left, ..*self };
+        let (me, you) = before.me_and_you();
+        let empty = board.all() & !(me | you);
+        for from in squares(empty & !board.far()) {
+            let steps = squares(leaps(from) & me).map(|to| (me ^ to | from, you));
+            let captures =
+                squares(leaps(from) & empty & !board.home()).map(|to| (me | from, you | to));
+            parents.extend(steps.chain(captures).map(|(white, black)| {
+                let as_white = Self { white, black, side: Side::White, ..before };
+                if side == Side::White { as_white } else { as_white.colours_swapped() }
+            }));
+        }
+        parents
     }
 
     /// The position turned left to right, which has the same value.
@@ -115,6 +138,10 @@ impl Rules for Position {
         Some(self.tier())
     }
 
+    fn other_table(&self) -> Option<KnightTier> {
+        self.tier().in_other_kind().filter(|tier| tier.knights > 0)
+    }
+
     fn turn(&self) -> (u32, u32) {
         (self.jumps_left, self.jumps)
     }
@@ -149,6 +176,20 @@ impl Rules for Position {
         let ruleset = Ruleset { board: self.board, jumps: self.jumps };
         let score = evaluate::score(ruleset, me, you, self.jumps_left, &mut entries);
         entries.failure.map_or(Ok(score.value()), Err)
+    }
+
+    fn value_by_other_kind(
+        &self,
+        stored: &mut impl FnMut(KnightTier, &Self) -> Result<Code>,
+    ) -> Result<Value> {
+        if let Some(value) = self.ending() {
+            return Ok(value);
+        }
+        let arena = Arena::of(self);
+        open::evaluate::value(&arena, Node::of(self, self.side), |node| {
+            let start = arena.position(node, Side::White);
+            stored(KnightTier { kind: Kind::Open, ..start.tier() }, &start)
+        })
     }
 }
 

@@ -191,7 +191,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(11);
         for board in Board::every().flat_map(|board| [board; 20]) {
             let (jumps, knights) = (random.u32(1..=3), random.u32(1..=board.most_knights()));
-            let legal = KnightTier { board, jumps, knights }.numbering();
+            let legal = KnightTier::new(board, jumps, knights).numbering();
             let referee = KnightReferee::new(board, jumps);
             assert_eq!(referee.ground(Side::White), board.all() & !board.far());
             let mut position = legal.position(0, random.u128(..legal.numbers())).unwrap();

@@ -35,6 +35,12 @@ pub fn subsets(places: u64, size: u32) -> Subsets {
     Subsets { places, size, next: (size <= places.count_ones()).then(|| lowest(places, size)) }
 }
 
+/// The subsets of `places` that are as large as `first`, in rising order from it.
+#[inline(always)]
+pub fn subsets_from(places: u64, first: u64) -> Subsets {
+    Subsets { places, size: first.count_ones(), next: Some(first) }
+}
+
 /// See [`subsets`].
 pub struct Subsets {
     places: u64,

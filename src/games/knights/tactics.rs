@@ -139,7 +139,7 @@ mod tests {
     fn a_threat_without_a_parry_is_found_as_by_trying_jumps() {
         let mut random = fastrand::Rng::with_seed(8);
         for board in Board::every() {
-            let tiers = (1..=10).map(|knights| KnightTier { board, jumps: 1, knights });
+            let tiers = (1..=10).map(|knights| KnightTier::new(board, 1, knights));
             let small = |tier: &KnightTier| tier.size().index_bytes < 300_000.0;
             for tier in tiers.take(board.most_knights() as usize).take_while(small) {
                 let index = tier.index().unwrap();

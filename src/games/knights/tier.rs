@@ -1,11 +1,26 @@
 //! A tier of Knight Break: all positions of one board and turn length with so many knights a side.
 
+use std::sync::Arc;
+
 use super::calm::MOST_ROWS;
-use super::{Board, CalmIndex, LegalIndex, Position, Variant, counts};
-use crate::base::Result;
+use super::open::directory::Directory;
+use super::open::estimate::estimate;
+use super::open::index::MOST_SETS;
+use super::open::sets::Sets;
+use super::{Board, CalmIndex, KnightIndex, LegalIndex, OpenIndex, Position, Variant, counts};
+use crate::base::{CpuPath, Result};
 use crate::game::{Numbering, Side, Tier, TierSize};
 
-/// One table. Plane `p` holds the calm positions with `p + 1` jumps left.
+/// What a table stores.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    /// The calm positions. Plane `p` holds those with `p + 1` jumps left.
+    Calm,
+    /// The open starts, in one plane.
+    Open,
+}
+
+/// One table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct KnightTier {
     /// The board.
@@ -14,13 +29,35 @@ pub struct KnightTier {
     pub jumps: u32,
     /// The knights of each side.
     pub knights: u32,
+    /// What it stores.
+    pub kind: Kind,
 }
 
 impl KnightTier {
+    /// The table of calm positions.
+    #[inline(always)]
+    pub fn new(board: Board, jumps: u32, knights: u32) -> Self {
+        Self { board, jumps, knights, kind: Kind::Calm }
+    }
+
     /// The tier that a table's name stands for.
     pub fn from_name(name: &str) -> Option<Self> {
-        let tier = name.replace('-', "").parse::<Variant>().ok()?.tiers().next_back()?;
-        (tier.name() == name).then_some(tier)
+        let game = name.replace("-open", "").replace('-', "");
+        let tier = game.parse::<Variant>().ok()?.tiers().next_back()?;
+        std::iter::once(tier).chain(tier.in_other_kind()).find(|tier| tier.name() == name)
+    }
+
+    fn size_of_open_starts(&self) -> TierSize {
+        let open = estimate(*self);
+        let directory = 2.3 * open.sieges / open.starts.max(1.0);
+        TierSize {
+            legal: Some(LegalIndex::new(self.board, self.knights).count()),
+            calm: Some(counts::calm(self.board, self.knights)),
+            slots: open.starts as u128,
+            planes: 1,
+            index_bytes: Directory::BYTES_A_SIEGE * open.sieges,
+            disk_per_slot: 0.25 + directory,
+        }
     }
 
     /// The share of the squares that hold a knight, as far as estimates grow with it.
@@ -32,13 +69,14 @@ impl KnightTier {
 
 impl Tier for KnightTier {
     type Position = Position;
-    type Index = CalmIndex;
+    type Index = KnightIndex;
 
     const SWAPS_COLOURS: bool = true;
 
     fn name(&self) -> String {
         let jumps = if self.jumps > 1 { format!("j{}", self.jumps) } else { String::new() };
-        format!("{}x{}{jumps}-k{}", self.board.width(), self.board.height(), self.knights)
+        let kind = if self.kind == Kind::Open { "-open" } else { "" };
+        format!("{}x{}{jumps}{kind}-k{}", self.board.width(), self.board.height(), self.knights)
     }
 
     fn game(&self) -> String {
@@ -46,21 +84,34 @@ impl Tier for KnightTier {
     }
 
     fn planes(&self) -> usize {
-        self.jumps as usize
+        if self.kind == Kind::Open { 1 } else { self.jumps as usize }
     }
 
-    /// A capture may make a threat, and the whole turn that answers it may be captures too.
+    /// A whole turn may be captures. Among calm positions, so may the jump that made it a parry.
     fn below(&self) -> Vec<Self> {
-        let lowest = self.knights.saturating_sub(self.jumps + 1).max(1);
+        let captures = self.jumps + u32::from(self.kind == Kind::Calm);
+        let lowest = self.knights.saturating_sub(captures).max(1);
         (lowest..self.knights).rev().map(|knights| Self { knights, ..*self }).collect()
     }
 
+    fn in_other_kind(&self) -> Option<Self> {
+        let kind = if self.kind == Kind::Calm { Kind::Open } else { Kind::Calm };
+        (self.jumps > 1).then_some(Self { kind, ..*self })
+    }
+
+    fn holds_open_starts(&self) -> bool {
+        self.kind == Kind::Open
+    }
+
     fn is_buildable(&self) -> bool {
-        (1..=self.knights)
-            .all(|knights| CalmIndex::row_count(Self { knights, ..*self }) <= MOST_ROWS)
+        let most = if self.jumps > 1 { MOST_SETS } else { MOST_ROWS };
+        (1..=self.knights).all(|knights| Sets::of(Self { knights, ..*self }).count() <= most)
     }
 
     fn size(&self) -> TierSize {
+        if self.kind == Kind::Open {
+            return self.size_of_open_starts();
+        }
         let calm = counts::calm(self.board, self.knights);
         let rows = CalmIndex::row_count(*self) as f64;
         // This fits builds of some twenty games. Crowded and narrow boards have fewer short wins.
@@ -80,8 +131,18 @@ impl Tier for KnightTier {
         }
     }
 
-    fn index(&self) -> Result<CalmIndex> {
-        CalmIndex::new(*self)
+    fn index(&self) -> Result<KnightIndex> {
+        match self.kind {
+            Kind::Calm => CalmIndex::new(*self).map(Arc::new).map(KnightIndex::Calm),
+            Kind::Open => OpenIndex::new(*self).map(KnightIndex::Open),
+        }
+    }
+
+    fn index_from(&self, directory: &Arc<[u8]>) -> Result<Option<KnightIndex>> {
+        if self.kind == Kind::Calm {
+            return self.index().map(Some);
+        }
+        Ok(OpenIndex::read(*self, directory.clone(), CpuPath::chosen()?).map(KnightIndex::Open))
     }
 
     fn numbering(&self) -> impl Numbering<Position = Position> + use<> {

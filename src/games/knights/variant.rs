@@ -22,14 +22,14 @@ pub struct Variant {
 impl Variant {
     /// The game whose top tier this is, under its usual name.
     pub fn up_to(tier: KnightTier) -> Self {
-        let KnightTier { board, jumps, knights } = tier;
+        let KnightTier { board, jumps, knights, .. } = tier;
         Self { board, jumps, knights, has_start: knights % board.width() == 0 }
     }
 
     /// Its tiers, from one knight a side upward.
     pub fn tiers(self) -> impl DoubleEndedIterator<Item = KnightTier> {
         let Self { board, jumps, .. } = self;
-        (1..=self.knights).map(move |knights| KnightTier { board, jumps, knights })
+        (1..=self.knights).map(move |knights| KnightTier::new(board, jumps, knights))
     }
 
     /// The start position, unless the game is named by its number of knights.

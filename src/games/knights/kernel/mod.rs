@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 use super::combinations::{Ranker, Unranker};
 use super::evaluate::Ruleset;
-use super::{CalmIndex, KnightTier};
+use super::{CalmIndex, KnightIndex, KnightTier};
 use crate::base::{Code, CpuPath, Outcome, Result};
 use crate::engine::counters::{Hits, Kernel, Lookup, Post, Seeds, Shard};
 use edges::EdgeTable;
@@ -44,7 +44,8 @@ pub struct KnightKernel {
 
 impl KnightKernel {
     /// `below` has the index of each tier that this one rests on.
-    pub fn new(tier: KnightTier, below: Vec<Arc<CalmIndex>>, cpu: CpuPath) -> Result<Self> {
+    pub fn new(tier: KnightTier, below: Vec<Arc<KnightIndex>>, cpu: CpuPath) -> Result<Self> {
+        let below = below.iter().map(|index| index.calm().clone()).collect();
         let ruleset = Ruleset { board: tier.board, jumps: tier.jumps };
         let layout = Layout::new(tier)?;
         let unranker = Unranker::new(layout.most_free(), tier.knights);

@@ -15,7 +15,7 @@ fn edges_are_the_plain_moves_on_every_board() {
         let table = EdgeTable::new(board);
         let mut list = MoveList::new(&table);
         for knights in 1..=board.most_knights() {
-            let legal = KnightTier { board, jumps: 1, knights }.numbering();
+            let legal = KnightTier::new(board, 1, knights).numbering();
             let position: Position = legal.position(0, random.u128(..legal.numbers())).unwrap();
             let mut plain: Vec<u64> =
                 position.moves().iter().map(|m| 1 << m.from | 1 << m.to).collect();
@@ -115,7 +115,7 @@ fn moves_and_un_moves_agree_on_every_board() {
     for board in Board::every() {
         for jumps in 1..=3 {
             let tiers =
-                (1..=board.most_knights()).map(|knights| KnightTier { board, jumps, knights });
+                (1..=board.most_knights()).map(|knights| KnightTier::new(board, jumps, knights));
             let small = tiers.take_while(|tier| tier.knights <= 2 || tier.size().slots < 20_000);
             small.for_each(assert_moves_are_un_moved);
         }

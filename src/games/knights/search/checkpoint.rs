@@ -9,11 +9,11 @@ use std::time::{Duration, Instant};
 
 use bincode::{Decode, Encode};
 
-use super::arena::{Arena, around};
 use super::memo::{Entry, Memo};
 use super::sealed::{Seal, folder_of};
 use crate::base::{Error, Progress, Result, quoted};
 use crate::games::knights::Position;
+use crate::games::knights::generator::arena::{Arena, around};
 use crate::store::{decode, encode};
 
 const MOST_ENTRIES: usize = 1 << 20;

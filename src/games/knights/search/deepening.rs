@@ -2,7 +2,6 @@
 
 use std::sync::OnceLock;
 
-use super::arena::{Node, Turn};
 use super::budget::Budget;
 use super::draws::{self, Fortress, NODE_BYTES};
 use super::memo::Win;
@@ -12,6 +11,7 @@ use super::worker::{Finding, Worker};
 use crate::base::Value;
 use crate::game::{Rules, Side};
 use crate::games::knights::Position;
+use crate::games::knights::generator::arena::{Node, Turn};
 
 /// Questions are put to one thread until they have cost this much, since threads take time to start.
 const WORK_ALONE: u64 = 2000;

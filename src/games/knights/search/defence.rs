@@ -7,7 +7,6 @@ use std::path::Path;
 
 use foldhash::HashMap;
 
-use super::arena::{Node, Step, Turn};
 use super::draws::Fortress;
 use super::proof::{Answer, Hold, Horizon, NoWinWriter};
 use super::solver::Written;
@@ -16,6 +15,7 @@ use super::worker::Worker;
 use crate::base::Error;
 use crate::game::Side;
 use crate::games::knights::Position;
+use crate::games::knights::generator::arena::{Node, Step, Turn};
 
 /// The memory that each position may take in the map of those that have been met, while it grows.
 const MET_BYTES: u64 = 112;

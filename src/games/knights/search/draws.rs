@@ -7,9 +7,9 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use foldhash::HashSet;
 
-use super::arena::{Node, Step, Turn};
 use super::team::{Stopped, Team};
 use super::worker::Worker;
+use crate::games::knights::generator::arena::{Node, Step, Turn};
 
 /// The memory that each position of a fortress may take, while its set grows.
 pub const NODE_BYTES: u64 = 128;

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::arena::{Arena, Node};
 use crate::base::{Error, Result, Value};
-use crate::game::{Index, Rules, Side, Tier};
+use crate::game::{Rules, Side, Tier};
+use crate::games::knights::generator::arena::{Arena, Node};
 use crate::games::knights::{Jump, KnightTier, Position};
 use crate::store::{Access, Reader, table_path};
 use crate::tablebase::OpenTable;
@@ -14,11 +14,15 @@ use crate::tablebase::OpenTable;
 pub struct Endings(Vec<OpenTable<KnightTier>>);
 
 impl Endings {
-    /// The tiers that the folder holds and that play from this position can reach.
+    /// The tiers that the folder holds and that play from this position can reach, in the kind of
+    /// which it has more.
     pub fn present(folder: &Path, position: &Position) -> Vec<KnightTier> {
-        let top = position.tier();
-        let tiers = (1..=top.knights).map(|knights| KnightTier { knights, ..top });
-        tiers.take_while(|tier| table_path(folder, &tier.name()).exists()).collect()
+        let present = |top: KnightTier| -> Vec<_> {
+            let tiers = (1..=top.knights).map(|knights| KnightTier { knights, ..top });
+            tiers.take_while(|tier| table_path(folder, &tier.name()).exists()).collect()
+        };
+        let (usual, other) = (present(position.tier()), position.other_table().map(present));
+        other.filter(|other| other.len() > usual.len()).unwrap_or(usual)
     }
 
     /// Opens them for reading, since mapped pages would count against the memory cap.
@@ -46,10 +50,12 @@ impl Endings {
 
     /// The value of a position that they hold, for the side to move.
     pub fn value(&self, position: &Position, reader: &mut Reader) -> Result<Value> {
-        position.value(&mut |tier, calm| {
+        let stored = &mut |tier: KnightTier, stored: &Position| {
             let open = &self.0[tier.knights as usize - 1];
-            reader.get(&open.table, open.index.slot(calm))
-        })
+            reader.get_at(&open.table, open.place(stored)?)
+        };
+        let is_open = self.0.first().is_some_and(|open| open.tier.holds_open_starts());
+        if is_open { position.value_by_other_kind(stored) } else { position.value(stored) }
     }
 
     /// The best jumps for the rest of the turn, in a position that they hold.

@@ -2,11 +2,11 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::arena::{Node, Step, Turn};
-use super::fan::Fan;
 use super::memo::Win;
 use super::team::Stopped;
 use super::worker::{Finding, Worker};
+use crate::games::knights::generator::arena::{Node, Step, Turn};
+use crate::games::knights::generator::fan::Fan;
 
 /// The killers that are tried against a whole fan, before its jumps are tried one by one.
 const KILLERS_FOR_A_FAN: usize = 4;

@@ -5,8 +5,8 @@ use std::sync::{Mutex, MutexGuard};
 use bincode::{Decode, Encode};
 use crossbeam::utils::CachePadded;
 
-use super::arena::{Node, Turn};
 use crate::base::lock;
+use crate::games::knights::generator::arena::{Node, Turn};
 
 const SHARDS_A_THREAD: usize = 32;
 

@@ -4,10 +4,10 @@
 //! asks one kind of question: can the **attacker** force a win against the **defender** within so
 //! many jumps? The answer depends on the position and that number alone, so repetitions cannot
 //! spoil it. A yes gives a win, a no for both sides gives a bound, and a draw takes a fortress.
+//! Its turns come from the [`generator`](super::generator).
 //!
 //! | Files | Their job |
 //! | --- | --- |
-//! | `arena`, `threats`, `turns`, `fan` | The rules on bitboards, with the shortcuts that are exact |
 //! | `order`, `shortlist` | Guesses, which decide only what is tried first |
 //! | `worker`, `finale`, `team`, `memo`, `endings` | Answering one question, on several threads |
 //! | `deepening`, `draws` | Choosing the questions, and building fortresses |
@@ -17,27 +17,21 @@
 //! [`Solver`] is the way in. It reports a value only when that is proved, and stays within its
 //! memory by forgetting.
 
-mod arena;
 mod budget;
 mod checkpoint;
 mod deepening;
 mod defence;
 mod draws;
 mod endings;
-mod fan;
 mod finale;
 mod memo;
 mod order;
 mod proof;
-#[cfg(test)]
-mod samples;
 mod sealed;
 mod shortlist;
 mod solver;
 mod strategy;
 mod team;
-mod threats;
-mod turns;
 mod worker;
 
 pub use proof::{

@@ -4,7 +4,7 @@
 
 use std::cmp::Reverse;
 
-use super::arena::{Arena, Step, Turn};
+use crate::games::knights::generator::arena::{Arena, Step, Turn};
 use crate::games::knights::{leaps, leaps_twice};
 
 /// What [`Arena::promise`] gives for each threat that needs a jump of its own.

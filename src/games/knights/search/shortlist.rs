@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::arena::{Arena, Node, Step, Turn, around};
 use super::order::THREAT;
 use super::worker::Worker;
+use crate::games::knights::generator::arena::{Arena, Node, Step, Turn, around};
 use crate::games::knights::{leaps, squares};
 
 const WIDE_BEAM: usize = 32;
@@ -66,7 +66,7 @@ impl Arena {
         let mut beam = vec![(0, Step::none(node))];
         for left in (1..=node.left).rev() {
             for (_, step) in std::mem::replace(&mut beam, Vec::with_capacity(width + 1)) {
-                let [parries, others] = self.landings(&step, left, self.jumps);
+                let [parries, others] = self.landings(step.me, step.you, left, self.jumps);
                 for to in squares(parries | others & targets) {
                     for from in squares(around(to) & step.me) {
                         let next = step.then(left, from, to);

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use super::arena::{Arena, Node};
 use super::budget::Budget;
 use super::checkpoint::Checkpoint;
 use super::deepening::{Deepening, depth_of_turns};
@@ -16,6 +15,7 @@ use super::team::{Stopped, Team};
 use super::{defence, strategy};
 use crate::base::{CpuPath, Error, Progress, Result, Value};
 use crate::game::Rules;
+use crate::games::knights::generator::arena::{Arena, Node};
 use crate::games::knights::{Jump, Position};
 use crate::store::Reader;
 
@@ -36,6 +36,8 @@ pub struct Options {
     pub memory: u64,
     /// The folder of the tables at which to stop.
     pub tables: Option<PathBuf>,
+    /// Whether the proof of a win goes on where the tables begin, and so needs none.
+    pub spell_out: bool,
     /// The file in which to save the search, and from which to go on.
     pub state: Option<PathBuf>,
 }
@@ -48,6 +50,7 @@ impl Default for Options {
             threads: 1,
             memory: 64 << 20,
             tables: None,
+            spell_out: false,
             state: None,
         }
     }
@@ -89,6 +92,7 @@ pub fn solve(position: &Position, options: &Options, progress: &dyn Progress) ->
 pub struct Solver<'a> {
     position: Position,
     turns: u32,
+    spell_out: bool,
     deadline: Option<Instant>,
     budget: Budget,
     cpu: CpuPath,
@@ -121,6 +125,7 @@ impl<'a> Solver<'a> {
         Ok(Self {
             position,
             turns,
+            spell_out: options.spell_out,
             deadline,
             budget,
             cpu,
@@ -159,11 +164,14 @@ impl<'a> Solver<'a> {
         let won = |value: Value| position.side.winner(value).zip(value.distance());
         let written = if let Some((winner, distance)) = solution.value.and_then(won) {
             let turns = solution.turns_searched.max(1);
-            let depth = distance.min(depth_of_turns(position, winner, turns));
-            strategy::prove(&team, position, winner, depth, memory).and_then(|proof| {
-                proof.write(path).map_err(|error| team.fail(error))?;
-                Ok(Written { answers: proof.answers.len() as u64, tables: proof.tables.len() })
-            })
+            let searched = depth_of_turns(position, winner, turns);
+            let depth = if solution.distance_exact { distance } else { distance.min(searched) };
+            strategy::prove(&team, position, winner, depth, memory, self.spell_out).and_then(
+                |proof| {
+                    proof.write(path).map_err(|error| team.fail(error))?;
+                    Ok(Written { answers: proof.answers.len() as u64, tables: proof.tables.len() })
+                },
+            )
         } else {
             let draw = solution.value.map(|_| Horizon::FOREVER);
             let Some(horizon) = draw.or(Horizon::of(solution.turns_searched)) else {

@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::time::Instant;
 
-use super::arena::{Arena, Node};
 use super::checkpoint::Checkpoint;
 use super::endings::Endings;
 use super::memo::Memo;
 use super::worker::{Finding, Worker};
 use crate::base::{Bits, CpuPath, Error, Progress, Result, Task, lock};
+use crate::games::knights::generator::arena::{Arena, Node};
 
 const CLAIMS: usize = 4096;
 

@@ -2,10 +2,10 @@
 //!
 //! In every node that it meets, the mover has no win within the turn: the turn before was safe.
 
-use super::arena::{Arena, Node, Step, Turn};
 use super::memo::{Entry, Win};
 use super::order::Killers;
 use super::team::{Stopped, Team};
+use crate::games::knights::generator::arena::{Arena, Node, Step, Turn};
 use crate::store::Reader;
 
 /// The cache of table blocks that each thread has. It doubles on tables with long distances.

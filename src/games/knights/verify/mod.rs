@@ -1,5 +1,6 @@
 //! The proof of a tier's table, against the referee's rules.
 
+pub mod open;
 mod proof;
 pub mod search;
 mod sweep;

@@ -102,7 +102,7 @@ impl<'a> Prover<'a> {
         Self {
             referee,
             table: &tables[0],
-            index: [Arc::clone(&tables[0].open.index)],
+            index: [Arc::clone(tables[0].open.index.calm())],
             search: Search::new(referee, tables, cpu),
             sweep: Sweep::new(referee, tables),
             findings: Findings::default(),

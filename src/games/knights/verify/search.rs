@@ -106,7 +106,7 @@ impl<'a> Search<'a> {
         let captures = self.tables[0].open.tier.knights - state.mover.count_ones();
         let table = &self.tables[captures as usize];
         let (me, you) = self.referee.position(state).me_and_you();
-        (table, table.open.index.locate(bits, me, you, state.jumps_left))
+        (table, table.open.index.calm().locate(bits, me, you, state.jumps_left))
     }
 
     /// The value in a slot.

@@ -102,7 +102,7 @@ impl<'a> Sweep<'a> {
         Some(Self {
             referee,
             tables,
-            indexes: tables.iter().map(|table| Arc::clone(&table.open.index)).collect(),
+            indexes: tables.iter().map(|table| Arc::clone(table.open.index.calm())).collect(),
             worths: worths.try_into().ok()?,
             calm_steps: Vec::new(),
             threats: Vec::new(),

@@ -28,7 +28,8 @@ pub use win_file::{MOST_ANSWERS, WinProof};
 use crate::base::{Error, Progress, Result, Value};
 use crate::game::Tier;
 use crate::games::knights::{Jump, KnightTier, Position};
-use crate::tablebase::Shelf;
+use crate::tablebase::{Shelf, held_in};
+use crate::verify::digest_by_probing;
 
 /// A proof of either kind. Reading one checks its form, but not that it is sound.
 #[derive(Debug)]
@@ -129,7 +130,7 @@ impl Proof {
         memory: u64,
         progress: &dyn Progress,
     ) -> Result<Result<Checked, Fault>> {
-        self.expect_its_tables(shelf)?;
+        self.expect_its_tables(shelf, progress)?;
         progress.begin("Checking the proof", Some(self.answers()));
         let outcome = match self {
             Self::Win(proof) => win_checker::check(proof, shelf, progress),
@@ -142,11 +143,14 @@ impl Proof {
         }
     }
 
-    fn expect_its_tables(&self, shelf: &Shelf) -> Result<()> {
+    fn expect_its_tables(&self, shelf: &Shelf, progress: &dyn Progress) -> Result<()> {
         for (knights, &digest) in (1..).zip(self.tables()) {
             let tier = KnightTier { knights, ..self.position().tier() };
+            let tier = held_in(shelf.folder(), tier).unwrap_or(tier);
             let open = shelf.table(tier)?;
-            if open.table.summary().digest != digest {
+            // The proof may have been written beside the other kind of table.
+            let of_other = || tier.in_other_kind().map(|it| digest_by_probing(shelf, it, progress));
+            if open.table.summary().digest != digest && of_other().transpose()? != Some(digest) {
                 return Err(Error::Resources(format!(
                     "the proof rests on a table {} with the digest {digest:016x}, but {} has \
                      another; run `knightbreak verify {}` to see whether yours is right",

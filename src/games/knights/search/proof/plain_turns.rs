@@ -127,7 +127,7 @@ mod tests {
     use super::*;
     use crate::base::Value;
     use crate::game::Rules;
-    use crate::games::knights::search::samples::{crowded, scattered};
+    use crate::games::knights::generator::samples::{crowded, scattered};
 
     /// Whether the mover wins within so many jumps, by trying every one.
     fn wins(referee: &KnightReferee, state: KnightState, jumps: u32) -> bool {

@@ -1,6 +1,7 @@
 //! Every turn that does not lose at once, with most orders of the same jumps left out.
 
-use std::ops::ControlFlow::{self, Continue};
+use std::hint::select_unpredictable as select;
+use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::arena::{Arena, Node, Step, Turn, around, lowest};
 use super::fan::{Fan, Settled};
@@ -67,17 +68,28 @@ impl Arena {
     /// Where my next jump may land, if I am to meet all your threats with `left` jumps: first the
     /// squares that meet one, then the rest. Each threat needs a jump of its own.
     #[inline(always)]
-    pub fn landings(&self, step: &Step, left: u32, replies: u32) -> [u64; 2] {
-        let (threats, parries) = self.threats(step.me, step.you, replies, left + 1);
-        let targets = leaps(step.me) & self.all & !step.me;
-        let others = match left.checked_sub(threats) {
-            None => return [0, 0],
-            Some(0) => 0,
-            // The next jump must be a parry. Unless this knight makes it, it can come first.
-            Some(1) if threats > 0 => leaps(parries),
-            Some(_) => !0,
-        };
+    pub fn landings(&self, me: u64, you: u64, left: u32, replies: u32) -> [u64; 2] {
+        let first = self.threat(me, you, replies, 0);
+        let second = if left >= 2 { self.threat(me, you, replies, first) } else { 0 };
+        let third = if left >= 3 { self.threat(me, you, replies, first | second) } else { 0 };
+        let (parries, found) = (first | second | third, [0, first, second, third]);
+        let too_many = self.i_fall(me | parries, you & !parries, replies);
+        let targets = select(too_many, 0, leaps(me) & self.all & !me);
+        // With one jump to spare, the next must be a parry. Unless this knight makes it, it can
+        // come first.
+        let spare = select(found[left as usize - 1] != 0, leaps(parries), !0);
+        let others = select(found[left as usize] != 0, 0, spare);
         [targets & parries, targets & others & !parries]
+    }
+
+    /// The distance of the mover's loss, where every turn lets the other side win within its own.
+    #[inline(always)]
+    pub fn holds_out(&self, node: Node) -> u32 {
+        let mut replies = self.jumps - 1;
+        while replies > 0 && self.safe_turns(node, replies, &mut |_| Break(())).is_continue() {
+            replies -= 1;
+        }
+        node.left + replies + 1
     }
 }
 
@@ -110,7 +122,8 @@ impl EarlyJumps {
         earlier: Settled,
     ) -> Self {
         let absent = node.left < left || step.me == 0;
-        let landings = if absent { [0; 2] } else { arena.landings(&step, left, replies) };
+        let landings =
+            if absent { [0; 2] } else { arena.landings(step.me, step.you, left, replies) };
         Self { step, left, absent, landings, to: 0, origins: 0, tried: 0, earlier }
     }
 }
@@ -146,7 +159,7 @@ mod tests {
 
     use super::*;
     use crate::game::{Rules, Side};
-    use crate::games::knights::search::samples::{crowded, scattered};
+    use crate::games::knights::generator::samples::{crowded, scattered};
     use crate::games::knights::{Position, Variant};
 
     fn plain_turns(position: Position, ends: &mut HashSet<(u64, u64)>) {

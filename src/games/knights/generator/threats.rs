@@ -10,6 +10,8 @@
 //! | 3 | The same, but the second knight is still a jump away from attacking it |
 //! | 3 | Two knights attack a square next to a hole: one clears it, the other runs through |
 
+use std::hint::select_unpredictable as select;
+
 use super::arena::{Arena, Node, Step, around, lowest};
 use crate::games::knights::{leaps, leaps_twice, squares};
 
@@ -51,49 +53,25 @@ impl Arena {
     #[inline(always)]
     pub fn threat(&self, me: u64, you: u64, jumps: u32, spent: u64) -> u64 {
         let (you, open) = (you & !spent, self.all & !me & !spent);
-        let holes = self.home & open;
-        let doors = self.doors(holes);
-        let next_to = |square: u64, set: u64| lowest(around(square) & set);
-        let pair_next_to = |square: u64| {
-            let first = next_to(square, you);
-            first | next_to(square, you ^ first)
-        };
-        let twice = if jumps > 1 { leaps_twice(you) } else { 0 };
-        if twice & self.home != 0 {
-            return pair_next_to(lowest(twice & self.home));
-        }
-        if you & doors != 0 {
-            let knight = lowest(you & doors);
-            return knight | next_to(knight, holes);
-        }
-        if jumps == 1 {
-            return 0;
-        }
-        let attacked = leaps(you);
-        let near = attacked & open;
-        if near & doors != 0 {
-            let door = lowest(near & doors);
-            return next_to(door, you) | door | next_to(door, holes);
-        }
-        if jumps == 2 {
-            return 0;
-        }
-        let further = leaps(near);
-        if attacked & further & self.home != 0 {
-            let goal = lowest(attacked & further & self.home);
-            let door = next_to(goal, near);
-            return next_to(goal, you) | door | next_to(door, you);
-        }
-        if twice & doors != 0 {
-            let door = lowest(twice & doors);
-            return pair_next_to(door) | next_to(door, holes);
-        }
-        if further & open & doors != 0 {
-            let door = lowest(further & open & doors);
-            let stop = next_to(door, near);
-            return next_to(stop, you) | stop | door | next_to(door, holes);
-        }
-        0
+        let (holes, attacked) = (self.home & open, leaps(you));
+        let (doors, near) = (self.doors(holes), attacked & open);
+        let from = |least: u32, squares: u64| if jumps >= least { squares } else { 0 };
+        let (twice, further) = (from(2, leaps_twice(you)), from(3, leaps(near)));
+        let first_of = |better: u64, worse: u64| select(better != 0, better, worse);
+
+        // Each shape is marked by its goal or its door, and those of fewer squares come first.
+        let short = first_of(twice & self.home, first_of(attacked & holes, from(2, near & doors)));
+        let supported = attacked & further & self.home;
+        let cleared = from(3, twice & doors);
+        let long = first_of(supported, first_of(cleared, further & open & doors));
+        let mark = lowest(first_of(short, long));
+
+        let beside = leaps(mark);
+        let (knight, hole) = (lowest(beside & you), lowest(beside & holes));
+        let is_pair = mark & twice & select(short != 0, self.home, !0) != 0;
+        let second = select(is_pair, lowest(beside & you ^ knight), mark & open);
+        let stop = from(3, select((short != 0) | is_pair, 0, lowest(beside & near)));
+        knight | second | hole | stop | lowest(leaps(stop) & you)
     }
 
     /// Up to `most` threats of yours that share no square: their number, and all their squares.
@@ -129,7 +107,7 @@ mod tests {
     use super::*;
     use crate::game::{Rules, Side};
     use crate::games::knights::Position;
-    use crate::games::knights::search::samples::{crowded, scattered};
+    use crate::games::knights::generator::samples::{crowded, scattered};
 
     fn white_lands(position: Position, jumps: u32) -> bool {
         let position = Position { side: Side::White, ..position };

@@ -117,8 +117,8 @@ impl Arena {
 mod tests {
     use super::*;
     use crate::game::{Rules, Side};
-    use crate::games::knights::search::arena::Node;
-    use crate::games::knights::search::samples::{crowded, scattered};
+    use crate::games::knights::generator::arena::Node;
+    use crate::games::knights::generator::samples::{crowded, scattered};
 
     #[test]
     fn a_defence_does_answer_every_jump_that_it_is_said_to() {

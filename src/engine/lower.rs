@@ -1,16 +1,45 @@
 //! Reading the finished tables that a tier rests on.
 
+use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::kernel::Lookup;
 use super::squeezed::{self, Squeezed, UNKNOWN};
 use crate::base::{Code, Error, Result, Score, prefetch};
-use crate::game::Slot;
-use crate::store::{Block, Reader, Table, Unpacker};
+use crate::game::{Slot, Tier};
+use crate::store::{Access, Block, Reader, Table, Unpacker};
+use crate::tablebase::OpenTable;
 
 const RUN: usize = squeezed::MOST_BYTES;
+
+/// Reads the finished tables that a tier rests on.
+pub trait Lookup {
+    /// An entry of the table at this place in [`Tier::below`].
+    ///
+    /// A failed read gives a draw, and the engine then discards the shard and reports the failure.
+    fn get(&mut self, table: usize, slot: Slot) -> Score;
+
+    /// The same for many entries of one plane.
+    fn get_all(&mut self, table: usize, plane: usize, indexes: &[u64], scores: &mut [Score]) {
+        for (score, &index) in scores.iter_mut().zip(indexes) {
+            *score = self.get(table, Slot { plane, index });
+        }
+    }
+
+    /// Tells that an entry will be asked for soon.
+    fn prefetch(&self, _table: usize, _slot: Slot) {}
+}
+
+/// The index and the values of each table below a tier.
+pub type Below<T> = (Vec<Arc<<T as Tier>::Index>>, Vec<Table>);
+
+/// Opens the tables of [`Tier::below`], in order.
+pub fn open_below<T: Tier>(folder: &Path, tier: T) -> Result<Below<T>> {
+    let open = |lower| OpenTable::open(folder, lower, Access::Read).map(|it| (it.index, it.table));
+    tier.below().into_iter().map(open).collect()
+}
 
 /// A table in memory, as far as memory allows. Look-ups fall all over it, and unpacking a block
 /// for one takes a thousand times as long as reading a byte.
@@ -144,8 +173,7 @@ impl Lookup for LowerTables<'_> {
 
     #[inline(always)]
     fn prefetch(&self, table: usize, slot: Slot) {
-        let one = &self.tables[table];
-        if !one.whole.is_empty() {
+        if let Some(one) = self.tables.get(table).filter(|one| !one.whole.is_empty()) {
             prefetch(&one.whole, slot.plane * one.slots + slot.index as usize);
         }
     }

@@ -1,4 +1,4 @@
-//! Positions and turns as the search holds them: the mover always plays upward.
+//! Positions and turns as the generator holds them: the mover always plays upward.
 
 use crate::game::Side;
 use crate::games::knights::{Board, Jump, Position, leaps};
@@ -39,10 +39,15 @@ pub struct Step {
 }
 
 impl Arena {
+    /// The game on this board with so many jumps a turn.
+    #[inline(always)]
+    pub fn new(board: Board, jumps: u32) -> Self {
+        Self { board, jumps, all: board.all(), home: board.home() }
+    }
+
     /// The game that a position belongs to.
     pub fn of(position: &Position) -> Self {
-        let board = position.board;
-        Self { board, jumps: position.jumps, all: board.all(), home: board.home() }
+        Self::new(position.board, position.jumps)
     }
 
     /// The node that a whole turn from `node` leads to.

@@ -1,0 +1,81 @@
+//! What the method needs for a tier, and how it shares out the memory that is to spare.
+
+use super::entries::Packing;
+use super::rating::Rater;
+use super::shards::parts;
+use crate::engine::parts::{Budget, MIB, Needs};
+use crate::game::TierSize;
+use crate::games::knights::KnightTier;
+
+const LEAST_BATCH: f64 = 256.0;
+const MOST_BATCH: f64 = 8192.0;
+const LEAST_ROW_CACHE: f64 = 0.25 * MIB;
+const LEAST_BLOCK_CACHE: f64 = 0.6 * MIB;
+const MOST_BLOCK_CACHE: f64 = 64.0 * MIB;
+/// The state is written and read about once, so spilling it costs little.
+const SPILL_SLOWDOWN: f64 = 0.1;
+
+/// A larger cache of rows than this gains nothing, for a tier with so many slots in and below it.
+fn most_row_cache(slots: f64) -> f64 {
+    (slots / 2.0).clamp(LEAST_ROW_CACHE, 16.0 * MIB)
+}
+
+/// The needs of one of so many ranks.
+pub fn needs(tier: KnightTier, size: &TierSize, below: &[&TierSize], ranks: usize) -> Needs {
+    let slots = size.slots as f64;
+    let parts = parts(slots as u64) as f64;
+    let (shards, shard_slots) = (2.0 * parts, 2.0 * slots / parts);
+    let engine = Needs::of_engine(shards, MOST_BATCH, ranks);
+    let slots_below: f64 = below.iter().map(|lower| lower.slots as f64).sum();
+    // The tier's own directory is there twice while it is joined, and again while it is written.
+    let indexes = 3.0 * size.index_bytes + below.iter().map(|it| it.index_bytes).sum::<f64>();
+    let buffers = Rater::BYTES as f64 + LEAST_ROW_CACHE + LEAST_BLOCK_CACHE + LEAST_BATCH * shards;
+    let core_seconds = core_seconds(tier, slots);
+    Needs {
+        fixed: engine.fixed + indexes,
+        per_thread: engine.per_thread + buffers + 10.0 * shard_slots,
+        wanted: slots_below,
+        wanted_per_thread: MOST_BATCH * shards + most_row_cache(slots + slots_below),
+        state: (2 + Packing::on(tier.board).bytes) as f64 * slots / ranks as f64,
+        core_seconds,
+        spill_seconds: SPILL_SLOWDOWN * core_seconds,
+        ..engine
+    }
+}
+
+fn core_seconds(_tier: KnightTier, starts: f64) -> f64 {
+    starts * 1e-6
+}
+
+/// The bytes that each part of the method may use.
+#[derive(Clone, Copy, Debug)]
+pub struct Shares {
+    /// The room for each batch of a thread's post.
+    pub batch: usize,
+    /// Each thread's caches: of rows, and of the blocks below that are not unpacked.
+    pub row_cache: usize,
+    pub block_cache: usize,
+    /// The tables below.
+    pub unpacked: u64,
+    pub state: u64,
+}
+
+impl Shares {
+    /// For a tier of so many shards and slots, with so many slots below it.
+    pub fn of(budget: Budget, shards: usize, slots: u64, slots_below: u64) -> Self {
+        let (threads, shards, below) = (budget.threads as f64, shards as f64, slots_below as f64);
+        // A look-up that misses costs far more than state that spills, so the tables come first.
+        let unpacked = below.min(0.8 * budget.spare);
+        let each = (budget.spare - unpacked) / threads;
+        let blocks = if unpacked < below { (0.3 * each).min(MOST_BLOCK_CACHE) } else { 0.0 };
+        let rows = (0.4 * each).min(most_row_cache(slots as f64 + below) - LEAST_ROW_CACHE);
+        let batch = (0.2 * each / shards).min(MOST_BATCH - LEAST_BATCH);
+        Self {
+            batch: (LEAST_BATCH + batch) as usize,
+            row_cache: (LEAST_ROW_CACHE + rows) as usize,
+            block_cache: (LEAST_BLOCK_CACHE + blocks) as usize,
+            unpacked: unpacked as u64,
+            state: (threads * (each - blocks - rows - batch * shards)) as u64,
+        }
+    }
+}
