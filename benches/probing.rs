@@ -14,6 +14,8 @@ use knightbreak::unstable::tablebase::{OpenTable, Shelf};
 use knightbreak::{Position, Tablebase};
 
 const SAMPLES: u32 = 20_000;
+/// The one game that is probed by its open starts.
+const OPEN_STARTS: &str = "5x6r3j3";
 
 fn main() {
     divan::main();
@@ -23,7 +25,8 @@ fn tablebase(game: &str) -> Tablebase {
     let fallback = || PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("bench-tables");
     let folder = std::env::var_os("KNIGHTBREAK_TABLES").map_or_else(fallback, PathBuf::from);
     let mut build = Command::new(env!("CARGO_BIN_EXE_knightbreak"));
-    build.args(["build", game, "--tables"]).arg(&folder).stdout(Stdio::null());
+    let method = if game == OPEN_STARTS { "turns" } else { "counters" };
+    build.args(["build", game, "--method", method, "--tables"]).arg(&folder).stdout(Stdio::null());
     assert!(build.status().unwrap().success());
     Tablebase::open(folder).unwrap()
 }
@@ -74,6 +77,12 @@ fn probe_without_cache(bencher: Bencher, game: &str, wanted: fn(&knights::Positi
 #[divan::bench(sample_size = 1, sample_count = SAMPLES)]
 fn probe_calm_4x6r2(bencher: Bencher) {
     probe_without_cache(bencher, "4x6r2", is_calm);
+}
+
+/// Most are won within the turn, and a few read hundreds of entries, so it is the mean that tells.
+#[divan::bench(sample_size = 1, sample_count = SAMPLES)]
+fn probe_calm_5x6r3j3(bencher: Bencher) {
+    probe_without_cache(bencher, OPEN_STARTS, is_calm);
 }
 
 #[divan::bench(sample_size = 1, sample_count = SAMPLES)]

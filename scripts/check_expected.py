@@ -83,6 +83,12 @@ def calm_counts(binary: Binary, game: str, rows: list[Row]) -> Iterator[Json]:
     yield from counts(binary, game, rows, "--calm")
 
 
+def open_counts(binary: Binary, game: str, rows: list[Row]) -> Iterator[Json]:
+    binary.ask("build", game, "--method", "turns")
+    for found in counts(binary, game, rows, "--open"):
+        yield found | {"open": found.get("positions")}
+
+
 def perft(binary: Binary, _game: str, rows: list[Row]) -> Iterator[Json]:
     for row in rows:
         yield {
@@ -101,6 +107,11 @@ KINDS: dict[str, Answers] = {
     "calm_counts": calm_counts,
     "perft": perft,
 }
+FILES: dict[str, Answers] = {
+    f"{family}_{kind}.tsv": answers
+    for family in ("knights", "cube")
+    for kind, answers in KINDS.items()
+} | {"turns_counts.tsv": open_counts}
 # The columns that put the question. All others are the answer.
 QUESTION = {
     "game",
@@ -127,7 +138,7 @@ def check_file(binary: Binary, path: Path, limit: float, only: str) -> tuple[int
     for game, its_rows in games.items():
         if game:
             binary.ask("build", game)
-        answers = KINDS[path.stem.partition("_")[2]](binary, game, its_rows)
+        answers = FILES[path.name](binary, game, its_rows)
         for row, answer in zip(its_rows, answers, strict=True):
             found = {
                 key: answer.get(key, "missing") for key in row if key not in QUESTION
@@ -164,9 +175,8 @@ def main() -> int:
     parser.add_argument("--tables", help="the folder of the tables")
     args = parser.parse_args()
     binary = Binary(args.binary, args.tables)
-    names = [f"{game}_{kind}.tsv" for game in ("knights", "cube") for kind in KINDS]
     paths = [
-        path for path in sorted(args.expected.glob(args.files)) if path.name in names
+        path for path in sorted(args.expected.glob(args.files)) if path.name in FILES
     ]
     results = [check_file(binary, path, args.limit, args.only) for path in paths]
     checked, wrong = (sum(result[column] for result in results) for column in (0, 1))

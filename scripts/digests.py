@@ -3,8 +3,8 @@
 
     scripts/digests.py target/release/knightbreak --most-entries 1e8 --method lanes
 
-Options that it does not know are passed on to `build`. A game that `build` refuses with exit
-code 2, as it does if the method does not serve it, is counted apart. `cargo test` covers the
+Options that it does not know are passed on to `build`. A game is counted apart if the method
+does not make the kind of table that is on record for it. `cargo test` covers the
 games of up to 1.5 million entries. All of them take some core-hours.
 """
 
@@ -15,8 +15,8 @@ import sys
 import tempfile
 from collections import Counter
 
-from binary import Json
-from results import read_records
+from binary import Binary, Json
+from results import read_records, recorded_method
 
 REFUSED = 2
 
@@ -38,6 +38,7 @@ def main() -> int:
     parser.add_argument("binary")
     parser.add_argument("--most-entries", type=float, default=float("inf"))
     parser.add_argument("--games", nargs="+", help="only these games")
+    parser.add_argument("--method", help="by default, the quickest for the kind on record")
     args, for_build = parser.parse_known_args()
     records = read_records()
     if unknown := set(args.games or ()) - set(records):
@@ -48,7 +49,11 @@ def main() -> int:
         build = [args.binary, "--json", "--tables", tables, "build"]
         for record in sorted(chosen, key=lambda it: it["entries"]):
             if record["entries"] <= args.most_entries:
-                found = outcome(record, [*build, record["game"], *for_build])
+                usual = recorded_method(Binary(args.binary, tables), record["game"])
+                method = args.method or usual
+                command = [*build, record["game"], "--method", method, *for_build]
+                same_kind = (method == "turns") == (usual == "turns")
+                found = outcome(record, command) if same_kind else "refused"
                 counts[found] += 1
                 print(f"{record['game']:<8} {found}", flush=True)
     print(", ".join(f"{count} {found}" for found, count in counts.items()))

@@ -23,8 +23,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from binary import MPIRUN, Json
+from binary import MPIRUN, Binary, Json
 from pages import Kinds, options, refill, table
+from results import calm_method
 
 MIB = 1 << 20
 # The parts of a build, by words of a function's mangled name. The first match counts.
@@ -136,7 +137,9 @@ class Meter:
 
     def building(self, games: list[str]) -> str:
         def row(game: str) -> list[str]:
-            now, old = self.build(self.binary, game), self.build(self.release, game)
+            method = calm_method(Binary(self.binary, None), game)
+            now = self.build(self.binary, game, f"--method {method}" * ("j" in game))
+            old = self.build(self.release, game)
             if now.digests() != old.digests():
                 sys.exit(f"{game}: the digests are not the release's")
             largest = max(now.result["tables"], key=lambda one: int(one["entries"]))
@@ -154,6 +157,26 @@ class Meter:
 
         header = "Game|Method|Entries, millions|Release|Now|Ratio|Millions a core-second|Memory|Disk"
         return table(header, "llrrrrrrr", map(row, games))
+
+    def whole_turns(self, games: list[str]) -> str:
+        def row(game: str) -> list[str]:
+            with tempfile.TemporaryDirectory() as folder:
+                command = [game, "--json", "--tables", folder]
+                built = run([self.binary, "build", *command])
+                proved = run([self.binary, "verify", *command])
+            starts = built.total("entries")
+            return [
+                f"`{game}`",
+                f"{starts:,}",
+                f"{built.cpu:.1f} s",
+                f"{built.cpu / starts * 1e6:.1f} µs",
+                mib(built.memory),
+                mib(built.total("bytes")),
+                f"{proved.cpu:.1f} s",
+            ]
+
+        header = "Game|Open starts|Build|For each|Memory|Disk|Proof"
+        return self.machine([]) + "\n" + table(header, "lrrrrrr", map(row, games))
 
     def means(self, cases: list[str]) -> str:
         """A case is a game and its means, with commas for spaces: `6x6/2:--threads,1`."""
@@ -291,7 +314,7 @@ def main() -> int:
     release = f"{args.release}/target/release/knightbreak"
     meter = Meter(args.binary, release, args.yardstick, probing, args.python)
     parts = [meter.machine, meter.building, meter.means, meter.scaling]
-    parts += [meter.profile, meter.verifying]
+    parts += [meter.profile, meter.whole_turns, meter.verifying]
     parts += [meter.against_yardstick] if args.yardstick else []
     parts += [meter.probing] if args.tables else []
     parts += [meter.python] if args.python else []

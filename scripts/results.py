@@ -24,7 +24,9 @@ HEIGHTS = range(4, 9)
 MOST_SQUARES = {"j1": 30, "j2": 25, "j3": 25}
 BEYOND = ["8x4", "8x4r2", "7x5", "6x6", "8x8k4"]
 RECORD_BOARDS = ["4x8", "5x7", "5x8", "8x5", "6x7", "7x6", "8x8k4j3", "5x6r3j3"]
-LISTED = {"records": RECORD_BOARDS, "beyond": BEYOND}
+# These are on record by their tables of open starts.
+BY_TURNS = ["6x5r2j3", "7x5r2j3", "8x5r2j3", "5x6r2j3", "4x7r3j3", "6x6r3j3"]
+LISTED = {"turns": BY_TURNS, "records": RECORD_BOARDS, "beyond": BEYOND}
 GROUPS = [*LISTED, *MOST_SQUARES]
 
 
@@ -38,6 +40,20 @@ def games(*groups: str) -> list[str]:
         if squares <= MOST_SQUARES.get(group, 0)
         for ranks in range(1, height // 2 + 1)
     ]
+
+
+def calm_method(binary: Binary, game: str) -> str:
+    """The `--method` that is quickest to make tables of calm positions."""
+    if "j" not in game:
+        return "auto"
+    plan = binary.ask("build", game, "--dry-run", "--method", "counters")[0]
+    largest = max(plan["tables"], key=lambda one: int(one["entries"]))
+    return str(min(largest["methods"], key=lambda one: one["core_seconds"])["method"])
+
+
+def recorded_method(binary: Binary, game: str) -> str:
+    """The `--method` that makes the kind of table that is on record."""
+    return "turns" if game in BY_TURNS else calm_method(binary, game)
 
 
 @dataclass
@@ -58,11 +74,14 @@ class Solver:
         return "proved"
 
     def solve(self, game: str) -> Json:
-        built = self.binary.ask("build", game)[0]
-        tables, counts = built["tables"], self.binary.ask("stats", game, "--calm")[0]
+        method = recorded_method(self.binary, game)
+        built = self.binary.ask("build", game, "--method", method)[0]
+        scope = "--open" if game in BY_TURNS else "--calm"
+        tables, counts = built["tables"], self.binary.ask("stats", game, scope)[0]
         longest = max(counts["tables"], key=lambda row: row["longest_win"] or 0)
         return {
             "game": game,
+            **({"kind": "open"} if game in BY_TURNS else {}),
             **{key: built.get(key) for key in ("value", "winner", "distance")},
             **{key: longest[key] for key in ("longest_win", "longest_win_example")},
             **{key: sum(one[key] for one in tables) for key in ("entries", "bytes")},

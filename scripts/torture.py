@@ -3,7 +3,7 @@
 
     scripts/torture.py target/release/knightbreak 6x5 [--faults 200] [--mpi] [--full-disk]
 
-Each method gets half of the faults: kills, signals, and limits on memory, open files and file size.
+Each method gets a share of the faults: kills, signals, and limits on memory, open files and file size.
 A fault counts only if it lands before the build is done, and every kind must land equally often.
 When a build finishes, its files are held against those of a clean one, and the faults go on in an
 empty folder.
@@ -320,7 +320,8 @@ def main() -> None:
         finally:
             if args.full_disk:
                 subprocess.run(["umount", work], check=True)
-    if any(files != results[0] for files in results):
+    calm = [it for it, method in zip(results, args.methods) if method != "turns"]
+    if any(files != calm[0] for files in calm):
         sys.exit("the methods wrote different files")
 
 

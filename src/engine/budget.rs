@@ -6,9 +6,9 @@ pub const PACKETS_WAITING: usize = 128;
 
 /// The share of a cap that is planned with. The rest is for the holes that an allocator leaves.
 const USABLE: f64 = 0.92;
-/// The program, its stacks and its small tables.
-const PROCESS: f64 = 8.0 * MIB;
-/// The same for an MPI library, and the buffers that are kept for each other rank.
+/// The program, its stacks and its small tables. MPI's libraries are loaded even if they are not used.
+const PROCESS: f64 = if cfg!(feature = "mpi") { 14.0 * MIB } else { 11.0 * MIB };
+/// What an MPI library takes once it has started, and the buffers that are kept for each other rank.
 const CLUSTER: f64 = 16.0 * MIB;
 const PEER: f64 = 0.25 * MIB;
 /// A shard's inbox, its lists of records and its lines in headers.

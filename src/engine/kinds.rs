@@ -11,6 +11,11 @@ use super::solvable::{Target, with_all_below};
 use super::workspace::{is_listed, scratch_path};
 use crate::store::table_path;
 
+/// The usual kind is quicker to probe, and plans are rough. So the other must promise to be so many
+/// times as quick, and to save so much time besides.
+const LEAST_GAIN: f64 = 1.3;
+const LEAST_GAIN_SECONDS: f64 = 0.2;
+
 /// Each wanted table, or in its place the same tier in its other kind.
 pub fn in_best_kind<T: Target>(folder: &Path, wanted: &[T], means: Means) -> Vec<T> {
     let mut switched = HashMap::new();
@@ -28,18 +33,22 @@ pub fn in_best_kind<T: Target>(folder: &Path, wanted: &[T], means: Means) -> Vec
 /// The method that was asked for decides first. Then comes the kind that probes would read, then
 /// one that has been begun, then one that fits the machine, and last the quicker.
 fn is_better<T: Target>(folder: &Path, [other, usual]: [T; 2], means: Means) -> bool {
-    let drawbacks = |top: T| {
-        let plan = Plan::new(folder, &[top], means).ok()?;
-        let is_there = is_listed(&table_path(folder, &top.tier().table_name()));
-        let is_begun = plan.pending().any(|one| {
-            let scratch = scratch_path(folder, &one.table.tier().table_name());
+    let is_there = |top: T| is_listed(&table_path(folder, &top.tier().table_name()));
+    let is_begun = |top: T| {
+        with_all_below([top]).into_iter().any(|table| {
+            let scratch = scratch_path(folder, &table.tier().table_name());
             is_listed(&scratch) && matches!(saved_method(&scratch), Ok(Some(_)))
-        });
-        let costs = (!is_begun, plan.check(folder).is_err(), plan.seconds());
-        Some((!is_there).then_some(costs))
+        })
     };
-    match (drawbacks(other), drawbacks(usual)) {
-        (Some(other), Some(usual)) => other < usual,
-        (other, _) => other.is_some(),
+    let plan = |top| Plan::new(folder, &[top], means).ok();
+    let Some(first) = plan(usual) else { return true };
+    let claims = |top| (is_there(top), !is_there(top) && is_begun(top));
+    if means.method.is_some() || claims(usual) != (false, false) || claims(other) != (false, false)
+    {
+        return means.method.is_none() && claims(other) > claims(usual);
     }
+    let cost = |plan: &Plan<T>| (plan.check(folder).is_err(), plan.core_seconds());
+    let (is_refused, seconds) = cost(&first);
+    let to_beat = (is_refused, (seconds - LEAST_GAIN_SECONDS) / LEAST_GAIN);
+    to_beat > (false, 0.0) && plan(other).is_some_and(|plan| cost(&plan) < to_beat)
 }

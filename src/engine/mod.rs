@@ -22,6 +22,7 @@ mod method;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod parked;
+pub(crate) mod parts;
 mod plan;
 mod records;
 mod run;
@@ -46,19 +47,3 @@ pub use solvable::{AnyTier, Solvable, Target, with_all_below};
 pub use solver::Solver;
 pub use workspace::hold_locks;
 pub(crate) use workspace::{Workspace, scratch_path};
-
-/// What a method outside this folder is built from.
-pub(crate) mod parts {
-    pub use super::budget::{Budget, MIB, Needs};
-    pub use super::cluster::gather;
-    pub use super::exchange::Port;
-    pub use super::gaps::{GapList, numbers};
-    pub use super::job::Job;
-    pub use super::lower::{Lookup, LowerTables, open_below, unpack};
-    pub use super::machine::return_free_memory;
-    pub use super::parked::{Parked, Spillable};
-    pub use super::records::{RecordStore, Records};
-    pub use super::run::Run;
-    pub use super::shard::{Saver, ShardState, Step, Tag};
-    pub use super::writer::{Layout, write_table};
-}

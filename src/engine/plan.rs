@@ -132,9 +132,9 @@ impl<T: Target> Plan<T> {
         self.pending().map(figure).fold(0.0, f64::max)
     }
 
-    /// The time on one rank under the cap, as far as it tells plans apart.
-    pub(super) fn seconds(&self) -> f64 {
-        self.total(|one| one.chosen.needs.seconds_within(self.means.memory, self.means.threads))
+    /// The time on one core under the cap, as far as it tells plans apart.
+    pub(super) fn core_seconds(&self) -> f64 {
+        self.total(|one| one.chosen.needs.seconds_within(self.means.memory, 1))
     }
 
     /// The least `--memory` that works, in whole MiB.

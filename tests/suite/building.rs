@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
 
 use knightbreak::unstable::base::CpuPath;
 use tempfile::tempdir;
 
-use crate::support::{json_lines, knightbreak, shared_tables};
+use crate::support::{BINARY, json_lines, knightbreak, shared_tables};
 
 /// One jump a turn, three jumps and a cube ending, each with several shards.
 pub const GAMES: [&str; 3] = ["4x5k4", "3x6k4j3", "km1:KQvK"];
@@ -127,21 +128,23 @@ fn builds_in_one_folder_do_not_harm_each_other() {
 }
 
 #[test]
-fn a_damaged_header_is_built_again_and_a_damaged_block_is_named() {
+fn a_table_that_is_damaged_anywhere_is_built_again_and_is_never_called_whole() {
     let folder = tempdir().unwrap();
     let table = folder.path().join("4x4-k3.kbt");
     std::fs::write(&table, "not a table").unwrap();
     knightbreak(folder.path()).args(["build", "4x4"]).assert().success();
     assert_same_bytes(folder.path(), &["4x4"]);
 
-    let mut bytes = std::fs::read(&table).unwrap();
-    *bytes.last_mut().unwrap() ^= 1;
-    std::fs::write(&table, bytes).unwrap();
-    assert!(
-        refusal(folder.path(), &["4x4k5", "--method", "counters"], 3)
-            .contains("4x4-k3.kbt is damaged")
-    );
-    assert!(!folder.path().join("4x4-k5.kbt").exists());
+    let sound = std::fs::read(&table).unwrap();
+    for at in (0..sound.len()).rev().step_by(23) {
+        let mut bytes = sound.clone();
+        bytes[at] ^= 1;
+        std::fs::write(&table, bytes).unwrap();
+        let listing = knightbreak(folder.path()).arg("tables").output().unwrap();
+        assert!(!String::from_utf8_lossy(&listing.stdout).contains("whole"));
+        assert!(refusal(folder.path(), &["4x4"], 0).contains("4x4-k3.kbt is damaged"), "{at}");
+        assert!(std::fs::read(&table).unwrap() == sound, "{at}");
+    }
 }
 
 #[test]
@@ -180,4 +183,30 @@ fn what_cannot_be_built_is_refused_with_its_cause() {
     #[cfg(not(feature = "mpi"))]
     assert!(refusal(folder.path(), &["4x4", "--mpi"], 2).contains("--features mpi"));
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_build_stays_within_the_least_cap_that_it_accepts() {
+    for (game, method) in
+        [("3x8k5j3", "lanes"), ("8x8k3", "lanes"), ("4x5r2", "counters"), ("6x5r2j3", "turns")]
+    {
+        let folder = tempdir().unwrap();
+        let args = ["build", game, "--method", method];
+        let plan = &json_lines(folder.path(), &[&args[..], &["--dry-run"]].concat())[0];
+        let cap = plan["least_memory"].as_str().unwrap();
+        let mut build = std::process::Command::new(BINARY);
+        build.args(args).args(["--memory", cap, "--tables"]).arg(folder.path());
+        let mut build = build.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        // The peak never falls, so the last reading misses only the last moment.
+        let (status, mut peak) = (format!("/proc/{}/status", build.id()), 0);
+        while build.try_wait().unwrap().is_none() {
+            let status = std::fs::read_to_string(&status).unwrap_or_default();
+            let kib =
+                status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+            peak = kib.map_or(peak, |kib| 1024 * kib.trim().parse::<u64>().unwrap());
+            std::thread::sleep(std::time::Duration::from_millis(2));
+        }
+        assert!(build.wait().unwrap().success(), "{game}");
+        assert!((1 << 20..=cap.parse().unwrap()).contains(&peak), "{game}: {peak} of {cap}");
+    }
 }

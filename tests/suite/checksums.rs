@@ -19,7 +19,9 @@ pub fn mend_table(file: &[u8]) -> (String, Vec<u8>) {
     });
     let Some((version, (record, shards))) = parts else { return (String::new(), file.into()) };
     let (mut record, mut shards, mut name) = (record.to_vec(), shards.to_vec(), String::new());
-    if let Some(mut header) = decode::<Header>(&record) {
+    // Version 1 ends before the directory, which is then an empty list.
+    let absent: &[u8] = if version == 1 { &[0] } else { &[] };
+    if let Some(mut header) = decode::<Header>(&[&record, absent].concat()) {
         let (mut rest, mut first, count) = (&mut shards[..], 0, header.shards.len());
         for (nth, shard) in (1..).zip(&mut header.shards) {
             let all = rest.len() as u32;
@@ -39,6 +41,7 @@ pub fn mend_table(file: &[u8]) -> (String, Vec<u8>) {
             first = end;
         }
         (record, name) = (encode(&header), header.name);
+        record.truncate(record.len() - absent.len());
     }
     (name, [sealed(b"KNIGHTBT", version, &record), shards].concat())
 }

@@ -259,7 +259,7 @@ fn a_limit_on_memory_ends_in_the_result_or_in_exit_3() {
 fn threads_that_do_not_fit_under_the_cap_are_never_started() {
     let folder = tempdir().unwrap();
     // The stacks of all those threads would pass this limit several times.
-    let args = "build 4x5k4 --memory 14M --threads 1024";
+    let args = "build 4x5k4 --memory 24M --threads 1024";
     let done = after("ulimit -v 400000", folder.path(), args).output().unwrap();
     assert!(done.status.success() && said(&done).contains("of the threads"), "{done:?}");
 }
@@ -301,7 +301,8 @@ fn refusals_under(scene: &str) -> usize {
         "check-proof draw --threads 2",
         "check claims --threads 2",
         "export 4x4 --sample 9 --threads 2",
-        "audit 4x4 --sample 9 -- sh -c 'while read -r _; do echo unknown; done'",
+        r#"audit 4x4k1 --all -- sh -c 'while read -r it; do
+            [ "$it" = "n3/4/4/N3 w" ] && echo win || echo unknown; done'"#,
         "line 4x4",
     ];
     commands.into_iter().filter(is_refused).count()

@@ -7,7 +7,9 @@ use std::process::{Command, Stdio};
 use knightbreak::{Analysis, Position, Tablebase, Value};
 use serde_json::Value as Json;
 
-use crate::support::{BINARY, json_failure, json_lines, knightbreak, shared_tables, text};
+use crate::support::{
+    BINARY, json_failure, json_lines, knightbreak, open_tables, shared_tables, text,
+};
 
 type Keeps<'a> = &'a dyn Fn(&Analysis) -> bool;
 
@@ -187,7 +189,7 @@ fn best_moves_are_all_that_keep_the_value() {
         assert!(keeping.map(|rated| rated.played.as_str()).eq(row[5].split(' ')), "{row:?}");
         assert!(row[5].starts_with(row[4]));
     }
-    assert_eq!(check(csv), "Columns not checked: `moves`.\n300 claims: all true.\n");
+    assert_eq!(check(csv), "300 claims: all true.\n");
 }
 
 #[test]
@@ -197,7 +199,7 @@ fn a_balanced_sample_is_the_audits_and_obeys_filters() {
     let solver = r#"while read -r it; do echo "$it" >> "$0"; echo unknown; done"#;
     let mut audit = knightbreak(shared_tables(&["4x4"]));
     audit.args(["audit", "4x4"]).args(size).args(["--", "sh", "-c", solver]).arg(asked.path());
-    audit.assert().success();
+    audit.assert().code(3);
     let (asked, csv) = (
         std::fs::read_to_string(asked).unwrap(),
         export("4x4", &[&size[..], &["--balanced"]].concat()),
@@ -222,10 +224,42 @@ fn rare_positions_are_drawn_from_the_tables_each_once() {
         assert_eq!(positions(&csv).into_iter().collect::<HashSet<_>>().len(), count, "{game}");
         assert!(csv.starts_with(&sample("30")));
     }
-    let mut command = knightbreak(shared_tables(&["5x5"]));
-    let done = command.args(["export", "5x5", "--sample", "3", "--distance", "99.."]).assert();
-    let said = String::from_utf8_lossy(&done.success().get_output().stderr).into_owned();
-    assert!(said.contains("calm ones alone") && !said.contains("No position"), "{said}");
+}
+
+#[test]
+fn a_sample_of_rare_positions_has_the_threatened_ones_too() {
+    // Each is just large enough not to be walked.
+    for (game, tables) in [("5x5", shared_tables(&["5x5"])), ("4x6k5j3", open_tables(&["4x6k5j3"]))]
+    {
+        let stats = &json_lines(tables, &["stats", game])[0];
+        let bars = stats["tables"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .flat_map(|row| row["histogram"].as_array().unwrap());
+        let bars: Vec<_> = bars
+            .map(|bar| ["distance", "wins", "losses"].map(|it| bar[it].as_u64().unwrap()))
+            .collect();
+        let from = |least| {
+            bars.iter().filter(|bar| bar[0] >= least).map(|bar| 2 * (bar[1] + bar[2])).sum::<u64>()
+        };
+        let least = (1..).find(|&least| from(least) < 3000).unwrap();
+        let sample = |calm: &[&str]| {
+            let range = format!("{least}..");
+            let args = [&["export", game, "--distance", &range, "--sample", "5000"], calm].concat();
+            json_lines(tables, &args)
+                .iter()
+                .map(|row| row["position"].to_string())
+                .collect::<Vec<_>>()
+        };
+        let all = sample(&[]);
+        assert_eq!(
+            [all.len(), HashSet::<_>::from_iter(&all).len()],
+            [from(least) as usize; 2],
+            "{game}"
+        );
+        assert!(game != "5x5" || sample(&["--calm"]).len() < all.len());
+    }
 }
 
 #[test]

@@ -28,6 +28,7 @@ pub struct Forgery {
     /// One plane after another.
     pub codes: Vec<Code>,
     pub summary: Summary,
+    pub directory: Vec<u8>,
 }
 
 impl Forgery {
@@ -42,6 +43,7 @@ impl Forgery {
             slots: table.slots() as usize,
             codes,
             summary: table.summary().clone(),
+            directory: table.directory().to_vec(),
         }
     }
 
@@ -63,7 +65,12 @@ impl Forgery {
             (self.summary.planes.len(), Packer::new(CpuPath::chosen().unwrap()));
         let shard = pack_shard(&self.name, 0, planes, &self.codes, &mut packer).unwrap();
         let (name, summary) = (self.name.clone(), self.summary.clone());
-        let header = Header { name, summary, shards: vec![shard.record], ..Header::default() };
+        let header = Header {
+            name,
+            summary,
+            shards: vec![shard.record],
+            directory: self.directory[..].into(),
+        };
         replace(&table_path(folder, &self.name), &[header.to_bytes(), shard.bytes].concat());
     }
 }

@@ -17,7 +17,9 @@ const SCRATCH: &str = "4x4-k3.scratch";
 
 #[test]
 fn mending_gives_a_table_the_checksums_that_a_build_does() {
-    for name in ["format-1/3x5j3-k3.kbt", "format-1-tokens/chess-KRvK.kbt"] {
+    for name in
+        ["format-1/3x5j3-k3.kbt", "format-1-tokens/chess-KRvK.kbt", "format-2/3x6j3-open-k4.kbt"]
+    {
         let mut file = fs::read(in_checkout("tests/data").join(name)).unwrap();
         assert!(mend_table(&file).1 == file, "{name}");
         *file.last_mut().unwrap() ^= 1;

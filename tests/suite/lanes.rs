@@ -83,7 +83,7 @@ fn the_plan_picks_lanes_for_sparse_tiers_and_counters_for_crowded_ones_and_tight
     for (game, memory, method) in [
         ("8x8k4", "16G", "lanes"),
         ("8x8k4", "1G", "lanes"),
-        ("8x8k3j3", "16G", "lanes"),
+        ("8x8k3j2", "16G", "lanes"),
         ("6x6", "96M", "counters"),
         ("5x5r2", "16G", "counters"),
         ("chess:KQvKR", "16G", "counters"),

@@ -36,6 +36,7 @@ mod solve;
 mod solve_against_tables;
 mod stats;
 mod support;
+mod turns;
 mod unjudged;
 mod verify;
 mod web;

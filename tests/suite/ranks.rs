@@ -10,6 +10,7 @@ use crate::building::{GAMES, assert_same_bytes};
 use crate::lanes;
 use crate::resuming::{await_checkpoint, build_some, build_some_by};
 use crate::support::{BINARY, knightbreak};
+use crate::turns;
 
 const OPEN_MPI: &str = "mpirun --oversubscribe --bind-to none --mca pml ob1 --mca btl self,tcp \
     --mca btl_tcp_if_include lo --mca oob_tcp_if_include lo --timeout 600";
@@ -40,7 +41,7 @@ fn assert_resumes(folder: &Path, ranks: u32, game: &str) {
 #[test]
 fn one_to_four_ranks_give_the_same_bytes() {
     for (ranks, options) in
-        [(1, "--threads=2"), (2, "--threads=2"), (3, "--threads=1"), (4, "--memory=32M")]
+        [(1, "--threads=2"), (2, "--threads=2"), (3, "--threads=1"), (4, "--memory=48M")]
     {
         let folder = tempdir().unwrap();
         let done =
@@ -57,7 +58,7 @@ fn one_to_four_ranks_give_the_same_bytes() {
 
 #[test]
 fn lanes_give_the_same_bytes_on_ranks_and_go_on_from_one_process() {
-    for (ranks, options) in [(2, "--threads=2"), (3, "--memory=40M")] {
+    for (ranks, options) in [(2, "--threads=2"), (3, "--memory=56M")] {
         let folder = tempdir().unwrap();
         assert!(build_some(folder.path(), "4x5-k3", u32::MAX, 1).0);
         assert!(!build_some_by(Some(Method::Lanes), folder.path(), "4x5-k4", 100, 1).0);
@@ -148,4 +149,19 @@ fn the_wrong_launcher_is_noticed() {
     lone.env("PMI_SIZE", "4").env("OMPI_MCA_btl", "self").env("OMPI_MCA_oob_tcp_if_include", "lo");
     let done = lone.args(["build", "4x4", "--mpi"]).assert().code(2);
     assert!(messages(done.get_output()).contains("sees this one alone"));
+}
+
+#[test]
+fn turns_give_the_same_bytes_on_ranks_and_go_on_from_one_process() {
+    for (ranks, options) in [(2, "--threads=2"), (3, "--memory=52M")] {
+        let folder = tempdir().unwrap();
+        let stopped =
+            |table, steps| !build_some_by(Some(Method::Turns), folder.path(), table, steps, 1).0;
+        assert!(!stopped("4x6j3-open-k4", u32::MAX) && stopped("4x6j3-open-k5", 30));
+        let mut job = mpirun(folder.path(), ranks);
+        let done = job.args(turns::GAMES).args([options, "--method=turns"]).output().unwrap();
+        let said = messages(&done);
+        assert!(done.status.success() && said.contains("from its checkpoint"), "{said}");
+        turns::assert_same_open_bytes(folder.path(), &turns::GAMES);
+    }
 }

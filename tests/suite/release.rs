@@ -18,12 +18,21 @@ fn records<T: for<'a> Deserialize<'a>>(lines: &str) -> impl Iterator<Item = T> {
 fn quick_games_have_their_published_digests() {
     let folder = tempfile::tempdir().unwrap();
     let published = records::<Value>(include_str!("../../docs/results.jsonl"));
-    let quick: Vec<_> =
-        published.filter(|record| record["entries"].as_u64().unwrap() <= MOST_ENTRIES).collect();
+    // An open start takes many times as long as a calm position.
+    let is_quick = |record: &Value| {
+        let weight = if record["kind"] == "open" { 10 } else { 1 };
+        weight * record["entries"].as_u64().unwrap() <= MOST_ENTRIES
+    };
+    let quick: Vec<_> = published.filter(|record| is_quick(record)).collect();
     assert!(quick.len() > 50);
     for record in quick {
         let game = record["game"].as_str().unwrap();
-        let built = &json_lines(folder.path(), &["build", game])[0];
+        let method = match record["kind"].as_str() {
+            Some("open") => "turns",
+            _ if game.contains('j') => "counters",
+            _ => "auto",
+        };
+        let built = &json_lines(folder.path(), &["build", game, "--method", method])[0];
         let digests = built["tables"]
             .as_array()
             .unwrap()

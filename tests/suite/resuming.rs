@@ -14,7 +14,8 @@ use knightbreak::unstable::engine::{Method, Options, build};
 use tempfile::tempdir;
 
 use crate::building::{METHODS, assert_same_bytes, in_checkout};
-use crate::support::{BINARY, knightbreak};
+use crate::support::{BINARY, json_failure, json_lines, knightbreak};
+use crate::turns::assert_same_open_bytes;
 
 /// Interrupts a build after so many steps of its shards.
 struct Stopwatch {
@@ -140,7 +141,7 @@ fn a_build_that_is_killed_again_and_again_ends_in_the_same_bytes() {
 fn a_full_disk_gives_exit_3_and_the_build_goes_on_once_there_is_room() {
     let folder = tempdir().unwrap();
     for (blocks, options) in
-        [(1, ""), (40, "--checkpoint 0.001"), (100, "--memory 13M --method counters")]
+        [(1, ""), (40, "--checkpoint 0.001"), (100, "--memory 17M --method counters")]
     {
         let script = format!("ulimit -f {blocks}; exec \"$0\" build 4x5k6 {options}");
         let mut shell = Command::new("sh");
@@ -186,21 +187,80 @@ fn a_damaged_checkpoint_is_noticed_and_redone() {
     }
 }
 
-/// If this fails after a change to the engine or a kernel, raise `STATE_VERSION`.
-#[test]
-fn checkpoints_of_an_earlier_release_are_resumed_rightly_or_redone() {
-    for (table, game) in [("4x5-k3", "4x5k3"), ("3x6j3-k3", "3x6k3j3"), ("km1-KQvK", "km1:KQvK")] {
-        let (folder, name) = (tempdir().unwrap(), format!("{table}.scratch"));
-        std::fs::create_dir(folder.path().join(&name)).unwrap();
-        for file in files_in(&in_checkout("tests/data/checkpoints").join(&name)) {
-            std::fs::copy(&file, folder.path().join(&name).join(file.file_name().unwrap()))
-                .unwrap();
-        }
-        let (finished, notices) = build_some(folder.path(), table, u32::MAX, 2);
-        assert!(
-            finished && notices.contains("checkpoint") && !notices.contains("damaged"),
-            "{notices}"
-        );
-        assert_same_bytes(folder.path(), &[game]);
+/// A tier that each method and kernel is stopped in, in `tests/data/checkpoints`.
+const STOPPED: [(&str, &str, Method); 5] = [
+    ("4x5-k3", "4x5k3", Method::Counters),
+    ("3x6j3-k3", "3x6k3j3", Method::Counters),
+    ("km1-KQvK", "km1:KQvK", Method::Counters),
+    ("5x4-k3", "5x4k3", Method::Lanes),
+    ("3x6j2-open-k3", "3x6k3j2", Method::Turns),
+];
+
+/// Goes on from a stored checkpoint, and gives the notices.
+fn resume_stored(stored: &str, (table, game, method): (&str, &str, Method)) -> String {
+    let (folder, name) = (tempdir().unwrap(), format!("{table}.scratch"));
+    std::fs::create_dir(folder.path().join(&name)).unwrap();
+    for file in files_in(&in_checkout(stored).join(&name)) {
+        std::fs::copy(&file, folder.path().join(&name).join(file.file_name().unwrap())).unwrap();
     }
+    let (finished, notices) = build_some_by(Some(method), folder.path(), table, u32::MAX, 2);
+    assert!(finished, "{notices}");
+    match method {
+        Method::Turns => assert_same_open_bytes(folder.path(), &[game]),
+        _ => assert_same_bytes(folder.path(), &[game]),
+    }
+    notices
+}
+
+/// If this fails after a change to the engine or a method, raise `STATE_VERSION` and run
+/// `cargo test -- --ignored store_checkpoints`.
+#[test]
+fn stored_checkpoints_of_this_state_are_resumed_rightly() {
+    for stopped in STOPPED {
+        let notices = resume_stored("tests/data/checkpoints", stopped);
+        assert!(notices.contains("from its checkpoint"), "{notices}");
+    }
+}
+
+#[test]
+fn a_checkpoint_of_an_earlier_state_is_recognised_and_redone() {
+    let notices = resume_stored("tests/data/old-checkpoint", STOPPED[0]);
+    assert!(notices.contains("from another release"), "{notices}");
+}
+
+#[test]
+#[ignore = "it rewrites tests/data/checkpoints"]
+fn store_checkpoints() {
+    for (table, _, method) in STOPPED {
+        let (folder, name) = (tempdir().unwrap(), format!("{table}.scratch"));
+        let build = |steps| build_some_by(Some(method), folder.path(), table, steps, 1).0;
+        let remove_table = || std::fs::remove_file(folder.path().join(format!("{table}.kbt")));
+        // The middle of the work has every kind of state.
+        assert!(build(u32::MAX) && remove_table().is_ok());
+        let (mut enough, scratch) = (2, folder.path().join(&name));
+        while !build(enough) {
+            std::fs::remove_dir_all(&scratch).unwrap();
+            enough += 1 + enough / 4;
+        }
+        assert!(remove_table().is_ok() && !build(enough / 2));
+        let stored = in_checkout("tests/data/checkpoints").join(&name);
+        std::fs::remove_dir_all(&stored).ok();
+        std::fs::create_dir_all(&stored).unwrap();
+        for file in files_in(&scratch).into_iter().filter(|file| !file.ends_with("lock")) {
+            std::fs::copy(&file, stored.join(file.file_name().unwrap())).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_cap_that_is_too_low_for_a_checkpoint_is_refused_and_the_work_is_kept() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    assert!(build_some_by(Some(Method::Lanes), folder, "5x6-k3", u32::MAX, 2).0);
+    assert!(!build_some_by(Some(Method::Lanes), folder, "5x6-k4", 9, 1).0);
+    let plan = &json_lines(folder, &["build", "5x6k4", "--dry-run", "--method", "counters"])[0];
+    let args = ["build", "5x6k4", "--memory", plan["least_memory"].as_str().unwrap()];
+    let refusal = json_failure(folder, &args, 3);
+    assert!(refusal["error"].as_str().unwrap().contains("a checkpoint by lanes"), "{refusal}");
+    assert!(build_some_by(None, folder, "5x6-k4", 9, 1).1.contains("from its checkpoint"));
 }

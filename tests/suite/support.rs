@@ -26,8 +26,27 @@ pub fn json_lines(tables: &Path, args: &[&str]) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-/// A folder that holds at least these games. Tests share it, so they must not change its tables.
+/// A folder that holds at least these games, in the usual kind of table. Tests share it, so they
+/// must not change its tables.
 pub fn shared_tables(games: &[&str]) -> &'static Path {
+    static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| folder_of_this_binary().join("usual"));
+    let (long_turns, others): (Vec<&str>, _) = games.iter().partition(|game| game.contains('j'));
+    for (games, method) in [(long_turns, "counters"), (others, "auto")] {
+        if !games.is_empty() {
+            knightbreak(&FOLDER).args(["build", "--method", method]).args(games).assert().success();
+        }
+    }
+    &FOLDER
+}
+
+/// The same with tables of open starts.
+pub fn open_tables(games: &[&str]) -> &'static Path {
+    static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| folder_of_this_binary().join("open"));
+    knightbreak(&FOLDER).args(["build", "--method", "turns"]).args(games).assert().success();
+    &FOLDER
+}
+
+fn folder_of_this_binary() -> &'static Path {
     static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
         // Tables from an older binary would hide its faults.
         let parent = Path::new(env!("CARGO_TARGET_TMPDIR")).join("tables");
@@ -41,7 +60,6 @@ pub fn shared_tables(games: &[&str]) -> &'static Path {
         }
         folder
     });
-    knightbreak(&FOLDER).arg("build").args(games).assert().success();
     &FOLDER
 }
 

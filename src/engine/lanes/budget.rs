@@ -5,6 +5,8 @@ use crate::engine::budget::{Budget, Needs};
 
 const LEAST_BATCH: f64 = 256.0;
 const MOST_BATCH: f64 = 16384.0;
+/// Lists that grow, and are freed and made anew at each stage, leave the allocator with holes.
+const SLACK: f64 = 1.25;
 /// Each pass reads and writes the panels that are on disk, so spilling costs more than with counters.
 const SPILL_SLOWDOWN: f64 = 1.2;
 
@@ -15,8 +17,8 @@ pub fn needs(costs: Costs, planes: usize, ranks: usize) -> Needs {
     // A rank needs a set of the tier below unless other ranks own all the sets that read it.
     let feed_share = 1.0 - (1.0 - 1.0 / ranks as f64).powf(costs.feed_readers);
     Needs {
-        fixed: engine.fixed + costs.shared_bytes + feed_share * costs.feed_bytes,
-        per_thread: engine.per_thread + costs.thread_bytes + LEAST_BATCH * batches,
+        fixed: engine.fixed + SLACK * (costs.shared_bytes + feed_share * costs.feed_bytes),
+        per_thread: engine.per_thread + SLACK * costs.thread_bytes + LEAST_BATCH * batches,
         wanted: 0.0,
         wanted_per_thread: MOST_BATCH * batches,
         state: costs.state_bytes / ranks as f64,

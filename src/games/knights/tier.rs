@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::calm::MOST_ROWS;
 use super::open::directory::Directory;
-use super::open::estimate::estimate;
+use super::open::estimate::Estimate;
 use super::open::index::MOST_SETS;
 use super::open::sets::Sets;
 use super::{Board, CalmIndex, KnightIndex, LegalIndex, OpenIndex, Position, Variant, counts};
@@ -48,7 +48,7 @@ impl KnightTier {
     }
 
     fn size_of_open_starts(&self) -> TierSize {
-        let open = estimate(*self);
+        let open = Estimate::of(*self);
         let directory = 2.3 * open.sieges / open.starts.max(1.0);
         TierSize {
             legal: Some(LegalIndex::new(self.board, self.knights).count()),
@@ -56,7 +56,7 @@ impl KnightTier {
             slots: open.starts as u128,
             planes: 1,
             index_bytes: Directory::BYTES_A_SIEGE * open.sieges,
-            disk_per_slot: 0.25 + directory,
+            disk_per_slot: 0.22 + directory,
         }
     }
 

@@ -49,7 +49,7 @@ import { pause } from "./dom.js";
  * @property {Bar[]} histogram
  */
 /** @typedef {{name: string, bytes: number, digest: string}} TableFile */
-/** @typedef {{game: string, scope: "legal" | "calm", tables: Row[], files: TableFile[]}} Stats */
+/** @typedef {{game: string, scope: "legal" | "calm" | "open", tables: Row[], files: TableFile[]}} Stats */
 
 const SEARCH_TRIES = 8;
 /** Longer than the server lets any request wait and run. */

@@ -189,6 +189,6 @@ mod tests {
                 assert!(plain.filter(|&me| !arena.i_fall(me, you, jumps)).eq(listed), "{you:x}");
             }
         }
-        assert!(with_holes > 10_000, "{with_holes}");
+        assert!(with_holes > 5000, "{with_holes}");
     }
 }

@@ -1,18 +1,26 @@
 //! What the method needs for a tier, and how it shares out the memory that is to spare.
 
+use std::ops::ControlFlow::Continue;
+
 use super::entries::Packing;
 use super::rating::Rater;
 use super::shards::parts;
 use crate::engine::parts::{Budget, MIB, Needs};
 use crate::game::TierSize;
 use crate::games::knights::KnightTier;
+use crate::games::knights::generator::arena::{Arena, Node};
+use crate::games::knights::open::estimate::Estimate;
+use crate::games::knights::open::sets::Sets;
 
 const LEAST_BATCH: f64 = 256.0;
 const MOST_BATCH: f64 = 8192.0;
 const LEAST_ROW_CACHE: f64 = 0.25 * MIB;
 const LEAST_BLOCK_CACHE: f64 = 0.6 * MIB;
 const MOST_BLOCK_CACHE: f64 = 64.0 * MIB;
-/// The state is written and read about once, so spilling it costs little.
+/// The times are fitted to builds of some twenty games. Each set is tried as a mover and as a waiter.
+const NANOS_A_SET: f64 = 20.0;
+const STARTS_DRAWN: u32 = 64;
+/// Most of the state is written and read just once, so spilling it costs little.
 const SPILL_SLOWDOWN: f64 = 0.1;
 
 /// A larger cache of rows than this gains nothing, for a tier with so many slots in and below it.
@@ -30,21 +38,36 @@ pub fn needs(tier: KnightTier, size: &TierSize, below: &[&TierSize], ranks: usiz
     // The tier's own directory is there twice while it is joined, and again while it is written.
     let indexes = 3.0 * size.index_bytes + below.iter().map(|it| it.index_bytes).sum::<f64>();
     let buffers = Rater::BYTES as f64 + LEAST_ROW_CACHE + LEAST_BLOCK_CACHE + LEAST_BATCH * shards;
-    let core_seconds = core_seconds(tier, slots);
+    let [turns, quiet_turns] = turns_a_start(tier);
+    let start_nanos = if tier.jumps == 3 { 700.0 + 58.0 * turns } else { 300.0 + 40.0 * turns };
+    let core_seconds = (slots * start_nanos + NANOS_A_SET * Sets::of(tier).count() as f64) / 1e9;
+    // Entries on their way to their slots come after the core's quiet turns have gone.
+    let entry = Packing::on(tier.board).bytes as f64;
+    let state_a_start = 2.0 + (0.8 * entry).max(0.4 * entry + 0.4 * quiet_turns);
     Needs {
         fixed: engine.fixed + indexes,
         per_thread: engine.per_thread + buffers + 10.0 * shard_slots,
         wanted: slots_below,
         wanted_per_thread: MOST_BATCH * shards + most_row_cache(slots + slots_below),
-        state: (2 + Packing::on(tier.board).bytes) as f64 * slots / ranks as f64,
+        state: state_a_start * slots / ranks as f64,
         core_seconds,
         spill_seconds: SPILL_SLOWDOWN * core_seconds,
         ..engine
     }
 }
 
-fn core_seconds(_tier: KnightTier, starts: f64) -> f64 {
-    starts * 1e-6
+/// The turns that the generator finds from a start, and those with no capture, on average.
+fn turns_a_start(tier: KnightTier) -> [f64; 2] {
+    let (arena, mut turns) = (Arena::new(tier.board, tier.jumps), [0.0; 2]);
+    for [waiter, mover] in Estimate::of(tier).some_starts(STARTS_DRAWN) {
+        let (me, you) = (tier.board.flip(mover), tier.board.flip(waiter));
+        let start = Node { me, you, left: tier.jumps, attacking: true };
+        let _ = arena.safe_turns::<()>(start, tier.jumps, &mut |end| {
+            turns = [turns[0] + 1.0, turns[1] + f64::from(u8::from(end.you == you))];
+            Continue(())
+        });
+    }
+    turns.map(|all| all / f64::from(STARTS_DRAWN))
 }
 
 /// The bytes that each part of the method may use.

@@ -12,7 +12,7 @@ use crate::games::knights::{Board, KnightTier, OpenIndex};
 use crate::store::Header;
 
 /// Ranks and threads count the sets in pieces, of which there are about so many, and of this size.
-const MOST_PIECES: u64 = 1 << 14;
+const MOST_PIECES: u64 = 1 << 12;
 const LEAST_PIECE: u64 = 1 << 12;
 
 /// Makes the tier's index, on all ranks together. It is a small part of the work, and is not saved.

@@ -213,6 +213,16 @@ export const en = {
       longestWin: "Longest calm win",
       longestLoss: "Longest calm loss",
     },
+    open: {
+      note:
+        "These are not the figures of the whole game. They count only the starts of turns that " +
+        "the mover cannot win at once, and a position and its mirror image as one. To count all, run:",
+      /** @param {string} number */
+      positions: (number) => `Open starts: ${number}, valued for the side to move`,
+      counts: "Counts of open starts",
+      longestWin: "Longest win from a start",
+      longestLoss: "Longest loss from a start",
+    },
   },
   columns: {
     positions: "Positions",
