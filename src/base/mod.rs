@@ -32,3 +32,6 @@ pub(crate) use workers::{
     MOST_THREADS, expect_threads, on_threads, parallelism, pool_of, share, threads_refused,
     useful_threads,
 };
+
+/// The memory of the program itself. MPI's libraries are loaded even if they are not used.
+pub(crate) const PROCESS_BYTES: u64 = if cfg!(feature = "mpi") { 14 << 20 } else { 11 << 20 };

@@ -1,13 +1,13 @@
 //! What a method needs for one tier, and how a cap on memory is shared out.
 
+use crate::base::PROCESS_BYTES;
+
 pub const MIB: f64 = (1 << 20) as f64;
 /// Batches that may wait for the network before the threads must.
 pub const PACKETS_WAITING: usize = 128;
 
 /// The share of a cap that is planned with. The rest is for the holes that an allocator leaves.
 const USABLE: f64 = 0.92;
-/// The program, its stacks and its small tables. MPI's libraries are loaded even if they are not used.
-const PROCESS: f64 = if cfg!(feature = "mpi") { 14.0 * MIB } else { 11.0 * MIB };
 /// What an MPI library takes once it has started, and the buffers that are kept for each other rank.
 const CLUSTER: f64 = 16.0 * MIB;
 const PEER: f64 = 0.25 * MIB;
@@ -53,7 +53,7 @@ impl Needs {
             1 => 0.0,
             _ => CLUSTER + PEER * ranks as f64 + batch_bytes * PACKETS_WAITING as f64,
         };
-        let fixed = PROCESS + network + BOOKKEEPING * shards;
+        let fixed = PROCESS_BYTES as f64 + network + BOOKKEEPING * shards;
         Self { fixed, per_thread: THREAD, ..Self::default() }
     }
 

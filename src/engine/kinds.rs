@@ -41,7 +41,7 @@ fn is_better<T: Target>(folder: &Path, [other, usual]: [T; 2], means: Means) -> 
         })
     };
     let plan = |top| Plan::new(folder, &[top], means).ok();
-    let Some(first) = plan(usual) else { return true };
+    let Some(first) = plan(usual) else { return plan(other).is_some() };
     let claims = |top| (is_there(top), !is_there(top) && is_begun(top));
     if means.method.is_some() || claims(usual) != (false, false) || claims(other) != (false, false)
     {

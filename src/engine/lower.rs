@@ -137,6 +137,11 @@ impl<'a> LowerTables<'a> {
     #[inline(never)]
     fn get_slowly(&mut self, one: &LowerTable, slot: Slot) -> Score {
         let at = slot.index as usize;
+        if at >= one.slots {
+            let cause = "its directory is not that of its positions";
+            self.failure.get_or_insert_with(|| Error::damaged(one.table.path(), cause));
+            return Score::DRAW;
+        }
         let run = one.runs.get(slot.plane).and_then(|runs| runs[at / RUN].as_ref());
         if let Some(code) = run.map(|run| run.get(at % RUN)).filter(|&code| code != UNKNOWN) {
             return self.scores[usize::from(code)];

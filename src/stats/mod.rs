@@ -16,8 +16,8 @@ use crate::store::Summary;
 pub use counts::Counts;
 
 /// The time of a count from open starts for each calm position, alone and with the threatened ones.
-const NANOS_A_CALM: f64 = 150.0;
-const NANOS_A_CALM_WITH_OTHERS: f64 = 500.0;
+const NANOS_A_CALM: f64 = 100.0;
+const NANOS_A_CALM_WITH_OTHERS: f64 = 250.0;
 
 /// Which positions the counts cover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

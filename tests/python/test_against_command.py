@@ -160,3 +160,11 @@ def test_a_build_makes_the_tables_of_the_command(tb, command, tmp_path):
     command("build", "3x6j3", "--tables", tmp_path)
     assert len(digests(tmp_path)) == 3
     assert digests(tmp_path) == digests(tb.folder)
+
+
+def test_tables_of_open_starts_give_the_same_answers(tb, command, tmp_path):
+    command("build", "3x6j3", "--method", "turns", "--tables", tmp_path)
+    by_starts = kb.Tablebase(tmp_path)
+    theirs, ours = (it.sample("3x6j3", 500, calm=True) for it in (tb, by_starts))
+    for name in ("planes", "values", "distances", "best"):
+        assert np.array_equal(getattr(theirs, name), getattr(ours, name))

@@ -136,7 +136,16 @@ fn proofs_of_the_second_version_are_still_accepted() {
 #[test]
 fn a_proof_that_fits_in_neither_memory_is_written_and_checked() {
     let (none, file) = (tempdir().unwrap(), NamedTempFile::new().unwrap());
-    let solve = ["solve", "5x6", "--turns", "7", "--memory", "10M", "--proof", name(&file)];
+    let solve = [
+        "solve",
+        "5x6",
+        "--turns",
+        "7",
+        "--memory",
+        if cfg!(feature = "mpi") { "16M" } else { "13M" },
+        "--proof",
+        name(&file),
+    ];
     json_lines(none.path(), &solve);
     let check =
         |more: &[&str]| json_lines(none.path(), &[&["check-proof", name(&file)], more].concat());

@@ -123,7 +123,7 @@ fn bad_requests_are_refused_with_the_mend() {
         (&["4x4", "--time", "soon"], 2, "seconds"),
         (&["4x4", "--proof", lost.to_str().unwrap()], 2, "check the path"),
         (&["4x4", "--proof", none.path().to_str().unwrap()], 2, "not a file"),
-        (&["8x8r4j3", "--memory", "1M"], 3, "at least --memory 25M"),
+        (&["8x8r4j3", "--memory", "1M"], 3, "needs at least --memory "),
     ] {
         let error = json_failure(none.path(), &[&["solve"], args].concat(), code).to_string();
         assert!(error.contains(mend), "{args:?}: {error}");

@@ -14,7 +14,7 @@ use crate::building::in_checkout;
 use crate::forgery::Forgery;
 use crate::resuming::build_some_by;
 use crate::support::{
-    json_failure, json_lines, knightbreak, open_tables, rows, shared_tables, text,
+    BINARY, json_failure, json_lines, knightbreak, open_tables, rows, shared_tables, text,
 };
 
 /// Each has several shards and long games, and the second has draws.
@@ -204,6 +204,33 @@ fn commands_answer_alike_from_both_kinds() {
         row["distance"].as_u64() > Some(12) && !row["position"].as_str().unwrap().ends_with("3/3")
     };
     assert!(balanced.iter().filter(is_long_mid_turn).count() > 20);
+}
+
+#[test]
+fn claims_and_solvers_are_judged_by_open_starts() {
+    let (calm, open) = (shared_tables(&["3x5r2j3"]), open_tables(&["3x5r2j3"]));
+    let claims =
+        text(calm, &["export", "3x5r2j3", "--sample", "2000", "--balanced", "--best-moves"]);
+    knightbreak(open).args(["check", "-"]).write_stdin(&*claims).assert().code(0);
+    knightbreak(open)
+        .args(["check", "-"])
+        .write_stdin(claims.replacen(",loss,", ",win,", 1))
+        .assert()
+        .code(1);
+    let mut audit = knightbreak(open);
+    audit.args([
+        "audit",
+        "3x5r2j3",
+        "--sample",
+        "200",
+        "--",
+        BINARY,
+        "probe",
+        "-",
+        "--no-moves",
+        "--tables",
+    ]);
+    audit.arg(calm).assert().code(0);
 }
 
 #[test]

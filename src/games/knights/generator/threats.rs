@@ -65,12 +65,18 @@ impl Arena {
         let cleared = from(3, twice & doors);
         let long = first_of(supported, first_of(cleared, further & open & doors));
         let mark = lowest(first_of(short, long));
+        if mark == 0 {
+            return 0;
+        }
 
         let beside = leaps(mark);
         let (knight, hole) = (lowest(beside & you), lowest(beside & holes));
         let is_pair = mark & twice & select(short != 0, self.home, !0) != 0;
         let second = select(is_pair, lowest(beside & you ^ knight), mark & open);
-        let stop = from(3, select((short != 0) | is_pair, 0, lowest(beside & near)));
+        if jumps < 3 || short != 0 || is_pair {
+            return knight | second | hole;
+        }
+        let stop = lowest(beside & near);
         knight | second | hole | stop | lowest(leaps(stop) & you)
     }
 

@@ -1,13 +1,11 @@
 //! How a search shares out its memory.
 
 use super::worker::READER_BYTES;
-use crate::base::{Error, Result};
+use crate::base::{Error, PROCESS_BYTES, Result};
 use crate::game::Tier;
 use crate::games::knights::KnightTier;
 
 const MIB: u64 = 1 << 20;
-/// The program itself.
-const BASE: u64 = 8 * MIB;
 /// One thread's stack and lists of turns, by the jumps of a turn.
 const THREAD: [u64; 3] = [MIB / 2, 2 * MIB, 16 * MIB];
 const LEAST_SHARED: u64 = MIB;
@@ -26,7 +24,8 @@ pub struct Budget {
 impl Budget {
     /// Shares out `memory` for a search with this many jumps a turn, which stops at these tables.
     pub fn new(memory: u64, threads: usize, jumps: u32, tables: &[KnightTier]) -> Result<Self> {
-        let fixed = BASE + tables.iter().map(|tier| tier.size().index_bytes as u64).sum::<u64>();
+        let fixed =
+            PROCESS_BYTES + tables.iter().map(|tier| tier.size().index_bytes as u64).sum::<u64>();
         let reader = if tables.is_empty() { 0 } else { 2 * READER_BYTES as u64 };
         let thread = THREAD[jumps as usize - 1] + reader;
         let least = fixed + thread + LEAST_SHARED;

@@ -205,7 +205,10 @@ impl<'a, const WORDS: usize> Defences<'a, WORDS> {
                     break;
                 };
                 for second in members(seconds) {
-                    let stops_all = rest.but(self.stopped(stage, second)).is_empty();
+                    // After a capture, another knight may land on the same square.
+                    let is_capture = (stage.black & !(1 << parry)) >> second & 1;
+                    let stops_all =
+                        rest.but(&self.needs[second % 64][is_capture as usize]).is_empty();
                     useful |= (1 << parry | 1 << second) * u64::from(stops_all);
                 }
             }
@@ -263,7 +266,10 @@ mod tests {
     #[test]
     fn the_ends_are_those_of_every_turn_that_leaves_no_line() {
         let (mut ends, mut found) = (Vec::new(), 0);
-        let positions = scattered(8, 8).take(2500).chain(crowded(8).take(2));
+        // Its only defence takes a knight and then guards that square.
+        let twice_on_one_square = "nnnn/N3/nn2/Nn1N/N2N/1N1N w 3/3".parse().unwrap();
+        let positions =
+            scattered(8, 8).take(2500).chain(crowded(8).take(2)).chain([twice_on_one_square]);
         for position in positions.filter(|it| it.jumps > 1 && it.jumps_left == it.jumps) {
             let Position { white, black, .. } = position;
             let referee = KnightReferee::new(position.board, position.jumps);
