@@ -31,7 +31,9 @@ def main() -> int:
             planning = ["--dry-run", "--ranks", args.ranks or "1"]
             plan = Binary(args.binary, tables).ask(*build, *planning)[0]
             cap = int(args.times * int(plan["least_memory"]))
-            build += ["--tables", tables, "--memory", str(cap)] + ["--mpi"] * bool(args.ranks)
+            build += ["--tables", tables, "--memory", str(cap)] + ["--mpi"] * bool(
+                args.ranks
+            )
             launcher = [*MPIRUN, "-n", args.ranks] if args.ranks else None
             done = run([args.binary, *build], launcher)
         passed += done.memory > cap

@@ -38,7 +38,9 @@ def main() -> int:
     parser.add_argument("binary")
     parser.add_argument("--most-entries", type=float, default=float("inf"))
     parser.add_argument("--games", nargs="+", help="only these games")
-    parser.add_argument("--method", help="by default, the quickest for the kind on record")
+    parser.add_argument(
+        "--method", help="by default, the quickest for the kind on record"
+    )
     args, for_build = parser.parse_known_args()
     records = read_records()
     if unknown := set(args.games or ()) - set(records):

@@ -131,6 +131,12 @@ def values(groups: list[str]) -> str:
     return table("Game|Start|Longest win|Entries|Bytes|Digest|Check", "llrrrll", rows)
 
 
+def proofs(groups: list[str]) -> str:
+    paths = (DOCS.parent / "proofs" / f"{game}.kbp" for game in games(*groups))
+    links = (f"[`{it.stem}`](../proofs/{it.name})" for it in paths if it.exists())
+    return ", ".join(links) + "\n"
+
+
 def winners(groups: list[str]) -> str:
     tally = Counter((jumps(it), it["winner"]) for it in recorded(groups) if it["value"])
     rows = (
@@ -173,7 +179,7 @@ def main() -> int:
     for game in in_order if args.binary and not args.check else ():
         if args.again or records.get(game, {}).get("check") != "proved":
             keep(solver.solve(game))
-    kinds = {kind.__name__: kind for kind in (values, winners, longest)}
+    kinds = {kind.__name__: kind for kind in (values, proofs, winners, longest)}
     return 0 if refill("results.md", kinds, args.check) else 1
 
 

@@ -156,6 +156,11 @@ impl CpuPath {
         }
     }
 
+    /// Whether its tasks get [`AnyBits::masks`].
+    pub fn has_masks(self) -> bool {
+        self.0 == Level::Avx512
+    }
+
     /// Runs a closure as compiled for this path. Mark it and its hot callees `#[inline(always)]`.
     pub fn call<R>(self, work: impl FnOnce(AnyBits) -> R) -> R {
         struct Call<'a, F, R>(F, &'a mut Option<R>);

@@ -11,9 +11,7 @@ use super::solvable::{Target, with_all_below};
 use super::workspace::{is_listed, scratch_path};
 use crate::store::table_path;
 
-/// The usual kind is quicker to probe, and plans are rough. So the other must promise to be so many
-/// times as quick, and to save so much time besides.
-const LEAST_GAIN: f64 = 1.3;
+/// The usual kind is quicker to probe, so the other must promise to save this much time.
 const LEAST_GAIN_SECONDS: f64 = 0.2;
 
 /// Each wanted table, or in its place the same tier in its other kind.
@@ -49,6 +47,6 @@ fn is_better<T: Target>(folder: &Path, [other, usual]: [T; 2], means: Means) -> 
     }
     let cost = |plan: &Plan<T>| (plan.check(folder).is_err(), plan.core_seconds());
     let (is_refused, seconds) = cost(&first);
-    let to_beat = (is_refused, (seconds - LEAST_GAIN_SECONDS) / LEAST_GAIN);
+    let to_beat = (is_refused, seconds - LEAST_GAIN_SECONDS);
     to_beat > (false, 0.0) && plan(other).is_some_and(|plan| cost(&plan) < to_beat)
 }

@@ -16,6 +16,7 @@ use crate::base::{Progress, Result, Value, share};
 use crate::game::{Index, Slot, Tier};
 use crate::store::{Reader, Summary, Table};
 use crate::tablebase::Shelf;
+use counter::Counter;
 pub use findings::{Findings, WrongEntry};
 
 /// A random used slot, with its position. Each draw has its own seed, so threads change nothing.
@@ -74,4 +75,24 @@ pub(crate) fn digest_by_probing<T: Tier>(
         Ok(1)
     })?;
     Ok(threads.into_iter().fold(0, |sum, (_, digest)| sum.wrapping_add(digest)))
+}
+
+/// Sums what the threads of a proof have found, counted and added to the digest, and holds that
+/// against the table. A proof that met each slot exactly once has the table's digest.
+pub(crate) fn conclude(
+    table: &Table,
+    threads: impl Iterator<Item = (Findings, Counter<()>, u64)>,
+    progress: &dyn Progress,
+) -> Result<Findings> {
+    let (findings, counters, digests): (Vec<_>, Vec<_>, Vec<_>) = threads.collect();
+    let (mut findings, digest) =
+        (Findings::total(findings), digests.into_iter().fold(0, u64::wrapping_add));
+    findings.faults.extend(header_faults(table, &Counter::total(counters, |()| 0))?);
+    if findings.wrong == 0
+        && (findings.entries, digest) != (table.entries(), table.summary().digest)
+    {
+        table.check(progress)?;
+        findings.fault(|| "the index does not give each stored position a slot of its own".into());
+    }
+    Ok(findings)
 }

@@ -372,7 +372,9 @@ fn no_accepted_mutation_claims_what_the_tables_deny() {
 fn the_shipped_proofs_show_what_the_results_say() {
     let none = tempdir().unwrap();
     let mut checked = 0;
-    for line in std::fs::read_to_string("docs/starts.jsonl").unwrap().lines() {
+    let records =
+        [include_str!("../../docs/starts.jsonl"), include_str!("../../docs/results.jsonl")];
+    for line in records.iter().flat_map(|file| file.lines()) {
         let record: serde_json::Value = serde_json::from_str(line).unwrap();
         let game = record["game"].as_str().unwrap();
         let path = format!("proofs/{game}.kbp");

@@ -15,8 +15,8 @@ use crate::games::knights::combinations::{Ranker, unrank};
 use crate::games::knights::generator::arena::Arena;
 use crate::games::knights::{KnightTier, Position};
 
-/// The most sets that a side may have, beyond which a directory would not fit a header.
-pub const MOST_SETS: u64 = 1 << 33;
+/// With more sets a side than about this, a tier is past the limits on its directory and its slots.
+pub const MOST_SETS: u64 = 1 << 38;
 
 /// The index of one table of open starts.
 pub struct OpenIndex {

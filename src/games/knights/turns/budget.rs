@@ -5,6 +5,7 @@ use std::ops::ControlFlow::Continue;
 use super::entries::Packing;
 use super::rating::Rater;
 use super::shards::parts;
+use crate::base::CpuPath;
 use crate::engine::parts::{Budget, MIB, Needs};
 use crate::game::TierSize;
 use crate::games::knights::KnightTier;
@@ -19,6 +20,8 @@ const LEAST_BLOCK_CACHE: f64 = 0.6 * MIB;
 const MOST_BLOCK_CACHE: f64 = 64.0 * MIB;
 /// The times are fitted to builds of some twenty games. Each set is tried as a mover and as a waiter.
 const NANOS_A_SET: f64 = 20.0;
+/// Other methods gain less from AVX-512, so its absence changes which is quickest.
+const NO_MASKS: f64 = 1.8;
 const STARTS_DRAWN: u32 = 64;
 /// Most of the state is written and read just once, so spilling it costs little.
 const SPILL_SLOWDOWN: f64 = 0.1;
@@ -39,8 +42,10 @@ pub fn needs(tier: KnightTier, size: &TierSize, below: &[&TierSize], ranks: usiz
     let indexes = 3.0 * size.index_bytes + below.iter().map(|it| it.index_bytes).sum::<f64>();
     let buffers = Rater::BYTES as f64 + LEAST_ROW_CACHE + LEAST_BLOCK_CACHE + LEAST_BATCH * shards;
     let [turns, quiet_turns] = turns_a_start(tier);
-    let start_nanos = if tier.jumps == 3 { 700.0 + 58.0 * turns } else { 300.0 + 40.0 * turns };
-    let core_seconds = (slots * start_nanos + NANOS_A_SET * Sets::of(tier).count() as f64) / 1e9;
+    let start_nanos = if tier.jumps == 3 { 800.0 + 19.0 * turns } else { 145.0 + 22.0 * turns };
+    let slowdown = if CpuPath::chosen().is_ok_and(CpuPath::has_masks) { 1.0 } else { NO_MASKS };
+    let nanos = slowdown * slots * start_nanos + NANOS_A_SET * Sets::of(tier).count() as f64;
+    let core_seconds = nanos / 1e9;
     // Entries on their way to their slots come after the core's quiet turns have gone.
     let entry = Packing::on(tier.board).bytes as f64;
     let state_a_start = 2.0 + (0.8 * entry).max(0.4 * entry + 0.4 * quiet_turns);

@@ -40,6 +40,8 @@ struct Remembered {
 
 /// The guards on my first three ranks decide all the others.
 const GUARD_BITS: u32 = 24;
+/// The rest of that word holds a slot.
+pub const MOST_SLOTS: u64 = 1 << (u64::BITS - GUARD_BITS);
 
 #[inline(always)]
 fn telling_guards(row: Row) -> u64 {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::ends::MOST_SLOTS;
 use crate::base::{Bits, Bytes, Error, Result, share};
 use crate::engine::Cluster;
 use crate::engine::parts::{Job, gather};
@@ -46,7 +47,15 @@ pub fn count(job: &Job, cluster: &dyn Cluster, tier: KnightTier) -> Result<OpenI
     pieces.sort_unstable();
     let mut whole = Draft::default();
     pieces.into_iter().for_each(|(_, bytes)| whole.append(&bytes));
-    Ok(OpenIndex::read(tier, whole.into_bytes().into(), cpu).expect("a draft is a directory"))
+    let index =
+        OpenIndex::read(tier, whole.into_bytes().into(), cpu).expect("a draft is a directory");
+    if index.directory.slots() >= MOST_SLOTS {
+        let name = &job.name;
+        return Err(Error::Resources(format!(
+            "{name} has over {MOST_SLOTS} open starts, the limit; choose fewer knights"
+        )));
+    }
+    Ok(index)
 }
 
 /// A shard has at most about this share of a tier's slots, and of its sets. A thread holds a shard

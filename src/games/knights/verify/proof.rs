@@ -18,7 +18,7 @@ use crate::store::Summary;
 use crate::tablebase::Shelf;
 use crate::verify::counter::Counter;
 use crate::verify::unpacked::Unpacked;
-use crate::verify::{Findings, WrongEntry, draw, header_faults};
+use crate::verify::{Findings, WrongEntry, conclude, draw};
 
 const SETS_A_BATCH: usize = 32;
 
@@ -44,16 +44,7 @@ pub fn prove(
         prover.search.failure.take().map_or(Ok(prover.findings.entries - before), Err)
     })?;
 
-    let digest = threads.iter().fold(0u64, |sum, thread| sum.wrapping_add(thread.digest));
-    let (findings, counters): (Vec<_>, Vec<_>) =
-        threads.into_iter().map(|thread| (thread.findings, thread.counter)).unzip();
-    let mut findings = Findings::total(findings);
-    findings.faults.extend(header_faults(table, &Counter::total(counters, |()| 0))?);
-    if findings.wrong == 0 && (findings.entries, digest) != (slots, table.summary().digest) {
-        table.check(progress)?;
-        findings.fault(|| "the index does not give each calm position a slot of its own".into());
-    }
-    Ok(findings)
+    conclude(table, threads.into_iter().map(|it| (it.findings, it.counter, it.digest)), progress)
 }
 
 /// Holds random entries against their children.

@@ -15,7 +15,7 @@ use crate::store::{Reader, Summary};
 use crate::tablebase::Shelf;
 use crate::verify::counter::Counter;
 use crate::verify::unpacked::Unpacked;
-use crate::verify::{Findings, WrongEntry, draw, header_faults};
+use crate::verify::{Findings, WrongEntry, conclude, draw};
 
 const CACHE_BYTES: usize = 16 << 20;
 const ROW_BITS: u32 = 13;
@@ -52,17 +52,11 @@ pub fn prove(
         Ok(0)
     })?;
 
-    let digest = threads.iter().fold(0u64, |sum, (thread, _)| sum.wrapping_add(thread.digest));
-    let (findings, counters): (Vec<_>, Vec<_>) =
-        threads.into_iter().map(|(thread, _)| (thread.findings, thread.counter)).unzip();
-    let mut findings = Findings::total(findings);
-    findings.faults.extend(header_faults(table, &Counter::total(counters, |()| 0))?);
-    if findings.wrong == 0 && (findings.entries, digest) != (table.slots(), table.summary().digest)
-    {
-        table.check(progress)?;
-        findings.fault(|| "the index does not give each open start a slot of its own".into());
-    }
-    Ok(findings)
+    conclude(
+        table,
+        threads.into_iter().map(|(it, _)| (it.findings, it.counter, it.digest)),
+        progress,
+    )
 }
 
 /// Holds random entries against the ends of their turns.
