@@ -12,7 +12,11 @@ use knightbreak::{Tablebase, Value};
 use crate::support::{rows, shared_tables, tables_of};
 
 /// The least memory for each length of turn, which makes the search forget much.
-const TIGHT_MEMORY: [u64; 3] = [10 << 20, 11 << 20, 25 << 20];
+const TIGHT_MEMORY: [u64; 3] = if cfg!(feature = "mpi") {
+    [16 << 20, 17 << 20, 31 << 20]
+} else {
+    [13 << 20, 14 << 20, 28 << 20]
+};
 
 /// What a sample has covered.
 #[derive(Debug, Default)]

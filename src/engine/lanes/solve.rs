@@ -16,6 +16,7 @@ use super::vector::LANES;
 use crate::base::{Result, lock};
 use crate::engine::cluster::Cluster;
 use crate::engine::job::{Effort, Job};
+use crate::engine::machine;
 use crate::engine::run::Run;
 use crate::engine::shard::Step;
 use crate::engine::writer::write_table;
@@ -141,6 +142,8 @@ fn send_slots(
     let (job, panels) = (run.job, stage.sets.panels());
     job.progress.detail(&format!("{}, sorting into slots", job.name));
     let order = job.pool.install(|| slots::table_order(stage, table));
+    // The passes' buffers have gone, and the slots' are too large to reuse their room.
+    machine::return_free_memory();
     run.step(cluster, step, &|at, _| at < panels, &|_, queue, port| {
         let mut slotter = Slotter::new(job.cpu, stage, table, &order);
         queue.work_through(&mut |panel, state| {

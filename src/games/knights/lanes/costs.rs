@@ -63,8 +63,9 @@ pub fn costs(tier: KnightTier) -> Option<Costs> {
     let shard_entries = shard_target(3 * entries as u128) as f64 / 2.0;
     let lower_rows = stages.iter().rev().skip(1).map(|stage| stage.rows).fold(0.0, f64::max);
     let tables = most(&|it| (70.0 + 4.0 * it.jumps) * it.legal + 60.0 * it.capturing);
-    let in_hand =
-        |it: &Stage| (200.0 + 150.0 * layers) * it.most_rows + 5.0 * (it.legal + it.capturing);
+    // A row in a pass, or else while it is sorted into slots, with each bit of its codes twice.
+    let row_bytes = (200.0 + 150.0 * layers).max(480.0);
+    let in_hand = |it: &Stage| row_bytes * it.most_rows + 5.0 * (it.legal + it.capturing);
     let visits: f64 = stages.iter().map(|it| it.rows * it.jumps).sum();
     // Games on narrow and crowded boards last longer, so each row is visited in more passes.
     let length = (900.0 + 2000.0 * tier.crowding()) / f64::from(tier.board.width().pow(2));
