@@ -110,7 +110,8 @@ function page(state, counts, width) {
   const countAll = command(`knightbreak stats ${game} ${counts.folderOption}`);
   return [
     html("h1", {}, entitle(`${titleOf(counts.family)}: ${shortName(game)}`)),
-    scope !== "legal" && html("div", { id: "calm", class: "notice" }, note, countAll, retryButton()),
+    scope !== "legal" &&
+      html("div", { id: "calm", class: "notice" }, note, countAll, retryButton()),
     html("div", { class: "actions" }, picker, example(counts.start, t.openStart, "button")),
     html("h2", {}, scoped.positions(count(row.positions))),
     ...shares(row),
