@@ -114,13 +114,16 @@ fn a_stop_file_saves_the_work_and_is_removed() {
     assert!(done.status.code() == Some(130) && messages(&done).contains("saved"), "{done:?}");
     assert!(!stop.exists());
 
-    // A file that is there at the start is heeded at once.
+    // A file that is there at the start is heeded before any work, and stops only that job.
     let folder = tempdir().unwrap();
     let stop = folder.path().join("STOP");
     std::fs::write(&stop, "").unwrap();
     let done = mpirun(folder.path(), 3).arg("4x4").output().unwrap();
     assert!(done.status.code() == Some(130) && !stop.exists(), "{done:?}");
-    assert_resumes(folder.path(), 2, "4x4");
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
+    let done = mpirun(folder.path(), 2).arg("4x4").output().unwrap();
+    assert!(done.status.success(), "{done:?}");
+    assert_same_bytes(folder.path(), &["4x4"]);
 }
 
 #[test]
