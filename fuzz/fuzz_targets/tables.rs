@@ -43,7 +43,8 @@ fn made_up((run, values, slots): (u32, u32, u32)) -> Vec<u8> {
         .map(|(first, codes)| pack_shard("other", first, 1, codes, &mut packer).unwrap());
     let summary = Summary { digest: 0, planes: vec![vec![]] };
     let records = shards.iter().map(|shard| shard.record).collect();
-    let header = Header { name: "other".into(), summary, shards: records, ..Header::default() }.to_bytes();
+    let header =
+        Header { name: "other".into(), summary, shards: records, ..Header::default() }.to_bytes();
     [header].into_iter().chain(shards.map(|shard| shard.bytes)).collect::<Vec<_>>().concat()
 }
 
