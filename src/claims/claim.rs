@@ -191,7 +191,9 @@ impl Claim {
 
 /// Reads a position, and plays the `moves` after it, as UCI's `position fen … moves …` does.
 fn read_position(text: &str, game: Option<&str>) -> Result<Position> {
-    let words: Vec<_> = text.split_whitespace().skip_while(|word| is_command(word)).collect();
+    // A vector that grows takes a lock of the allocator, for which the threads then wait.
+    let mut words = Vec::with_capacity(16);
+    words.extend(text.split_whitespace().skip_while(|word| is_command(word)));
     let length = words.iter().take_while(|word| !word.eq_ignore_ascii_case("moves")).count();
     let start = Position::read(&words[..length].join(" "), game)?;
     words.iter().skip(length + 1).try_fold(start, |position, word| {

@@ -42,7 +42,7 @@ impl Dialect {
 
     fn parse(&mut self, row: &str, delimiter: char) -> Result<Vec<String>, BadQuote> {
         // With a delimiter after the last cell too, only an open quote leaves a cell unfinished.
-        let row = format!("{row}{delimiter}");
+        let row = [row, delimiter.encode_utf8(&mut [0; 4])].concat();
         let (mut rest, mut cells, mut output) = (&*row, Vec::new(), vec![0; row.len()]);
         self.parser.reset();
         while !rest.is_empty() {

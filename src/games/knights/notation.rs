@@ -70,7 +70,7 @@ fn read_board(text: &str) -> Result<(Board, u64, u64), Mistake> {
         );
         return Err(Mistake::new("board_height", message).with("found", height));
     }
-    let (mut white, mut black, mut widths) = (0, 0, Vec::new());
+    let (mut white, mut black, mut widths) = (0, 0, Vec::with_capacity(height));
     for (rank, row) in text.rsplit('/').enumerate() {
         let mut file = 0usize;
         for letter in row.chars().filter(|letter| !letter.is_whitespace()) {
