@@ -143,7 +143,10 @@ fn send_slots(
     job.progress.detail(&format!("{}, sorting into slots", job.name));
     let order = job.pool.install(|| slots::table_order(stage, table));
     // The passes' buffers have gone, and the slots' are too large to reuse their room.
-    machine::return_free_memory();
+    // Far below the cap that does no harm, and it saves faulting the pages in again.
+    if machine::resident().is_some_and(|resident| resident > job.budget.resident_limit / 8) {
+        machine::return_free_memory();
+    }
     run.step(cluster, step, &|at, _| at < panels, &|_, queue, port| {
         let mut slotter = Slotter::new(job.cpu, stage, table, &order);
         queue.work_through(&mut |panel, state| {
