@@ -10,7 +10,7 @@ use super::squeezed::{self, Squeezed, UNKNOWN};
 use crate::base::{Code, Error, Result, Score, prefetch};
 use crate::game::{Slot, Tier};
 use crate::store::{Access, Block, Reader, Table, Unpacker};
-use crate::tablebase::OpenTable;
+use crate::tablebase::{OpenTable, false_directory};
 
 const RUN: usize = squeezed::MOST_BYTES;
 
@@ -138,8 +138,7 @@ impl<'a> LowerTables<'a> {
     fn get_slowly(&mut self, one: &LowerTable, slot: Slot) -> Score {
         let at = slot.index as usize;
         if at >= one.slots {
-            let cause = "its directory is not that of its positions";
-            self.failure.get_or_insert_with(|| Error::damaged(one.table.path(), cause));
+            self.failure.get_or_insert_with(|| false_directory(one.table));
             return Score::DRAW;
         }
         let run = one.runs.get(slot.plane).and_then(|runs| runs[at / RUN].as_ref());

@@ -9,4 +9,4 @@ mod shelf;
 
 pub use pool::Pool;
 pub use prober::{MOST_FORESEEN, Prober};
-pub use shelf::{OpenTable, Shelf, held_in, open_table};
+pub use shelf::{OpenTable, Shelf, false_directory, held_in, open_table};

@@ -41,8 +41,9 @@ impl<T: Tier> OpenTable<T> {
     }
 }
 
+/// The error for a table whose directory has led to no slot of its own.
 #[cold]
-fn false_directory(table: &Table) -> Error {
+pub fn false_directory(table: &Table) -> Error {
     Error::damaged(table.path(), "its directory is not that of its positions")
 }
 
