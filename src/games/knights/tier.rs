@@ -49,7 +49,7 @@ impl KnightTier {
 
     fn size_of_open_starts(&self) -> TierSize {
         let open = Estimate::of(*self);
-        let directory = 2.3 * open.sieges / open.starts.max(1.0);
+        let directory = Directory::STORED_A_SIEGE * open.sieges / open.starts.max(1.0);
         TierSize {
             legal: Some(LegalIndex::new(self.board, self.knights).count()),
             calm: Some(counts::calm(self.board, self.knights)),

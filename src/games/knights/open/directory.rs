@@ -110,8 +110,11 @@ pub struct Directory {
 }
 
 impl Directory {
-    /// The memory for each siege, roughly.
-    pub const BYTES_A_SIEGE: f64 = 2.3 + (size_of::<Mark>() as f64 / SIEGES_A_MARK as f64);
+    /// The bytes of the header for each siege, roughly.
+    pub const STORED_A_SIEGE: f64 = 2.3;
+    /// The same for memory.
+    pub const BYTES_A_SIEGE: f64 =
+        Self::STORED_A_SIEGE + (size_of::<Mark>() as f64 / SIEGES_A_MARK as f64);
 
     /// Reads a directory of so many sets, if these bytes are one.
     pub fn read(bytes: Arc<[u8]>, sets: u64) -> Option<Self> {
