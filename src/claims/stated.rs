@@ -48,10 +48,7 @@ pub enum Stated {
 impl Stated {
     /// Reads a value in any of its spellings.
     pub fn read(text: &str) -> Result<Self> {
-        // No value is a thousand, so `1.000` is 1.
-        let word = whole_number(text.strip_suffix(".000").unwrap_or(text))
-            .to_lowercase()
-            .replace(['−', '–', '—', ':'], "-");
+        let word = plain_value(text).to_lowercase().replace(':', "-");
         Ok(match word.replace(char::is_whitespace, "").as_str() {
             "win" | "wins" | "won" | "w" | "1" | "+1" | "выигрыш" | "победа" => {
                 Self::Relative(Wdl::Win)
@@ -85,10 +82,7 @@ impl Stated {
     /// Reads a value on the scale from -2 to 2. Under the fifty-move rule 1 and -1 are wins and
     /// losses that come too late, but the tables know no such rule.
     pub(super) fn read_wdl(text: &str) -> Result<Self> {
-        match whole_number(text.strip_suffix(".000").unwrap_or(text))
-            .replace(['−', '–', '—'], "-")
-            .as_str()
-        {
+        match plain_value(text).as_str() {
             "2" | "+2" => Ok(Self::Relative(Wdl::Win)),
             "-2" => Ok(Self::Relative(Wdl::Loss)),
             _ => Self::read(text).map_err(|_| {
@@ -101,6 +95,11 @@ impl Stated {
     pub(super) fn is_draw(self) -> bool {
         matches!(self, Self::Relative(Wdl::Draw) | Self::ForWhite(Wdl::Draw))
     }
+}
+
+/// A value with plain dashes and no decimals. No value is a thousand, so `1.000` is 1.
+fn plain_value(text: &str) -> String {
+    whole_number(text.strip_suffix(".000").unwrap_or(text)).replace(['−', '–', '—'], "-")
 }
 
 /// Makes `10` of `10.`, `10,0`, `10.000000` or `1.0E+01`. `1.000` is left: it may be a thousand.
