@@ -1,11 +1,13 @@
-"""Running the knightbreak program, and reading its JSON."""
+"""Running the knightbreak program, measuring it, and reading its JSON."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 Json = dict[str, Any]
@@ -18,27 +20,53 @@ MPIRUN = [
 ]
 
 
+def output_lines(command: list[str]) -> Iterator[str]:
+    """The lines that a command prints, as they come. A failure ends the script."""
+    with subprocess.Popen(
+        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True
+    ) as running:
+        yield from running.stdout or ()
+    if running.returncode != 0:
+        sys.exit(f"`{' '.join(command)}` failed with exit code {running.returncode}")
+
+
+@dataclass(frozen=True)
+class Run:
+    """One command. Its memory is the peak resident bytes, of the largest rank if there are several."""
+
+    seconds: float
+    core_seconds: float
+    memory: int
+    output: str
+
+
 @dataclass(frozen=True)
 class Binary:
     path: str
-    tables: str | None
+    tables: str
 
-    def lines(self, *args: str, text: str = "") -> Iterator[str]:
-        """The lines of JSON that a command prints, given this input. A failure ends the script."""
-        tables = ["--tables", self.tables] if self.tables else []
-        command = [self.path, *tables, "--json", *args]
-        # Through a second pipe, each side could wait for the other.
-        with tempfile.TemporaryFile("w+", encoding="utf-8") as given:
-            given.write(text)
-            given.seek(0)
-            with subprocess.Popen(
-                command, stdin=given, stdout=subprocess.PIPE, text=True
-            ) as running:
-                yield from running.stdout or ()
-        if running.returncode != 0:
-            sys.exit(
-                f"`{' '.join(command)}` failed with exit code {running.returncode}"
-            )
+    def command(self, *args: str) -> list[str]:
+        return [self.path, "--tables", self.tables, "--json", *args]
 
-    def ask(self, *args: str, text: str = "") -> list[Json]:
-        return [json.loads(line) for line in self.lines(*args, text=text)]
+    def lines(self, *args: str) -> Iterator[str]:
+        return output_lines(self.command(*args))
+
+    def ask(self, *args: str) -> list[Json]:
+        return [json.loads(line) for line in self.lines(*args)]
+
+    def measure(self, *args: str, ranks: int = 0) -> Run:
+        """Runs a command under GNU time, and under Open MPI if `ranks` is given."""
+        with tempfile.NamedTemporaryFile("r") as usage:
+            timed = ["/usr/bin/time", "-f", "%e %U %S %M", "-a", "-o", usage.name]
+            timed += self.command(*args)
+            command = [*MPIRUN, "-n", str(ranks), *timed, "--mpi"] if ranks else timed
+            output = "".join(output_lines(command))
+            rows = (map(float, line.split()) for line in usage)
+            wall, user, system, kib = zip(*rows, strict=True)
+        return Run(max(wall), sum(user + system), 1024 * int(max(kib)), output)
+
+
+def processor_seconds(pid: int) -> float:
+    """What a running process has used so far, as Linux's /proc gives it."""
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")

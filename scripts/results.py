@@ -42,8 +42,10 @@ def games(*groups: str) -> list[str]:
     ]
 
 
-def calm_method(binary: Binary, game: str) -> str:
-    """The `--method` that is quickest to make tables of calm positions."""
+def recorded_method(binary: Binary, game: str) -> str:
+    """The quickest `--method` that makes the kind of table that is on record."""
+    if game in BY_TURNS:
+        return "turns"
     if "j" not in game:
         return "auto"
     plan = binary.ask("build", game, "--dry-run", "--method", "counters")[0]
@@ -51,9 +53,8 @@ def calm_method(binary: Binary, game: str) -> str:
     return str(min(largest["methods"], key=lambda one: one["core_seconds"])["method"])
 
 
-def recorded_method(binary: Binary, game: str) -> str:
-    """The `--method` that makes the kind of table that is on record."""
-    return "turns" if game in BY_TURNS else calm_method(binary, game)
+def digest(tables: list[Json]) -> str:
+    return f"{sum(int(one['digest'], 16) for one in tables) % 2**64:016x}"
 
 
 @dataclass
@@ -85,7 +86,7 @@ class Solver:
             **{key: built.get(key) for key in ("value", "winner", "distance")},
             **{key: longest[key] for key in ("longest_win", "longest_win_example")},
             **{key: sum(one[key] for one in tables) for key in ("entries", "bytes")},
-            "digest": f"{sum(int(one['digest'], 16) for one in tables) % 2**64:016x}",
+            "digest": digest(tables),
             "check": self.check(game, tables),
         }
 
@@ -118,17 +119,18 @@ def start(record: Json) -> str:
 
 
 def values(groups: list[str]) -> str:
+    """Sizes are shown only where every game of the table has one on record."""
+    records = recorded(groups)
+    sizes = ["bytes"] if all("bytes" in one for one in records) else []
+    counts = ["longest_win", "entries", *sizes]
     rows = (
-        [
-            f"`{one['game']}`",
-            start(one),
-            *(f"{one[key]:,}" for key in ("longest_win", "entries", "bytes")),
-            f"`{one['digest']}`",
-            one["check"],
-        ]
-        for one in recorded(groups)
+        [f"`{one['game']}`", start(one)]
+        + [f"{one[key]:,}" for key in counts]
+        + [f"`{one['digest']}`", one["check"]]
+        for one in records
     )
-    return table("Game|Start|Longest win|Entries|Bytes|Digest|Check", "llrrrll", rows)
+    header = f"Game|Start|Longest win|Entries|{'Bytes|' * len(sizes)}Digest|Check"
+    return table(header, f"ll{'r' * len(counts)}ll", rows)
 
 
 def proofs(groups: list[str]) -> str:

@@ -10,7 +10,6 @@ The result goes to docs/starts.jsonl unless a better one stands there, and a sma
 """
 
 import json
-import os
 import select
 import shutil
 import subprocess
@@ -19,7 +18,7 @@ import tempfile
 from pathlib import Path
 
 import results
-from binary import Binary, Json
+from binary import Binary, Json, processor_seconds
 from pages import DOCS, options, refill, table
 
 RECORDS = DOCS / "starts.jsonl"
@@ -36,11 +35,6 @@ def games() -> list[str]:
         for width in results.WIDTHS
     )
     return [game for game in every if game not in covered]
-
-
-def processor_seconds(pid: int) -> float:
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 def search(command: list[str], seconds: float) -> Json:
@@ -61,7 +55,7 @@ def search(command: list[str], seconds: float) -> Json:
 def certify(binary: Binary, game: str, seconds: int, memory: str, proof: Path) -> Json:
     solve = ["solve", game, "--no-tables", "--threads", "1", "--memory", memory]
     solve += ["--proof", str(proof), "--state", str(proof.with_suffix(".kbs"))]
-    found = search([binary.path, "--json", *solve], seconds)
+    found = search(binary.command(*solve), seconds)
     if found["stopped"]:
         # The saved search knows the answer. Only the hunt for a quicker win would go on.
         soon = [] if found["value"] == "unknown" else ["--time", "10"]
@@ -119,7 +113,7 @@ def starts(groups: list[str]) -> str:
             one = records[game]
             keys = ("limit_seconds", "positions", "answers", "bytes")
             shipped = (PROOFS / f"{game}.kbp").exists()
-            proof = f"[shipped](../proofs/{game}.kbp)" if shipped else "to be written"
+            proof = f"[shipped](../proofs/{game}.kbp)" if shipped else "not shipped"
             counts = (f"{one[key]:,}" for key in keys)
             rows.append([f"`{game}`", outcome(one), *counts, proof])
     header = "Game|Start|Limit, s|Positions|Answers|Bytes|Proof"

@@ -3,7 +3,8 @@
 
     scripts/torture.py target/release/knightbreak 6x5 [--faults 200] [--mpi] [--full-disk]
 
-Each method gets a share of the faults: kills, signals, and limits on memory, open files and file size.
+The tests in tests/suite make each fault once, on small games. This makes them at random moments of
+a large build, one after another. Each method gets a share of the faults, which are kills and signals.
 A fault counts only if it lands before the build is done, and every kind must land equally often.
 When a build finishes, its files are held against those of a clean one, and the faults go on in an
 empty folder.
@@ -16,7 +17,6 @@ import argparse
 import contextlib
 import os
 import random
-import resource
 import shutil
 import subprocess
 import sys
@@ -29,7 +29,6 @@ from functools import partial
 from pathlib import Path
 from signal import (
     SIG_DFL,
-    SIG_IGN,
     SIGABRT,
     SIGCONT,
     SIGHUP,
@@ -46,13 +45,6 @@ from binary import MPIRUN
 
 STOPPED, LACKING = 130, 3
 REQUESTS = [SIGINT, SIGTERM, SIGHUP, SIGUSR1]
-# Each limit, with the range of its logarithm to base 2.
-LIMITS = {
-    "address space": (resource.RLIMIT_AS, 24.5, 28.0),
-    "data": (resource.RLIMIT_DATA, 21.5, 26.0),
-    "open files": (resource.RLIMIT_NOFILE, 2.0, 4.0),
-    "file size": (resource.RLIMIT_FSIZE, 6.0, 22.0),
-}
 # A kind of fault that comes too late so many times in a row ends the script.
 MOST_MISSES = 20
 DISK_BYTES = 512 << 20
@@ -77,20 +69,15 @@ class Trial:
     rng: random.Random
     # What a clean build takes.
     seconds: float = 60.0
-    # For each limit, the lowest that has not stopped a build.
-    harmless: dict[int, float] = field(default_factory=dict)
     # What was in the folder when the latest build started.
     found: set[Path] = field(default_factory=set)
     # Whether that build finished.
     done: bool = False
 
-    def start(
-        self, ranks: int = 0, scene: Callable[[], object] = lambda: None
-    ) -> Build:
+    def start(self, ranks: int = 0) -> Build:
         def prepare() -> None:
             for request in REQUESTS:
                 signal(request, SIG_DFL)
-            scene()
 
         command = [self.binary, "build", self.game, "--tables", str(self.folder)]
         command += ["--method", self.method, "--threads", str(self.rng.randint(1, 4))]
@@ -112,11 +99,9 @@ class Trial:
         walk = os.walk(self.folder)
         return {Path(folder, name) for folder, _, names in walk for name in names}
 
-    def at_work(
-        self, ranks: int = 0, scene: Callable[[], object] = lambda: None
-    ) -> Build:
+    def at_work(self, ranks: int = 0) -> Build:
         """A build that has worked for a random time. Starting ranks may take longer than the game."""
-        build = self.start(ranks, scene)
+        build = self.start(ranks)
         while build.poll() is None and self.files() <= self.found:
             time.sleep(0.002)
         time.sleep(self.rng.uniform(0, self.seconds / 4))
@@ -144,14 +129,6 @@ class Trial:
         build.send_signal(request)
         return self.expect(build, STOPPED, saying="saved")
 
-    def time_out(self) -> bool:
-        """As `timeout` does it: the process, and then its group."""
-        build = self.at_work()
-        build.terminate()
-        if build.returncode is None:
-            os.killpg(build.pid, SIGTERM)
-        return self.expect(build, STOPPED, saying="saved")
-
     def insist(self) -> bool:
         """The build is frozen while it saves, so that it is still there for a later signal."""
         build = self.at_work()
@@ -163,22 +140,6 @@ class Trial:
         build.send_signal(SIGCONT)
         return self.expect(build, STOPPED)
 
-    def hang_up_on_nohup(self) -> bool:
-        build = self.at_work(scene=partial(signal, SIGHUP, SIG_IGN))
-        build.send_signal(SIGHUP)
-        landed = build.returncode is None
-        self.expect(build)
-        return landed
-
-    def limit(self, kind: int, least: float, most: float) -> bool:
-        exponent = self.rng.uniform(least, self.harmless.get(kind, most))
-        limit = int(2**exponent)
-        build = self.start(scene=partial(resource.setrlimit, kind, (limit, limit)))
-        landed = self.expect(build, LACKING, saying="error: ")
-        if not landed:
-            self.harmless[kind] = max(exponent, least + 0.5)
-        return landed
-
     def fill_disk(self) -> bool:
         """The file system shrinks to what it holds, which fails if that has just grown."""
         build, disk = self.at_work(), self.folder.parent
@@ -186,15 +147,6 @@ class Trial:
             pass
         landed = self.expect(build, LACKING, saying="disk")
         resize(disk, DISK_BYTES)
-        return landed
-
-    def warn_ranks(self) -> bool:
-        job = self.at_work(ranks=self.rng.randint(2, 4))
-        stop = self.folder / "STOP"
-        stop.touch()
-        landed = self.expect(job, STOPPED, saying="saved")
-        # The job may have ended before the file was made.
-        stop.unlink(missing_ok=True)
         return landed
 
     def interrupt_ranks(self) -> bool:
@@ -245,14 +197,8 @@ def chosen_faults(args: argparse.Namespace) -> Faults:
     if not args.only_kills:
         for request in REQUESTS:
             faults[request.name] = partial(Trial.ask_to_stop, request=request)
-        faults["SIGTERM to the group too"] = Trial.time_out
         faults["a later second SIGTERM"] = Trial.insist
-        faults["SIGHUP under nohup"] = Trial.hang_up_on_nohup
-        for name, (kind, least, most) in LIMITS.items():
-            limit = partial(Trial.limit, kind=kind, least=least, most=most)
-            faults[f"a limit on {name}"] = limit
     if args.mpi:
-        faults["a STOP file"] = Trial.warn_ranks
         faults["SIGINT to mpirun"] = Trial.interrupt_ranks
         faults["a lost rank"] = Trial.kill_a_rank
     if args.full_disk:

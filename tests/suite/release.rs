@@ -46,7 +46,7 @@ fn quick_games_have_their_published_digests() {
     }
 }
 
-/// One run of the release, as `scripts/pin_release.py` recorded it.
+/// One recorded run of the release. Never change a record to make a test pass.
 #[derive(Deserialize)]
 struct Run {
     args: Vec<String>,
