@@ -25,6 +25,8 @@ struct Reading {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fit {
     None,
+    /// It is flat, or has several levels, as the family's boards are.
+    Outline,
     /// It has the right number of levels and ranks.
     Shape,
     /// And letters of the family's men.
@@ -38,15 +40,30 @@ enum Fit {
 impl Fit {
     fn of(read: &Result<Position>) -> Self {
         let Err(error) = read else { return Self::Whole };
-        match error.data().code {
+        let ErrorData { code, fields, .. } = error.data();
+        match code {
             "waiter_in_check" => Self::Whole,
             "missing_side" | "wrong_side" | "wrong_turn" | "extra_text" | "castling"
             | "en_passant" | "pawn_in_chess" | "missing_king" | "several_kings"
             | "unequal_counts" | "several_arrived" => Self::Board,
             "rank_length" | "board_width" => Self::Letters,
             "unknown_letter" => Self::Shape,
+            "rank_count" | "board_height" => Self::Outline,
+            "level_count" if fields["found"] != 1 && fields["expected"] != 1 => Self::Outline,
             _ => Self::None,
         }
+    }
+}
+
+/// A reader stops at a wrong number of ranks, before it has seen the men, so these are looked at
+/// here. Knight Break has no pair of kings, and no other game has knights alone.
+fn may_have_the_men(family: &str, text: &str) -> bool {
+    let board = text.split([' ', '_']).find(|word| word.contains('/')).unwrap_or_default();
+    let men: String = board.chars().filter(char::is_ascii_alphabetic).collect();
+    if family == "knights" {
+        !(men.contains('K') && men.contains('k'))
+    } else {
+        men.is_empty() || men.contains(|man| man != 'N' && man != 'n')
     }
 }
 
@@ -55,6 +72,7 @@ impl Identity {
     /// else the only one in which the position is legal. It does not guess between the others.
     pub fn of(text: &str, likely: &str) -> Self {
         let mut all = Position::in_every_family(text);
+        all.retain(|(family, read)| Fit::of(read) > Fit::Shape || may_have_the_men(family, text));
         let best = all.iter().map(|(_, read)| Fit::of(read)).max();
         all.retain(|(_, read)| Some(Fit::of(read)) == best);
 

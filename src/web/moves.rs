@@ -12,6 +12,7 @@ pub struct LegalMoves {
     position: String,
     game: Option<&'static str>,
     result: Option<&'static str>,
+    check: bool,
     moves: Vec<Ply>,
     build: Option<Build>,
 }
@@ -39,6 +40,8 @@ impl LegalMoves {
             position: position.to_string(),
             game: position.family(),
             result: position.ending().map(Value::name),
+            // Handing the turn over is illegal only in check.
+            check: !moves.is_empty() && position.passed().is_none(),
             moves,
             build,
         }

@@ -4,77 +4,25 @@ use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, ETAG, IF_NONE_MATCH};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
 use axum::routing::{MethodRouter, get};
+use include_dir::{Dir, File, include_dir};
 use xxhash_rust::xxh3::xxh3_64;
 
-macro_rules! embedded {
-    ($($name:literal,)*) => {
-        &[$((concat!("/", $name), include_str!(concat!("page/", $name))),)*]
-    };
+/// No request reaches the file system through these. Cargo sees a new file once an old one changes.
+static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/web/page");
+
+fn files_in(folder: &'static Dir) -> Vec<&'static File<'static>> {
+    folder.files().chain(folder.dirs().flat_map(files_in)).collect()
 }
 
-/// Each file's path and text. No request reaches the file system through these.
-const FILES: &[(&str, &str)] = embedded![
-    "address.js",
-    "api.js",
-    "board/arrows.js",
-    "board/board.js",
-    "board/grid.js",
-    "board/input.js",
-    "board/pieces.js",
-    "dom.js",
-    "double-click.js",
-    "families/cube.js",
-    "families/index.js",
-    "families/knights.js",
-    "icon.svg",
-    "index.html",
-    "main.js",
-    "notation.js",
-    "parts/chart.js",
-    "parts/chooser.js",
-    "parts/copy.js",
-    "parts/data-table.js",
-    "parts/games.js",
-    "parts/header.js",
-    "parts/layout.js",
-    "parts/moves.js",
-    "parts/notices.js",
-    "parts/opponent.js",
-    "parts/position-form.js",
-    "parts/record.js",
-    "parts/review.js",
-    "parts/settings.js",
-    "parts/tools.js",
-    "parts/verdict.js",
-    "parts/worth.js",
-    "report.js",
-    "router.js",
-    "state.js",
-    "style/base.css",
-    "style/board.css",
-    "style/game.css",
-    "style/pages.css",
-    "views/editor.js",
-    "views/explorer.js",
-    "views/home.js",
-    "views/play.js",
-    "views/strategy.js",
-    "views/table.js",
-    "views/tables.js",
-    "views/undrawable.js",
-    "words/en-errors.js",
-    "words/en.js",
-    "words/language.js",
-    "words/ru-errors.js",
-    "words/ru.js",
-];
-
 /// A route for each file.
-pub fn routes<S>() -> impl Iterator<Item = (&'static str, MethodRouter<S>)>
+pub fn routes<S>() -> impl Iterator<Item = (String, MethodRouter<S>)>
 where
     S: Clone + Send + Sync + 'static,
 {
-    FILES.iter().map(|&(path, text)| (path.trim_end_matches("index.html"), file(path, text)))
+    files_in(&PAGE).into_iter().filter_map(|it| {
+        let path = format!("/{}", it.path().display());
+        Some((path.trim_end_matches("index.html").into(), file(&path, it.contents_utf8()?)))
+    })
 }
 
 /// Serves a text, which browsers may keep until a new release changes it.
@@ -95,25 +43,4 @@ pub fn file<S: Clone + Send + Sync + 'static>(name: &str, text: &'static str) ->
             (headers, text).into_response()
         }
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use std::path::{Path, PathBuf};
-
-    fn files_under(folder: &Path) -> Vec<PathBuf> {
-        let entries = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
-        entries
-            .flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] })
-            .collect()
-    }
-
-    #[test]
-    fn every_file_of_the_page_is_embedded() {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/web/page");
-        for file in files_under(&folder) {
-            let embedded = super::FILES.iter().any(|(path, _)| folder.join(&path[1..]) == file);
-            assert!(embedded, "{} is not in FILES", file.display());
-        }
-    }
 }

@@ -36,9 +36,10 @@ fn api_routes() -> Vec<(&'static str, MethodRouter<Arc<Api>>)> {
 
 /// The whole site.
 pub fn router(api: Api) -> Router {
-    let routes = api_routes().into_iter().chain(page::routes());
+    let routes = api_routes().into_iter().map(|(path, route)| (path.into(), route));
     routes
-        .fold(Router::new(), |router, (path, route)| router.route(path, route))
+        .chain(page::routes())
+        .fold(Router::new(), |router, (path, route)| router.route(&path, route))
         .method_not_allowed_fallback(async || {
             let data = ErrorData::new("wrong_method", "this server only reads; use GET");
             Refusal::new(StatusCode::METHOD_NOT_ALLOWED, data)

@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 
 const PAGE = new URL("../../src/web/page/", import.meta.url);
-const TYPES = { js: "text/javascript", css: "text/css" };
+const TYPES = { js: "text/javascript", css: "text/css", json: "application/json" };
 
 export class Front {
   /**
@@ -55,8 +55,11 @@ export class Front {
       return response.writeHead(200, { "content-type": type, ...kept }).end(text);
     }
     const answer = await fetch(url);
+    const { "content-length": _, ...headers } = Object.fromEntries(answer.headers);
+    const fromDisk = url.pathname === "/" && process.env.PAGE_FROM_DISK;
     const body = Buffer.from(await answer.arrayBuffer());
-    response.writeHead(answer.status, { ...Object.fromEntries(answer.headers), ...kept }).end(body);
+    response.writeHead(answer.status, { ...headers, ...kept });
+    response.end(fromDisk ? readFileSync(new URL("index.html", PAGE)) : body);
   }
 }
 

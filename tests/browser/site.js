@@ -17,7 +17,11 @@ const BINARY =
   process.env.KNIGHTBREAK ??
   fileURLToPath(new URL("../../target/debug/knightbreak", import.meta.url));
 
-const SIZES = { desktop: { width: 1280, height: 800 }, phone: { width: 360, height: 740 } };
+const SIZES = {
+  desktop: { width: 1280, height: 800 },
+  phone: { width: 360, height: 740 },
+  short: { width: 390, height: 720 },
+};
 
 /** Runs in each page before its own scripts. */
 function prepare({ language, pace }) {
@@ -92,7 +96,7 @@ export class Site {
     const script = `(${prepare})(${JSON.stringify({ language, pace })}); (${watch})();`;
     const { identifier } = await page.evaluateOnNewDocument(script);
     try {
-      const tab = new Tab(page, this.url, size === "phone");
+      const tab = new Tab(page, this.url, size !== "desktop");
       await tab.open(query);
       await use(tab);
       assert.equal(await page.evaluate(() => sessionStorage.faults), undefined);

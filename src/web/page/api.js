@@ -10,7 +10,14 @@ import { pause } from "./dom.js";
 /** @typedef {Ply & {value: Value, distance: number | null}} RatedPly */
 /** @typedef {{position: string, value: Value, distance: number | null, moves: RatedPly[]}} Probe */
 /** @typedef {{command: string, bytes: number}} Build */
-/** @typedef {{position: string, result: Value | null, moves: Ply[], build: Build | null}} Legal */
+/**
+ * @typedef {object} Legal
+ * @property {string} position
+ * @property {Value | null} result
+ * @property {boolean} check
+ * @property {Ply[]} moves
+ * @property {Build | null} build Null also where the back end cannot build.
+ */
 /** @typedef {Record<string, string | number | undefined>} Fields */
 /** @typedef {{family: string | null, readings: {family: string, position?: string}[]}} Identity */
 /**
@@ -30,7 +37,19 @@ import { pause } from "./dom.js";
  * @property {string} [code] Why it cannot be read.
  * @property {Fields} [fields]
  */
-/** @typedef {{tables: Entry[], folder_option: string}} Listing */
+/**
+ * @typedef {object} Listing
+ * @property {Entry[]} tables
+ * @property {string} folder_option
+ */
+/**
+ * What is published of a Knight Break game's start.
+ * @typedef {object} Result
+ * @property {Value | "unknown"} value
+ * @property {number} [distance]
+ * @property {boolean} [bound] Whether the win may be quicker.
+ * @property {number} [turns] Within so many, neither side can force a win.
+ */
 /** @typedef {{distance: number, wins: number, losses: number}} Bar */
 /**
  * @typedef {object} Row
@@ -91,8 +110,17 @@ export function refused(error) {
  * @param {AbortSignal} signal
  * @returns {Promise<T>}
  */
-async function get(route, query, signal) {
-  const url = `api/${route}?${new URLSearchParams(query)}`;
+function get(route, query, signal) {
+  return fetchJson(`api/${route}?${new URLSearchParams(query)}`, signal);
+}
+
+/**
+ * @template T
+ * @param {string} url
+ * @param {AbortSignal} signal
+ * @returns {Promise<T>}
+ */
+async function fetchJson(url, signal) {
   const ended = AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MILLISECONDS)]);
   const response = await fetch(url, { signal: ended }).catch(() => null);
   const body = await response?.json().catch(() => null);
@@ -120,6 +148,13 @@ export const listTables = (signal) => get("tables", {}, signal);
 
 /** @type {(game: string, signal: AbortSignal) => Promise<Stats>} */
 export const stats = (game, signal) => get("stats", { game, scope: "legal" }, signal);
+
+/**
+ * A file of the page, so it is the same on every back end. `scripts/published.py` writes it.
+ * @param {AbortSignal} signal
+ * @returns {Promise<Record<string, Result>>}
+ */
+export const publishedResults = (signal) => fetchJson("published.json", signal);
 
 /**
  * Waits its turn while others keep the search busy.

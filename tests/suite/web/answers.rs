@@ -105,6 +105,12 @@ fn a_text_finds_its_family_and_no_guess_is_made() {
         ("KM2", "km1", Some("km2"), true),
         (of_both, "knights", None, false),
         (of_both, "km2:KQvK", Some("km2"), true),
+        ("k7/8/8/8/8/8/KQ6 w - - 0 1", "knights", Some("chess"), false),
+        ("k7/8/8/8/8/8/8/8/KQ6 w", "knights", Some("chess"), false),
+        ("k7/8/8/8/8/8/8/KX6 w", "knights", Some("chess"), false),
+        ("nnnn/4/NNNN w", "chess", Some("knights"), false),
+        ("nnnk/4/4/NNNN w", "chess", Some("knights"), false),
+        ("k4/5/5/5/5|5/5/5/5/K4 w", "chess", None, false),
         (kings_by_an_edge, "", Some("km2"), true),
         (kings_by_an_edge, "km1", Some("km1"), false),
     ] {
@@ -130,6 +136,14 @@ fn legal_moves_need_no_table() {
     assert!(full_board["build"]["bytes"].as_f64().unwrap() > 1e15);
     let cube = server.get("/api/moves?position=km1").json();
     assert_eq!((cube["game"].as_str(), cube["build"].is_null()), (Some("km1"), true));
+    for (query, check) in [
+        ("k7/8/8/8/8/8/8/R3K3_b&game=chess", true),
+        ("k7/8/8/8/8/8/8/1R2K3_b&game=chess", false),
+        ("3n/4/1N2/4_b", false),
+        ("nnnn/4/2N1/1NNN_w_2/3", false),
+    ] {
+        assert_eq!(server.get(&format!("/api/moves?position={query}")).json()["check"], check);
+    }
     assert_eq!(server.get("/api/moves?position=N3/n3/4/4_b").json()["result"], "loss");
 }
 

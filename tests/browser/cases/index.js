@@ -1,0 +1,18 @@
+// All cases, and the games whose tables they count on.
+
+import { cube } from "./cube.js";
+import { editing } from "./editing.js";
+import { exploring } from "./exploring.js";
+import { failing } from "./failing.js";
+import { languages } from "./languages.js";
+import { layout } from "./layout.js";
+import { playing } from "./playing.js";
+import { searching } from "./searching.js";
+import { sharing } from "./sharing.js";
+import { tables } from "./tables.js";
+import { walking } from "./walking.js";
+
+export const GAMES = ["4x4", "5x4r2", "3x6j3", "km1:KQvK", "km2:KQvK", "chess:KRvK"];
+
+const games = [exploring, playing, searching, editing, cube, sharing, failing, walking];
+export const CASES = [...games, languages, layout, tables];
