@@ -103,7 +103,8 @@ export class Tab {
     } else {
       // Firefox's driver counts clicks only within one command, which cannot wait for the page.
       await this.page.evaluate(({ x, y }) => {
-        const second = new MouseEvent("click", { bubbles: true, cancelable: true, detail: 2 });
+        const traits = { bubbles: true, cancelable: true, detail: 2, clientX: x, clientY: y };
+        const second = new MouseEvent("click", traits);
         document.elementFromPoint(x, y).dispatchEvent(second);
       }, this.#last);
     }
@@ -128,22 +129,31 @@ export class Tab {
     await this.click(cell(move.slice(move.length / 2)));
   }
 
-  async drag(from, target) {
+  /** `before` is done with the man in the air, over the target. */
+  async drag(from, target, before = () => {}) {
     const { mouse } = this.page;
     const [end, start] = [await this.aim(target), await this.aim(cell(from))];
     await mouse.move(start.x, start.y);
     await mouse.down();
-    await mouse.move(end.x, end.y, { steps: 2 });
+    await mouse.move(start.x + 9, start.y);
+    await mouse.move(end.x, end.y);
+    await before();
     await mouse.up();
     await this.settled();
   }
 
-  async paste(text) {
+  /** Puts a text into the field, and leaves it there. */
+  async type(text) {
     await this.page.evaluate((text) => {
       const field = document.querySelector("#position");
       field.focus();
       field.value = text;
+      field.dispatchEvent(new Event("input"));
     }, text);
+  }
+
+  async paste(text) {
+    await this.type(text);
     await this.press("Enter");
   }
 
@@ -179,6 +189,41 @@ export class Tab {
         return { left, right, top, bottom };
       });
     return this.page.evaluate(read, selector);
+  }
+
+  /** Fails unless all that matches is on the screen as it is, neither cut off nor covered. */
+  async sees(...selectors) {
+    const hidden = (selector) => {
+      const all = [...document.querySelectorAll(selector)];
+      const unseen = all.find((element) => {
+        const { left, right, top, bottom } = element.getBoundingClientRect();
+        const [x, y] = [(left + right) / 2, (top + bottom) / 2];
+        const edges = [
+          [x, top + 2],
+          [x, bottom - 2],
+          [left + 2, y],
+          [right - 2, y],
+        ];
+        // The labels of a board's arrows lie over its cells, and are part of it.
+        const owner = element.closest(".level") ?? element;
+        return !edges.every((point) => owner.contains(document.elementFromPoint(...point)));
+      });
+      return all.length === 0
+        ? "is missing"
+        : unseen && JSON.stringify(unseen.getBoundingClientRect());
+    };
+    for (const selector of selectors) {
+      const fault = await this.page.evaluate(hidden, selector);
+      assert.ok(!fault, `${selector} is out of view: ${fault}`);
+    }
+  }
+
+  /** The focused element's cell, id or class. */
+  focused() {
+    return this.page.evaluate(() => {
+      const it = document.activeElement;
+      return it.dataset.cell || it.id || it.className || it.tagName;
+    });
   }
 
   async says(pattern) {

@@ -14,7 +14,7 @@ export function addressOf(state) {
   if (view === "table") {
     query.set("game", state.table);
     if (state.row !== null) query.set("row", String(state.row));
-  } else if (view !== "tables" && view !== "strategy") {
+  } else if (view !== "tables" && view !== "strategy" && view !== "solved") {
     const game = familyNamed(family)?.game ?? family;
     query.set("position", positionOf(state).replaceAll(" ", "_"));
     if (game) query.set("game", game);
@@ -36,14 +36,15 @@ export async function stateAt(query, signal) {
     return { ...HOME, view, table: game, row: row ? Number(row) : null };
   }
   if (view === "table" || view === "tables") return { ...HOME, view: "tables" };
-  if (view === "strategy") return { ...HOME, view };
+  if (view === "strategy" || view === "solved") return { ...HOME, view };
   const text = query.get("position") || game;
   if (!text) return HOME;
 
   const wanted = view === "play" || view === "edit" ? view : "explore";
   const read = await withText({ ...HOME, view: wanted }, text, signal, game || HOME.family);
   const state = { ...read, undo: [] };
-  return state.view === "play" && (side === "w" || side === "b") ? newGame(state, side) : state;
+  const named = side === "w" || side === "b" || side === "both";
+  return state.view === "play" && named ? newGame(state, side) : state;
 }
 
 /**

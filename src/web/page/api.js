@@ -40,7 +40,7 @@ import { pause } from "./dom.js";
 /**
  * @typedef {object} Listing
  * @property {Entry[]} tables
- * @property {string} folder_option
+ * @property {string | null} folder_option Null where the back end cannot build.
  */
 /**
  * What is published of a Knight Break game's start.

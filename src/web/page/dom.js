@@ -99,17 +99,33 @@ export function choice({ id, label, options, chosen, name = String }, choose) {
 /**
  * Makes a container show these children, which are used up. An element that is there already
  * stays and is brought up to date, so it keeps the focus, an open list and a click in progress.
- * If the focused element goes, the container takes the focus, lest it fall to the top of the page.
+ * If the focused element goes, the nearest box around it that is still shown takes the focus, lest
+ * that fall to the top of the page.
  * @param {HTMLElement} container
  * @param {Child[]} children
  */
 export function refill(container, ...children) {
   const focused = container.contains(document.activeElement);
   reconcile(container, nodes(children));
-  if (focused && !container.contains(document.activeElement)) {
-    container.tabIndex = -1;
-    container.focus({ preventScroll: true });
-  }
+  const { activeElement } = document;
+  if (!focused || (activeElement !== container && container.contains(activeElement))) return;
+  let keeper = container;
+  while (keeper.getClientRects().length === 0 && keeper.parentElement)
+    keeper = keeper.parentElement;
+  keeper.tabIndex = -1;
+  keeper.focus({ preventScroll: true });
+}
+
+/**
+ * Scrolls a box, and not the page as `scrollIntoView` would, until it shows the element or its top.
+ * @param {Element} box
+ * @param {Element | null | undefined} element
+ */
+export function reveal(box, element) {
+  if (!element) return;
+  const [outer, inner] = [box.getBoundingClientRect(), element.getBoundingClientRect()];
+  const [above, below] = [inner.top - outer.top - 4, inner.bottom - outer.bottom + 4];
+  box.scrollBy(0, Math.min(above, Math.max(below, 0)));
 }
 
 /** @param {Node} node What must agree for one node to stand in for another. */

@@ -1,6 +1,7 @@
 // Starts the page, and hands each state to its view.
 
 import { html, refill } from "./dom.js";
+import { dropSecondClicks } from "./double-click.js";
 import { familyNamed } from "./families/index.js";
 import { header } from "./parts/header.js";
 import { failure } from "./parts/notices.js";
@@ -10,6 +11,7 @@ import { Editor } from "./views/editor.js";
 import { Explorer } from "./views/explorer.js";
 import { Home } from "./views/home.js";
 import { Play } from "./views/play.js";
+import { Solved } from "./views/solved.js";
 import { Strategy } from "./views/strategy.js";
 import { TablePage } from "./views/table.js";
 import { TableList } from "./views/tables.js";
@@ -29,6 +31,7 @@ import { Undrawable } from "./views/undrawable.js";
 const VIEWS = {
   home: Home,
   strategy: Strategy,
+  solved: Solved,
   explore: Explorer,
   play: Play,
   edit: Editor,
@@ -61,6 +64,7 @@ function viewOf({ view, family }) {
   return mounted;
 }
 
+dropSecondClicks();
 start(async (find, anew) => {
   work.abort();
   work = new AbortController();

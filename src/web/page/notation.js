@@ -91,6 +91,9 @@ export function range(length) {
   return Array.from({ length }, (_, index) => index);
 }
 
+/** @type {(least: number, most: number) => number[]} */
+export const between = (least, most) => range(most + 1).slice(least);
+
 /** @param {Setup} setup */
 export function write({ shape, men, side, jumpsLeft, jumps }) {
   /** @type {(level: number, rank: number) => string} */

@@ -1,12 +1,13 @@
-// All that is known of one position, whether from the rules, the tables or the search.
+// All that is known of one position, whether from the rules, the tables, the published results or
+// the search.
 
-import { legalMoves, probe, Refusal, refused, search } from "./api.js";
+import { legalMoves, probe, publishedResults, Refusal, refused, search } from "./api.js";
 import { familyNamed } from "./families/index.js";
 import { opponent } from "./notation.js";
 import { amend } from "./router.js";
 import { positionOf, setupOf } from "./state.js";
 
-/** @import { Build, Ply, Search, Value } from "./api.js" */
+/** @import { Build, Ply, Result, Search, Value } from "./api.js" */
 /** @import { Setup, Side } from "./notation.js" */
 /** @import { State } from "./state.js" */
 
@@ -23,12 +24,15 @@ import { positionOf, setupOf } from "./state.js";
  * @property {string} position
  * @property {Setup} setup
  * @property {boolean} finished
+ * @property {boolean} check
  * @property {Worth | null} worth
  * @property {Move[]} moves The best come first.
  * @property {Refusal | null} trouble Why the tables gave no answer.
  * @property {boolean} tableless Whether that is because there is no table, not a faulty one.
  * @property {Build | null} build
- * @property {number} [turnsSearched] Present if the search was asked.
+ * @property {"published" | "search"} [source] Of what is known, where that is not the tables.
+ * @property {number} [turns] Within so many, neither side can force a win.
+ * @property {boolean} [searched] Whether the search has been asked.
  */
 
 const SEARCH_SECONDS = 1;
@@ -38,12 +42,11 @@ const FAULTY_TABLE = ["damaged", "io", "resources"];
 export class Reports {
   /** @type {Report | null} */
   #last = null;
+  #question = "";
 
   /** @param {State} state */
   has(state) {
-    return (
-      this.#last?.position === positionOf(state) && this.#last.setup.family.name === state.family
-    );
+    return this.#last !== null && this.#question === questionOf(state);
   }
 
   /**
@@ -54,6 +57,7 @@ export class Reports {
   async lookUp(state, signal) {
     if (this.#last && this.has(state)) return this.#last;
     this.#last = null;
+    this.#question = questionOf(state);
     this.#last = await ask(state, signal);
     return this.#last;
   }
@@ -69,6 +73,14 @@ export class Reports {
   }
 }
 
+/** @param {State} state Two people need only the rules. */
+function wantsValues({ view, match }) {
+  return view !== "play" || match?.human !== "both";
+}
+
+/** @type {(state: State) => string} */
+const questionOf = (state) => `${state.family} ${positionOf(state)} ${wantsValues(state)}`;
+
 /**
  * @param {State} state
  * @param {AbortSignal} signal
@@ -79,7 +91,7 @@ async function ask(state, signal) {
   if (!family) throw new Error(`cannot draw ${state.family}`);
   const [legal, probed] = await Promise.all([
     legalMoves(family, position, signal),
-    probe(family, position, signal).catch(refused),
+    wantsValues(state) ? probe(family, position, signal).catch(refused) : null,
   ]);
   if (legal.position !== position && state.plies.length === 0) {
     // Text that was kept as it was typed gives way to the server's, which the page can draw.
@@ -87,12 +99,20 @@ async function ask(state, signal) {
     signal.throwIfAborted();
   }
   const finished = legal.result !== null;
-  const facts = { position, setup: setupOf(state), finished, build: legal.build };
+  const [setup, { build, check }] = [setupOf(state), legal];
+  const facts = { position, setup, finished, check, build };
+  const unrated = legal.moves.map((ply) => ({ ...ply, worth: null }));
+  if (!probed) {
+    const worth = legal.result && { value: legal.result, distance: null };
+    return { ...facts, worth, moves: unrated, trouble: null, tableless: false };
+  }
   if (probed instanceof Refusal) {
     const tableless = lacksTable(probed);
     if (finished || !(tableless || FAULTY_TABLE.includes(probed.code))) throw probed;
-    const moves = legal.moves.map((ply) => ({ ...ply, worth: null }));
-    return { ...facts, worth: null, moves, trouble: probed, tableless };
+    const report = { ...facts, worth: null, moves: unrated, trouble: probed, tableless };
+    const game = tableless && family.gameStartingAt?.(setup);
+    const result = game && (await publishedResults(signal))[game];
+    return result ? withResult(report, result) : report;
   }
   const moves = probed.moves.map(({ move, position, ...worth }) => ({ move, position, worth }));
   const worth = { value: probed.value, distance: probed.distance };
@@ -105,8 +125,8 @@ export function lacksTable(refusal) {
 }
 
 /** @param {Report} report Whether the search can stand in for the tables, and has yet to. */
-export function searchable({ tableless, setup, turnsSearched }) {
-  return tableless && setup.family.searched && turnsSearched === undefined;
+export function searchable({ tableless, setup, searched }) {
+  return tableless && setup.family.searched && !searched;
 }
 
 /**
@@ -118,20 +138,46 @@ export function provedBy({ value, distance, distance_exact }) {
 }
 
 /**
- * Adds what the search proved. A loss holds for every move, and anything better for the chosen one.
+ * A loss holds for every move.
+ * @param {Report} report
+ * @param {Worth | null} worth
+ * @returns {Report}
+ */
+function valued(report, worth) {
+  const each = worth?.value === "loss" ? { ...worth, bound: true } : null;
+  return { ...report, worth, moves: report.moves.map((move) => ({ ...move, worth: each })) };
+}
+
+/**
+ * @param {Report} report
+ * @param {Result} result
+ * @returns {Report}
+ */
+function withResult(report, { value, distance, bound, turns }) {
+  const worth = value === "unknown" ? null : { value, distance: distance ?? null, bound };
+  return { ...valued(report, worth), source: "published", turns };
+}
+
+/**
+ * Adds what the search proved, of the position and of its chosen move. What is published stands
+ * wherever it says more.
  * @param {Report} report
  * @param {Search} found
  * @returns {Report}
  */
 function withSearch(report, found) {
-  const worth = provedBy(found);
-  const others = worth?.value === "loss" ? { ...worth, bound: true } : null;
-  const chosen = found.play[0]?.move;
-  /** @type {(move: Move) => Move} */
-  const rate = (move) => ({ ...move, worth: move.move === chosen ? worth : others });
-  const first = (/** @type {Move} */ move) => Number(worth !== null && move.move === chosen);
-  const moves = report.moves.map(rate).sort((a, b) => first(b) - first(a));
-  return { ...report, worth, moves, turnsSearched: found.turns_searched };
+  const [proved, turns] = [provedBy(found), found.turns_searched];
+  if (!proved) {
+    const saysMore = !report.worth && turns > (report.turns ?? 0);
+    return { ...report, searched: true, ...(saysMore && { source: "search", turns }) };
+  }
+  const saysLess = report.worth && proved.bound && proved.value !== "draw";
+  /** @type {Report} */
+  const known = saysLess ? report : { ...valued(report, proved), source: "search" };
+  const chosen = known.moves.filter(({ move }) => move === found.play[0]?.move);
+  const others = known.moves.filter((move) => !chosen.includes(move));
+  const moves = [...chosen.map((move) => ({ ...move, worth: proved })), ...others];
+  return { ...known, moves, searched: true };
 }
 
 /**

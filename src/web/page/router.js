@@ -88,7 +88,7 @@ function remember(how, state) {
 /**
  * A real link, which a plain click follows without loading the page again.
  * @param {State} state
- * @param {Traits} traits
+ * @param {Traits} traits Their `click` comes first, and may prevent the rest.
  * @param {Child[]} children
  */
 export function link(state, traits, ...children) {
@@ -96,8 +96,10 @@ export function link(state, traits, ...children) {
   const click = (event) => {
     const held = event instanceof MouseEvent && event;
     if (held && (held.ctrlKey || held.metaKey || held.shiftKey || held.altKey)) return;
+    if (typeof traits.click === "function") traits.click(event);
+    if (event.defaultPrevented) return;
     event.preventDefault();
     go(state);
   };
-  return html("a", { href: addressOf(state), click, ...traits }, ...children);
+  return html("a", { href: addressOf(state), ...traits, click }, ...children);
 }

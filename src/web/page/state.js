@@ -1,5 +1,5 @@
 // What the page shows, as one plain value that all views share and the browser's history keeps.
-// It holds one record of moves, and at most one game against the computer, from the same start.
+// It holds one record of moves, and at most one game, from the same start.
 
 import { familyNamed } from "./families/index.js";
 import { knights } from "./families/knights.js";
@@ -14,11 +14,11 @@ import { tryRead } from "./notation.js";
  * @typedef {Ply & {proved?: Worth | null, turnsSearched?: number}} Played
  */
 /**
- * A game against the computer. Exploring changes the record, and leaves this alone.
+ * A game against the computer, or between two people. Exploring changes the record, and leaves this alone.
  * @typedef {object} Match
  * @property {Played[]} plies
  * @property {number} from How many of them were made before the game began.
- * @property {Side} human
+ * @property {Side | "both"} human
  * @property {Ply[]} planned The rest of a turn that the search has chosen.
  * @property {boolean} drawn Whether the person took a draw by repetition.
  */
@@ -34,7 +34,7 @@ import { tryRead } from "./notation.js";
 /**
  * @typedef {object} Showing
  * @property {number} version Of this shape, since the history may outlive a release.
- * @property {"home" | "strategy" | "explore" | "play" | "edit" | "tables" | "table"} view
+ * @property {"home" | "strategy" | "solved" | "explore" | "play" | "edit" | "tables" | "table"} view
  * @property {Work[]} undo
  * @property {boolean} flipped
  * @property {boolean} reviewing Whether the explorer shows the review of the game.
@@ -114,6 +114,9 @@ export function seenIn(state, view) {
   return newGame(state, drawingOf(state)?.side ?? "w");
 }
 
+/** @type {(match: Match, side: Side) => boolean} */
+export const isHuman = ({ human }, side) => human === side || human === "both";
+
 /** @param {Work} state A game in which nobody has moved is not worth going back to. */
 export function hasGame({ match }) {
   return match !== null && match.plies.length > match.from;
@@ -168,7 +171,7 @@ export function playing(state, match) {
 /**
  * A game from the position on the board, or after so many plies, seen from the person's side.
  * @param {State} state
- * @param {Side} human
+ * @param {Match["human"]} human
  */
 export function newGame(state, human, from = state.cursor) {
   const plies = state.plies.slice(0, from).map(({ move, position }) => ({ move, position }));

@@ -33,7 +33,7 @@ export function cube(site) {
       `?game=${game}`,
       async (tab) => {
         await tab.says(/Value unknown/);
-        assert.match(await tab.text(".notice"), /too big for any table/);
+        assert.match(await tab.text("#tableless"), /too big for any table/);
         for (const man of "QRBNK") {
           const corner = man === "K" ? "5" : "1K3";
           const position = `5/5/5/5/${corner}|5/5/5/5/5|5/5/2${man}2/5/5|5/5/5/5/5|3k1/5/5/5/5 w`;

@@ -12,7 +12,6 @@ export function editing(site) {
       await tab.says(/Black wins\s+in 10 jumps/);
       await tab.click(cell("a1"));
       await tab.says(/Not a legal position.*White has 3 and Black 4/s);
-      assert.equal(await tab.count("#explore"), 0);
       await tab.drag("a4", "h1");
       await tab.drag("b1", cell("b2"));
       await tab.click("#brush-n");
@@ -65,6 +64,40 @@ export function editing(site) {
       assert.equal(await tab.parameter("game"), "km2");
     },
   );
+
+  site.test(
+    "a text with a faulty board is judged as of its own game",
+    "?position=4x4",
+    async (tab) => {
+      for (const [text, cause] of [
+        ["k7/8/8/8/8/8/KQ6 w - - 0 1", /The board needs 8 ranks, and has 7/],
+        ["nnnn/4/NNNN w", /4 to 8 ranks, split by \/, and this has 3/],
+        ["k7/8/8/8/8/8/8/8/KQ6 w", /The board needs 8 ranks, and has 9/],
+      ]) {
+        await tab.paste(text);
+        await tab.says(cause);
+      }
+    },
+  );
+
+  site.test("text that is typed is never dropped", "?position=4x4&view=edit", async (tab) => {
+    await tab.type("nnnn/4/2N1/1NNN b");
+    for (const way of ["#language", "#to-explore", "#flip", "#to-edit"]) {
+      await tab.click(way);
+      assert.deepEqual(await tab.all("#position", "value"), ["nnnn/4/2N1/1NNN b"]);
+    }
+    await tab.click("#explore");
+    assert.deepEqual(
+      [await tab.position(), await tab.parameter("view")],
+      ["nnnn/4/2N1/1NNN b", null],
+    );
+    await tab.type("5x4");
+    await tab.click("#play");
+    assert.deepEqual(
+      [await tab.position(), await tab.parameter("view")],
+      ["nnnnn/5/5/NNNNN w", "play"],
+    );
+  });
 
   site.test("markup in a link stays text", "", async (tab) => {
     const markup = "<img src=x onerror=alert(1)>";

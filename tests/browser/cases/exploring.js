@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { cell } from "../tab.js";
+import { hurry } from "./searching.js";
 
 const START = "nnnn/4/4/NNNN w";
 
@@ -123,6 +124,31 @@ export function exploring(site) {
     await tab.click("#best-line");
     await tab.says(/Draw\s+The position has come again/);
   });
+
+  site.test(
+    "the chooser knows each built game, and opens any size",
+    "?position=4x4",
+    async (tab) => {
+      hurry(site);
+      await tab.click("#choose");
+      await tab.until('#games[aria-busy="false"]');
+      const built = await tab.all("#games [data-game]:not(.unbuilt)", "data-game");
+      assert.deepEqual(
+        built.filter((game) => game.startsWith("5x")),
+        ["5x4", "5x4r2"],
+      );
+      assert.match(
+        await tab.text("#games"),
+        /r2 is two rows of knights a side, and j3 is three jumps/,
+      );
+      for (const [list, value] of Object.entries({ width: 3, rows: 3, height: 5, jumps: 2 })) {
+        await tab.choose(`#size-${list}`, String(value));
+      }
+      assert.equal(await tab.text("#open-size.unbuilt"), "Open 3x5r2j2");
+      await tab.click("#open-size");
+      assert.equal(await tab.position(), "nnn/nnn/3/NNN/NNN w 2/2");
+    },
+  );
 
   site.test("the chooser opens games from every view with a board", "", async (tab) => {
     for (const [view, game, heading, verdict] of [

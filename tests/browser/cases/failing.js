@@ -46,7 +46,7 @@ export function failing(site) {
       for (const act of [() => tab.hit(".moves button"), () => tab.hit("#back")]) {
         const release = site.front.hold("probe");
         await act();
-        await tab.says(/^Waiting for the server…$/);
+        await tab.says(/^Waiting for the answer…$/);
         assert.equal(await tab.count(VALUES), 0);
         release();
         await tab.settled();
@@ -84,6 +84,7 @@ export function failing(site) {
       fail("line", refusal(503, "too_slow", { seconds: 5 }));
       await tab.click("#best-line");
       await tab.says(/gave up after 5 seconds/);
+      assert.equal(await tab.text("#best-line"), "Best line");
       await mend(tab);
       await tab.says(/Black has won/);
       fail("search", refusal(500, "bug"));
@@ -97,6 +98,16 @@ export function failing(site) {
       await tab.says(/Your move/);
     },
   );
+
+  site.test("a line that cannot be played does not stay on Stop", "?position=km1", async (tab) => {
+    const release = site.front.hold("moves");
+    await tab.hit(".moves button");
+    await tab.hit("#best-line");
+    release();
+    await tab.settled();
+    await tab.says(/Value unknown/);
+    assert.equal(await tab.text("#best-line"), "Best line");
+  });
 
   site.test(
     "a mistyped link opens its text, and no board",
@@ -125,6 +136,6 @@ export function failing(site) {
     fail("tables", { status: 200, body });
     await tab.click("#to-tables");
     await tab.click('[data-game="4x4"]');
-    assert.match(await tab.text(".sheet"), /hexapawn: 4x4.*Longest win: 17/s);
+    assert.match(await tab.text(".sheet"), /hexapawn: 4x4.*Longest win: 17 moves/s);
   });
 }

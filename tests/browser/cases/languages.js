@@ -10,19 +10,17 @@ function documentedErrors() {
     .split("\n## ")
     .filter((section) => wanted.test(section))
     .join("");
-  const unreached = ["bad_input", "usage", "interrupted", "no_route", "wrong_method"];
   const values = { side: "white", attacker: "rook" };
-  const errors = [...text.matchAll(/^\| `(\w+)` \|(.*?)\|/gm)].map(([, code, fields]) => {
+  return [...text.matchAll(/^\| `(\w+)` \|(.*?)\|/gm)].map(([, code, fields]) => {
     const names = fields.match(/\w+/g) ?? [];
     return [code, Object.fromEntries(names.map((name) => [name, values[name] ?? 7]))];
   });
-  return errors.filter(([code]) => !unreached.includes(code));
 }
 
 export function languages(site) {
   site.test("each code has words in both languages, and names no flag", "", async (tab) => {
     const worded = await tab.page.evaluate(async (errors) => {
-      const files = ["en", "ru"].map((it) => import(`${location.origin}/words/${it}-errors.js`));
+      const files = ["en", "ru"].map((it) => import(new URL(`words/${it}-errors.js`, location)));
       const languages = await Promise.all(files);
       return errors.map(([code, fields]) => [
         code,
@@ -36,6 +34,26 @@ export function languages(site) {
       assert.doesNotMatch(russian.replace(/`.*?`/g, ""), /[a-z]/i, code);
     }
   });
+
+  site.test(
+    "Russian nouns agree with their numbers",
+    "?position=4x4&view=edit&lang=ru",
+    async (tab) => {
+      for (const [game, words] of [
+        ["3x8k30", /до 12 коней/],
+        ["6x7k30", /до 21 коня/],
+        ["4x4r3", /до 2 рядов/],
+      ]) {
+        await tab.paste(game);
+        await tab.says(words);
+      }
+      const sizes = await tab.page.evaluate(async () => {
+        const { bytes, t } = await import(new URL("words/language.js", location));
+        return [401, 194, 15].map((size) => /\((.*)\)/.exec(t.missingTable(bytes(size)))[1]);
+      });
+      assert.deepEqual(sizes, ["примерно 401 байт", "примерно 194 байта", "примерно 15 байт"]);
+    },
+  );
 
   site.test(
     "the language follows the browser, and a change is remembered",

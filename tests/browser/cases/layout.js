@@ -1,96 +1,11 @@
 import assert from "node:assert/strict";
-import { AS_BLACK, playOn } from "./playing.js";
 
-const PHONE = { sizes: ["phone"] };
 const BOTH = { sizes: ["desktop", "phone"] };
 
 const overlap = (a, b) =>
   a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 1 && b.top < a.bottom - 1;
 
 export function layout(site) {
-  site.test(
-    "a double click makes one move, or one step",
-    "?position=4x4",
-    async (tab) => {
-      await tab.doubleClick(".moves button");
-      assert.equal(await tab.count(".ply"), 1);
-      await tab.doubleClick(".arrows g[data-move]");
-      assert.equal(await tab.count(".ply"), 2);
-      const before = await tab.boxes(".ply");
-      await tab.doubleClick("#ply-1");
-      assert.deepEqual(await tab.all(".ply", "aria-current"), ["step", null]);
-      assert.deepEqual(await tab.boxes(".ply"), before);
-    },
-    { sizes: ["desktop"] },
-  );
-
-  site.test(
-    "a double tap makes one move",
-    "?position=4x4",
-    async (tab) => {
-      // Real taps cannot be timed on a busy machine, so these are made in the page.
-      await tab.page.evaluate(async () => {
-        const taps = [1, 2].map(
-          () => new PointerEvent("click", { bubbles: true, pointerType: "touch", detail: 1 }),
-        );
-        for (const tap of taps) {
-          const button = () => document.querySelector(".moves button");
-          while (!button()) await new Promise((resolve) => later(resolve, 5));
-          button().dispatchEvent(tap);
-          await new Promise((resolve) => later(resolve, 0));
-        }
-      });
-      await tab.settled();
-      assert.equal(await tab.count(".ply"), 1);
-    },
-    PHONE,
-  );
-
-  site.test(
-    "Stop keeps its place, its focus and a slow click",
-    "?position=4x4",
-    async (tab) => {
-      const { mouse } = tab.page;
-      await tab.page.focus("#best-line");
-      const before = await tab.boxes("#best-line");
-      await tab.page.keyboard.press("Enter");
-      await tab.until("#ply-1[aria-current]");
-      assert.equal(await tab.page.evaluate(() => document.activeElement.id), "best-line");
-      assert.deepEqual(await tab.boxes("#best-line"), before);
-      const { x, y } = await tab.aim("#best-line");
-      await mouse.move(x, y);
-      await mouse.down();
-      const [now] = await tab.all(".ply[aria-current]", "id");
-      await tab.until(`.ply[aria-current]:not(#${now})`);
-      await mouse.up();
-      await tab.settled();
-      assert.equal(await tab.count("#ply-10[aria-current]"), 0);
-    },
-    { pace: 1 },
-  );
-
-  site.test(
-    "on a phone the moves and the review are on the screen",
-    AS_BLACK,
-    async (tab) => {
-      const inSight = async (selector) => {
-        const [{ top, bottom }] = await tab.boxes(selector);
-        assert.ok(top >= -1 && bottom <= 740, `${selector} is from ${top} to ${bottom}`);
-      };
-      const beside = async (selector) => {
-        await tab.page.evaluate((it) => document.querySelector(it).scrollIntoView(), selector);
-        await inSight(".moves button");
-      };
-      await beside(".verdict");
-      await playOn(site, tab, (moves) => moves.at(-1));
-      await inSight(".verdict");
-      await inSight("#review");
-      await tab.open("?position=km1");
-      await beside(".board");
-    },
-    PHONE,
-  );
-
   site.test(
     "a chart's labels keep apart, also after a resize",
     "?view=table&game=chess:KRvK",
@@ -101,6 +16,10 @@ export function layout(site) {
         await tab.until(`.chart[viewBox^="0 0 ${Math.round(right - left)} "]`);
         const [labels, bars] = [await tab.boxes(".chart text"), await tab.boxes(".chart rect")];
         assert.ok(labels.length > 12);
+        // White mates only at odd distances, up to 31.
+        const distances = await tab.all(".chart .distance", "textContent");
+        assert.ok(distances.length > 5 && distances.every((it) => it % 2 === 1), `${distances}`);
+        assert.ok(distances.includes("31"));
         for (const [at, label] of labels.entries()) {
           const others = [...labels.slice(at + 1), ...bars];
           assert.ok(!others.some((other) => overlap(label, other)), `label ${at} at ${width}`);
@@ -109,6 +28,35 @@ export function layout(site) {
       }
     },
     { sizes: ["desktop"] },
+  );
+
+  site.test(
+    "the editor's lists keep apart in Russian",
+    "?game=chess&position=8/8/8/4k3/8/8/8/R3K3_w&view=edit&lang=ru",
+    async (tab) => {
+      for (const width of [320, 360, 390, 740, 1280]) {
+        await tab.page.setViewport({ width, height: 720 });
+        const [game, side] = await tab.boxes(".lists select");
+        assert.ok(!overlap(game, side), `at ${width}`);
+      }
+    },
+    { sizes: ["desktop"] },
+  );
+
+  site.test(
+    "the record holds several rounds, and scrolls both ways",
+    "?game=chess&position=8/8/8/4k3/8/8/8/R3K3_w",
+    async (tab) => {
+      await tab.click("#best-line");
+      await tab.sees(".ply[aria-current]", `#ply-${(await tab.count(".ply")) - 2}`);
+      await tab.click("#first");
+      await tab.sees("#ply-1", tab.isPhone ? "#ply-4" : "#ply-12");
+      await tab.click("#last");
+      await tab.sees(".ply[aria-current]");
+      await tab.press(...Array(12).fill("ArrowLeft"));
+      await tab.sees(".ply[aria-current]");
+    },
+    BOTH,
   );
 
   site.test(
@@ -131,7 +79,7 @@ export function layout(site) {
       };
       await check();
       const ways =
-        "#to-play #to-home #to-strategy #to-home #card-cube #to-edit #to-tables .tiles>*>a";
+        "#to-play #to-home #to-strategy #to-home #card-solved #to-home #card-cube #to-edit #to-tables .tiles>*>a";
       for (const way of ways.split(" ")) {
         await tab.click(way);
         await check();

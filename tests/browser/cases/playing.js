@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 /** Plays to the end, choosing among the rated moves, which come best first. */
 export async function playOn(site, tab, choose) {
   for (;;) {
-    const { moves } = await site.api("probe", { position: await tab.position() });
+    const [position, game] = [await tab.position(), (await tab.parameter("game")) ?? ""];
+    const { moves } = await site.api("probe", { position, game });
     if (moves.length === 0) return;
     assert.equal(await tab.count(".badge, .arrows text"), 0, "values must stay hidden");
     const listed = await tab.all(".moves button", "data-move");
@@ -50,6 +51,31 @@ export function playing(site) {
       await tab.says(/Your move/);
     },
   );
+
+  site.test("the review tells of a loss that was hastened", AS_WHITE, async (tab) => {
+    await playOn(site, tab, (moves) => moves.at(-1));
+    const review = await tab.text("#review");
+    assert.match(review, /shortened the loss from 10 to \d jumps. \S+ held out longer/);
+    assert.doesNotMatch(review, /No mistake/);
+    assert.match(await tab.text("#ply-1"), /\d\?$/);
+    await tab.click("#restart");
+    await playOn(site, tab, (moves) => moves[0]);
+    assert.match(await tab.text("#review"), /No mistake.*held out the longest/);
+  });
+
+  const mateInOne = "?game=chess&position=k7/8/1K6/8/8/8/8/7R_w&view=play";
+  site.test("the review tells of a win that was put off", mateInOne, async (tab) => {
+    for (const move of ["h1h2", "h2h1"]) await tab.move(move);
+    await playOn(site, tab, (moves) => moves[0]);
+    await tab.says(/You won/);
+    const review = await tab.text("#review");
+    assert.match(review, /^Rh1–h2 missed a win in one, by Rh1–h8/);
+    assert.doesNotMatch(review, /No mistake/);
+    await tab.open("?game=chess&position=k7/8/2K5/8/8/8/8/7R_w&view=play");
+    await tab.move("c6d5");
+    await tab.click("#give-up");
+    assert.match(await tab.text("#review"), /Kc6–d5 lengthened the win from 3 to \d+ plies/);
+  });
 
   const blackToMove = "?position=nnn/3/3/3/3/NNN_b_3/3&view=play&side=w";
   site.test(

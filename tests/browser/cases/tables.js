@@ -11,7 +11,7 @@ export function tables(site) {
     await tab.click('[data-game="4x4"]');
     assert.match(
       await tab.text('[aria-label="Counts"]'),
-      /79,459\s+72,773\s+513\s+6,173\s+17\s+16/,
+      /79,459\s+72,773\s+513\s+6,173\s+17 jumps\s+16 jumps/,
     );
     const { histogram } = (await site.api("stats", { game: "4x4", scope: "legal" })).tables[3];
     assert.equal(await tab.count(".chart .win"), histogram.filter(({ wins }) => wins).length);
@@ -26,7 +26,7 @@ export function tables(site) {
     await tab.open("?view=table&game=4x4&row=3");
     assert.match(await tab.text("#calm"), /not the figures of the whole game/);
     assert.equal(await tab.text("#calm code"), `knightbreak stats 4x4 ${folder}`);
-    assert.equal(await tab.text("#longest .primary"), "Longest calm win: 15");
+    assert.equal(await tab.text("#longest .primary"), "Longest calm win: 15 jumps");
     assert.match(await tab.text(".key"), /Wins >99.9%.*Draws <0.1%.*Losses 0%/s);
   });
 
@@ -34,6 +34,7 @@ export function tables(site) {
     "an ending's page links to its longest mate",
     "?view=table&game=chess:KRvK",
     async (tab) => {
+      assert.equal(await tab.text("#longest .primary"), "Longest win: 31 plies");
       await tab.click("#longest .primary");
       await tab.says(/Mate in 16 moves/);
     },
@@ -53,8 +54,26 @@ export function tables(site) {
       await tab.click("#retry");
       await tab.says(/White wins.*Black to move/s);
     },
-    { sizes: ["desktop"] },
+    { sizes: ["desktop"], needs: "server" },
   );
+
+  site.test("a back end that cannot build offers no command", "", async (tab) => {
+    const position = "k7/8/8/8/8/8/8/1Q2KR2 w";
+    const bodies = {
+      moves: { ...(await site.api("moves", { game: "chess", position })), build: null },
+      tables: { ...(await site.api("tables")), folder_option: null },
+    };
+    site.front.meddle = ({ route }) => route in bodies && { status: 200, body: bodies[route] };
+    for (const [query, words] of [
+      [`?game=chess&position=${position}`, /This site has no tables for this position/],
+      ["?view=table&game=chess:KQRvK", /This site has no tables of this game/],
+      ["?view=tables", /This site has only these tables/],
+    ]) {
+      await tab.open(query);
+      assert.match(await tab.text("main"), words);
+      assert.equal(await tab.count(".command"), 0);
+    }
+  });
 
   site.test("a damaged table is named", "", async (tab) => {
     writeFileSync(join(site.tables, "3x5-k3.kbt"), "damaged");

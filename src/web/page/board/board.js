@@ -1,7 +1,6 @@
 // A board to make moves on: it selects a man, marks its moves and lights its rays.
 
 import { html } from "../dom.js";
-import { ignoreSecondClick } from "../double-click.js";
 import { ends } from "../notation.js";
 import { moveButton } from "../parts/moves.js";
 import { brief, spoken } from "../parts/worth.js";
@@ -13,6 +12,9 @@ import { listen } from "./input.js";
 
 /** @import { Move } from "../report.js" */
 /** @import { State } from "../state.js" */
+
+/** In squares of fewer pixels the arrows' labels cannot be read, so each gets one mark instead. */
+const ROOMY = 60;
 
 /** @param {State} state The latest moves that one side made in a row. */
 function lastTurn(state) {
@@ -41,6 +43,11 @@ export class Board {
   #dropped = "";
   /** @type {Move[]} The moves to one cell, while the board asks which is meant. */
   #asked = [];
+  /** @type {(string | null)[] | null} Taps that wait for the moves, or null once those have come. */
+  #early = null;
+  /** @type {(string | null)[]} Those of them that came after a move, and are for the next position. */
+  #later = [];
+  #check = false;
 
   constructor() {
     listen(this.#grid, {
@@ -60,6 +67,9 @@ export class Board {
     const last = state.plies[state.cursor - 1];
     this.#state = state;
     this.#moves = [];
+    this.#check = false;
+    this.#early = this.#later;
+    this.#later = [];
     this.#select(null);
     if (last && last.move !== this.#dropped && before === positionOf(state, state.cursor - 1)) {
       this.#grid.slide(ends(last.move).from, ends(last.move).to);
@@ -70,14 +80,19 @@ export class Board {
   /**
    * @param {Move[]} moves The best come first. Those with a worth are marked with it.
    * @param {(move: Move) => void} play
+   * @param {boolean} check Whether the mover's king is marked as in check.
    */
-  offer(moves, play) {
+  offer(moves, play, check = false) {
+    const early = this.#early ?? [];
+    this.#early = null;
     this.#moves = moves;
+    this.#check = check;
     this.#play = (move) => {
-      ignoreSecondClick();
+      this.#later = early.splice(0);
       play(move);
     };
     this.#select(this.#selected);
+    while (early.length > 0) this.#tap(early.shift() ?? null);
   }
 
   /** @param {string | null} move Outlines its two cells. */
@@ -90,6 +105,7 @@ export class Board {
 
   /** @param {string | null} cell */
   #tap(cell) {
+    if (this.#early) return void this.#early.push(cell);
     const arriving = this.#moves.filter(({ move }) => ends(move).to === cell);
     const chosen =
       arriving.find(({ move }) => ends(move).from === this.#selected) ??
@@ -132,8 +148,9 @@ export class Board {
     this.element.append(list);
     const [board, at] = [this.element.getBoundingClientRect(), cell.getBoundingClientRect()];
     list.style.left = `${Math.min(at.left - board.left, board.width - list.offsetWidth)}px`;
-    list.style.top = `${at.bottom - board.top + 4}px`;
-    list.scrollIntoView({ block: "nearest" });
+    const fitsBelow = at.bottom + list.offsetHeight + 4 < innerHeight;
+    const top = fitsBelow ? at.bottom + 4 : Math.max(at.top - list.offsetHeight - 4, 0);
+    list.style.top = `${top - board.top}px`;
     if (document.activeElement === cell) buttons[0]?.focus();
   }
 
@@ -153,15 +170,23 @@ export class Board {
     };
     const movable = this.#moves.map(({ move }) => ends(move).from);
     tint(movable, "movable");
-    for (const { from, to, captured } of lastTurn(this.#state)) {
+    for (const { side, from, to, captured } of lastTurn(this.#state)) {
+      // The man that has just jumped may be taken up again at once.
+      if (side === setup.side) cells.get(to)?.setAttribute("data-again", "");
       tint([from, to], "last");
       if (captured && !setup.men.has(to)) tint([to], "taken");
     }
+    const king = setup.side === "w" ? "K" : "k";
+    if (this.#check)
+      tint(
+        [...setup.men.keys()].filter((it) => setup.men.get(it) === king),
+        "check",
+      );
     if (selected) {
       cells.get(selected)?.setAttribute("aria-selected", "true");
       tint(setup.family.rays(setup, selected), "ray");
       this.#mark(this.#moves.filter(({ move }) => ends(move).from === selected));
-    } else if (setup.family.arrows) {
+    } else if (setup.family.arrows && this.element.clientWidth >= ROOMY * setup.shape.width) {
       this.element.querySelector(".level")?.append(arrows(this.#grid, this.#moves, this.#play));
     } else {
       this.#mark(this.#moves.filter(({ worth }) => worth));

@@ -37,6 +37,7 @@ export class Grid {
       cell.dataset.man = man;
       cell.querySelector(".mark")?.remove();
       cell.className = "cell";
+      delete cell.dataset.again;
       cell.ariaSelected = "false";
       cell.ariaLabel = man ? `${name}, ${t.man(sideOf(man), man.toUpperCase())}` : name;
     }
@@ -72,13 +73,16 @@ export class Grid {
 
   /** @param {Setup} setup */
   #lay({ family, shape }) {
+    const focused = [...this.cells].find(([, cell]) => cell === document.activeElement)?.[0];
     this.cells.clear();
     this.element.dataset.family = family.name;
     this.element.classList.toggle("cube", shape.levels > 1);
     this.element.style.setProperty("--files", String(shape.width));
     this.element.style.setProperty("--ranks", String(shape.height));
     this.element.replaceChildren(...range(shape.levels).map((level) => this.#level(level)));
-    this.cells.values().next().value?.setAttribute("tabindex", "0");
+    const entry = this.cells.get(focused ?? "") ?? this.cells.values().next().value;
+    entry?.setAttribute("tabindex", "0");
+    if (focused) entry?.focus({ preventScroll: true });
   }
 
   /** @param {number} level */

@@ -9,6 +9,7 @@ import { cellName, coordinates } from "../notation.js";
  * @property {(cell: string | null) => void} tap A click, Enter or Space; Escape gives no cell.
  * @property {(cell: string) => void} lift A drag begins, on a cell of the class `movable`.
  * @property {(from: string, to: string | null) => void} drop It ends, on a cell or off the board.
+ *   One that is cancelled, or that ends between the cells, ends where it began.
  */
 
 /** The pixels that a finger may slip in a tap. */
@@ -39,11 +40,22 @@ function cellAt(target) {
 export function listen(grid, gestures) {
   // A mouse leaves the focus alone, so that the arrow keys go on stepping through the game.
   grid.element.addEventListener("mousedown", (event) => event.preventDefault());
+  // A drag that comes back to its cell ends with a click, which is no tap.
+  let dragged = false;
+  /** @param {string} cell */
+  const lift = (cell) => {
+    dragged = true;
+    gestures.lift(cell);
+  };
   grid.element.addEventListener("click", (event) => {
     const cell = cellAt(event.target);
-    if (cell) gestures.tap(cell);
+    if (cell && !dragged) gestures.tap(cell);
+    dragged = false;
   });
-  grid.element.addEventListener("pointerdown", (event) => drag(grid, gestures, event));
+  grid.element.addEventListener("pointerdown", (event) => {
+    dragged = false;
+    drag(grid, { ...gestures, lift }, event);
+  });
   grid.element.addEventListener("keydown", (event) => press(grid, gestures, event));
 }
 
@@ -68,18 +80,25 @@ function drag(grid, gestures, down) {
     }
     man.style.translate = `${x}px ${y}px`;
   };
-  /** @param {PointerEvent} event */
-  const release = (event) => {
-    const dropped = man.classList.contains("lifted") && event.type === "pointerup";
+  /** @param {string | null} to */
+  const end = (to) => {
+    const lifted = man.classList.contains("lifted");
     dragging.abort();
     man.classList.remove("lifted");
     man.style.translate = "";
-    const under = document.elementsFromPoint(event.clientX, event.clientY);
-    if (dropped) gestures.drop(from, under.map(cellAt).find(Boolean) ?? null);
+    if (lifted) gestures.drop(from, to);
   };
-  addEventListener("pointermove", follow, { signal: dragging.signal });
-  addEventListener("pointerup", release, { signal: dragging.signal });
-  addEventListener("pointercancel", release, { signal: dragging.signal });
+  /** @param {PointerEvent} event */
+  const release = ({ clientX, clientY }) => {
+    const under = document.elementsFromPoint(clientX, clientY);
+    end(under.map(cellAt).find(Boolean) ?? (under.includes(grid.element) ? from : null));
+  };
+  const { signal } = dragging;
+  addEventListener("pointermove", follow, { signal });
+  addEventListener("pointerup", release, { signal });
+  addEventListener("pointercancel", () => end(from), { signal });
+  addEventListener("blur", () => end(from), { signal });
+  addEventListener("keydown", ({ key }) => key === "Escape" && end(from), { signal });
 }
 
 /**

@@ -2,7 +2,8 @@
 
 import { cellName, coordinates, tryRead, write } from "../notation.js";
 import { en, some } from "../words/en.js";
-import { ru, some as ruSome, turns } from "../words/ru.js";
+import { ru } from "../words/ru.js";
+import { some as ruSome, turns } from "../words/ru-numbers.js";
 
 /** @import { Setup } from "../notation.js" */
 /** @import { Family, Words } from "./index.js" */
@@ -58,8 +59,8 @@ function example(game) {
 const EN = {
   won: "Checkmate.",
   drawn: "Stalemate.",
-  distance: (plies) =>
-    `Mate in ${some(Math.ceil(plies / 2), "move")} (${some(plies, "ply", "plies")})`,
+  distance: (plies) => `Mate in ${some(Math.ceil(plies / 2), "move")} (${EN.span(plies)})`,
+  span: (plies) => some(plies, "ply", "plies"),
   unit: "A number counts the moves of both sides until mate.",
   axis: "Distance to mate, in plies",
   names: "KQvKR is king and queen against king and rook. B is a bishop, N a knight, P a pawn.",
@@ -70,20 +71,21 @@ const EN = {
 const RU = {
   won: "Мат.",
   drawn: "Пат.",
-  distance: (plies) =>
-    `Мат в ${turns(Math.ceil(plies / 2))} (${ruSome(plies, "полуход", "полухода", "полуходов")})`,
+  distance: (plies) => `Мат в ${turns(Math.ceil(plies / 2))} (${RU.span(plies)})`,
+  span: (plies) => ruSome(plies, "полуход", "полухода", "полуходов"),
   unit: "Число — сколько полуходов осталось до мата.",
   axis: "Сколько полуходов до мата",
   names: "KQvKR — король и ферзь против короля и ладьи. B — слон, N — конь, P — пешка.",
-  row: ({ material, side = "w" }) => `${material}, ${ru.toMove[side]}`,
+  row: ({ material, side = "w" }) => `${material}, ${ru.toMove[side].toLowerCase()}`,
 };
 
-/** @type {Pick<Family, "arrows" | "searched" | "dials" | "series" | "example">} */
+/** @type {Pick<Family, "arrows" | "searched" | "dials" | "series" | "isPartial" | "example">} */
 const COMMON = {
   arrows: false,
   searched: false,
   dials: () => [],
   series: (table) => table,
+  isPartial: () => false,
   example,
 };
 

@@ -22,6 +22,8 @@ import { knights } from "./knights.js";
  * @property {(setup: Setup, cell: string) => string[]} rays The cells that a selected man lights.
  * @property {(setup: Setup) => Dial[]} dials The numbers that the editor lets one change.
  * @property {(table: string) => string} series Tables of one series are listed as one game.
+ * @property {(game: string) => boolean} isPartial Whether a game is only a step to a larger one.
+ * @property {(setup: Setup) => string | null} [gameStartingAt] Its name in the published results.
  * @property {{en: Words, ru: Words}} words
  */
 /**
@@ -39,6 +41,7 @@ import { knights } from "./knights.js";
  * @property {string} won How a game is won.
  * @property {string} drawn How one ends in a draw.
  * @property {(distance: number, bound: boolean) => string} distance What follows "White wins".
+ * @property {(distance: number) => string} span A distance with its unit.
  * @property {string} unit What a distance counts.
  * @property {string} axis The same over a chart.
  * @property {string} names How to read its games' names.

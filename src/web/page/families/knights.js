@@ -1,26 +1,60 @@
 // Knight Break.
 
-import { cellName, coordinates, range } from "../notation.js";
+import { cellName, coordinates, range, write } from "../notation.js";
 import { en, some } from "../words/en.js";
-import { ru, jumps as ruJumps, some as ruSome } from "../words/ru.js";
+import { ru } from "../words/ru.js";
+import { jumps as ruJumps, some as ruSome } from "../words/ru-numbers.js";
 
 /** @import { Row } from "../api.js" */
 /** @import { Setup, Shape } from "../notation.js" */
 /** @import { Dial, Family } from "./index.js" */
 
+/** @typedef {{width: number, height: number, rows: number, jumps: number}} Variant */
+
 /** @type {Record<"files" | "ranks" | "jumps", [number, number]>} */
-const LIMITS = { files: [3, 8], ranks: [4, 8], jumps: [1, 3] };
+export const LIMITS = { files: [3, 8], ranks: [4, 8], jumps: [1, 3] };
 
 /** @type {(number: number, range: [number, number]) => boolean} */
 const within = (number, [least, most]) => least <= number && number <= most;
 
-/** @param {Shape} shape One rank of knights a side. */
-function startingMen(shape) {
+/**
+ * @param {Shape} shape
+ * @param {number} rows
+ */
+function startingMen(shape, rows) {
   const men = new Map();
-  for (const file of range(shape.width)) {
-    men.set(cellName(shape, 0, file, 0), "N").set(cellName(shape, 0, file, shape.height - 1), "n");
+  for (const rank of range(rows)) {
+    for (const file of range(shape.width)) {
+      men.set(cellName(shape, 0, file, rank), "N");
+      men.set(cellName(shape, 0, file, shape.height - 1 - rank), "n");
+    }
   }
   return men;
+}
+
+/** @param {Setup} setup The rows of each side, if the men stand as at a start, and else 0. */
+function startingRows({ shape, men }) {
+  const rows = Math.floor(men.size / (2 * shape.width));
+  const start = startingMen(shape, rows);
+  return [...men].every(([cell, man]) => start.get(cell) === man) ? rows : 0;
+}
+
+/** @param {Variant} variant */
+export function nameOf({ width, height, rows, jumps }) {
+  return `${width}x${height}${rows > 1 ? `r${rows}` : ""}${jumps > 1 ? `j${jumps}` : ""}`;
+}
+
+/** @param {Variant} variant */
+export function startOf({ width, height, rows, jumps }) {
+  const shape = { levels: 1, width, height };
+  const men = startingMen(shape, rows);
+  return write({ family: knights, shape, men, side: "w", jumps, jumpsLeft: jumps });
+}
+
+/** @param {Setup} setup A start is symmetric, so it is worth the same to whichever side moves. */
+function gameStartingAt(setup) {
+  const [{ shape, jumps, jumpsLeft }, rows] = [setup, startingRows(setup)];
+  return rows > 0 && jumpsLeft === jumps ? nameOf({ ...shape, rows, jumps }) : null;
 }
 
 /**
@@ -30,11 +64,9 @@ function startingMen(shape) {
  */
 function resized(setup, change) {
   const shape = { ...setup.shape, ...change };
-  const [start, men] = [startingMen(setup.shape), [...setup.men]];
-  if (men.length === start.size && men.every(([cell, man]) => start.get(cell) === man)) {
-    return { ...setup, shape, men: startingMen(shape) };
-  }
-  const kept = men.filter(([cell]) => {
+  const rows = Math.min(startingRows(setup), Math.floor(shape.height / 2));
+  if (rows > 0) return { ...setup, shape, men: startingMen(shape, rows) };
+  const kept = [...setup.men].filter(([cell]) => {
     const { file, rank } = coordinates(cell);
     return file < shape.width && rank < shape.height;
   });
@@ -75,6 +107,8 @@ export const knights = {
   rays: () => [],
   dials,
   series: (table) => table.replace(/-k\d+$/, ""),
+  isPartial: (game) => game.includes("k"),
+  gameStartingAt,
   words: {
     en: {
       title: "Knight Break",
@@ -90,10 +124,12 @@ export const knights = {
       won: "A knight has reached the far rank.",
       drawn: "The board is bare.",
       distance: (jumps, bound) => `in ${bound ? "at most " : ""}${some(jumps, "jump")}`,
+      span: (jumps) => some(jumps, "jump"),
       unit: "A number counts the jumps of both sides until the game is won.",
       axis: "Distance to the end, in jumps",
       names:
-        "5x5r2j3 is a 5×5 board, 2 ranks of knights a side and 3 jumps a turn; k4 is up to 4 knights.",
+        "In 5x6r2j3, 5x6 is the board, r2 is two rows of knights a side, and j3 is three jumps a " +
+        "turn. k4 is up to four knights a side.",
       row: (row, rows) => `${some(row.knights ?? 0, "knight")} a side${partOfTurn(en, row, rows)}`,
     },
     ru: {
@@ -110,10 +146,12 @@ export const knights = {
       won: "Конь прорвался на последнюю горизонталь.",
       drawn: "На доске не осталось коней.",
       distance: (jumps, bound) => `${bound ? "не более чем " : ""}за ${ruJumps(jumps)}`,
+      span: ruJumps,
       unit: "Число — сколько прыжков сделают обе стороны до конца партии.",
       axis: "Сколько прыжков до конца партии",
       names:
-        "5x5r2j3 — доска 5×5, по 2 ряда коней и 3 прыжка за ход; k4 — до 4 коней у каждой стороны.",
+        "В записи 5x6r2j3: 5x6 — доска, r2 — по два ряда коней, j3 — три прыжка за ход. " +
+        "k4 — до четырёх коней у каждой стороны.",
       row: (row, rows) =>
         `по ${ruSome(row.knights ?? 0, "коню", "коня", "коней")}${partOfTurn(ru, row, rows)}`,
     },

@@ -15,6 +15,7 @@ const MARGIN = 28;
 /** The height of each half, and of the band of distances between them. */
 const HALF = 130;
 const BAND = 22;
+const DIGIT = 8;
 const ZERO = { win: MARGIN + HALF, loss: MARGIN + HALF + BAND };
 const DIRECTION = { win: -1, loss: 1 };
 
@@ -68,9 +69,15 @@ export function chart(bars, caption, width) {
       svg("text", { class: "name", x: LEFT, y }, `${SIGNS[value]} ${t.columns[value]}`),
     );
   }
-  const every = [1, 2, 5, 10, 20, 50, 100].find((it) => it * step >= 32) ?? 500;
-  for (const distance of range(last + 1).filter((it) => it >= first && it % every === 0)) {
-    drawing.append(svg("text", { x: middle(distance), y: ZERO.loss - 7 }, String(distance)));
+  // A side that moves may win only at odd distances, so the labels go by the bars, longest first.
+  const room = DIGIT * String(last).length + 6;
+  let taken = Infinity;
+  for (const { distance, wins, losses } of bars.toReversed()) {
+    if (wins + losses === 0 || middle(distance) > taken - room) continue;
+    taken = middle(distance);
+    drawing.append(
+      svg("text", { class: "distance", x: taken, y: ZERO.loss - 7 }, String(distance)),
+    );
   }
 
   const rows = bars.map(({ distance, wins, losses }) => [distance, wins, losses].map(count));

@@ -5,16 +5,26 @@ import { familyNamed } from "../families/index.js";
 /** @import { Entry } from "../api.js" */
 
 /**
- * One entry for each series of readable tables, named by its largest and as big as all of them.
+ * One entry for each game whose tables can be read, as big as its own and those below them. Of the
+ * steps between two games, only the last that has been built is listed.
  * @param {Entry[]} tables
  */
 export function byGame(tables) {
+  /** @type {(table: Entry) => string} */
+  const series = ({ family, name }) => familyNamed(family)?.series(name) ?? name;
+  const sound = tables.filter(({ code }) => !code);
+  sound.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
   /** @type {Map<string, Entry>} */
   const games = new Map();
-  const sorted = tables.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
-  for (const table of sorted.filter(({ code }) => !code)) {
-    const key = familyNamed(table.family)?.series(table.name) ?? table.name;
-    games.set(key, { ...table, bytes: (table.bytes ?? 0) + (games.get(key)?.bytes ?? 0) });
+  let bytes = 0;
+  for (const [at, table] of sound.entries()) {
+    const next = sound[at + 1];
+    const isLast = !next || series(next) !== series(table);
+    bytes += table.bytes ?? 0;
+    if (isLast || !familyNamed(table.family)?.isPartial(table.game)) {
+      games.set(table.game, { ...table, bytes });
+    }
+    if (isLast) bytes = 0;
   }
   return [...games.values()];
 }

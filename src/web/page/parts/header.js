@@ -11,7 +11,7 @@ const SECTIONS = /** @type {const} */ (["explore", "play", "edit", "tables"]);
 
 /** @param {State} state */
 export function header(state) {
-  const here = state.view === "table" ? "tables" : state.view;
+  const here = state.view === "table" || state.view === "solved" ? "tables" : state.view;
   const sections = SECTIONS.map((view) =>
     link(
       seenIn(state, view),
@@ -25,9 +25,18 @@ export function header(state) {
   };
   const icon = html("img", { src: "icon.svg", alt: "" });
   return [
-    link(seenIn(state, "home"), { id: "to-home" }, icon, "knightbreak"),
+    link(
+      seenIn(state, "home"),
+      { id: "to-home", "aria-label": "knightbreak" },
+      icon,
+      html("span", { class: "long" }, "knightbreak"),
+    ),
     html("nav", {}, ...sections),
-    button({ id: "language", lang: t.other.code, click: translate }, t.other.name),
+    button(
+      { id: "language", lang: t.other.code, "aria-label": t.other.name, click: translate },
+      html("span", { class: "long" }, t.other.name),
+      html("span", { class: "short" }, t.other.code.toUpperCase()),
+    ),
   ];
 }
 

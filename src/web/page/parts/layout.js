@@ -2,7 +2,7 @@
 // or has failed, so that neither is ever taken for one.
 
 import { Refusal } from "../api.js";
-import { html, refill } from "../dom.js";
+import { html, refill, reveal } from "../dom.js";
 import { titleOf, wordsOf } from "../families/index.js";
 import { amend, go, link } from "../router.js";
 import { drawingOf, seenIn } from "../state.js";
@@ -18,32 +18,37 @@ import { waiting } from "./verdict.js";
 
 export class Layout {
   verdict = html("section", { class: "verdict", role: "status" });
-  /** What must be seen together with the verdict. */
-  lead = html("div", { class: "lead" });
   tools = html("div", { class: "tools" });
-  actions = html("div", { class: "actions" });
+  /** What must be seen together with the verdict. */
+  #lead = html("div", { class: "lead" });
+  /** What stays while the positions change: a review, or the opponent. */
+  #panel = html("section", { class: "panel" });
   record = html("div", { class: "played" });
+  actions = html("div", { class: "actions" });
   /** What the server said of the position. */
   answers = html("section", { class: "answers" });
-  panel = html("section", { class: "panel" });
   footer = html("div", { class: "footer" });
   #heading = html("h1");
   #chooser = new Chooser();
   #rules = html("div");
+  /** On a phone only this scrolls, so the board and the verdict are always in view. */
+  #side = html(
+    "div",
+    { class: "side" },
+    ...[this.#panel, this.#lead, this.record, this.actions, this.answers, this.footer],
+    html("details", { class: "help" }, html("summary", {}, t.rulesAndKeys), this.#rules),
+  );
 
   /** @param {HTMLElement} board */
   constructor(board) {
-    const summary = html("summary", {}, t.rulesAndKeys);
-    const help = html("details", { class: "help" }, summary, this.#rules);
     const noBoard = html("p", { class: "no-board hint" }, t.noBoard);
-    const side = [this.lead, this.record, this.answers, this.panel, this.footer, help];
     this.element = html(
       "div",
       { class: "game" },
       html("div", { class: "heading" }, this.#heading, this.#chooser.element),
+      html("div", { class: "stage" }, board, noBoard, this.tools),
       this.verdict,
-      html("div", { class: "stage" }, board, noBoard, this.tools, this.actions),
-      html("div", { class: "side" }, ...side),
+      this.#side,
     );
   }
 
@@ -78,6 +83,28 @@ export class Layout {
   }
 
   /** @param {Child[]} content */
+  lead(...content) {
+    this.#present(this.#lead, content);
+  }
+
+  /** @param {Child[]} content */
+  panel(...content) {
+    this.#present(this.#panel, content);
+  }
+
+  /**
+   * What is new is scrolled to, unless the reader is busy with the lists.
+   * @param {HTMLElement} box
+   * @param {Child[]} content
+   */
+  #present(box, content) {
+    const before = box.textContent;
+    refill(box, ...content);
+    const isNew = box.textContent && box.textContent !== before;
+    if (isNew && !this.#side.querySelector("select:focus")) reveal(this.#side, box);
+  }
+
+  /** @param {Child[]} content */
   answer(...content) {
     this.answers.style.minHeight = "";
     refill(this.answers, ...content);
@@ -98,6 +125,7 @@ export class Layout {
     const headline = html("h2", {}, unclear ? t.whichGame : illegal ? t.illegal : t.noAnswer);
     this.announce([html("div", {}, headline, explain(error), way)], !unclear);
     this.answers.style.minHeight = "";
+    this.lead();
   }
 }
 

@@ -1,7 +1,6 @@
 // The list of a position's moves, grouped by what they are worth.
 
 import { button, html } from "../dom.js";
-import { ignoreSecondClick } from "../double-click.js";
 import { moveText } from "../notation.js";
 import { t } from "../words/language.js";
 import { badge } from "./worth.js";
@@ -21,12 +20,8 @@ const GROUPS = /** @type {const} */ (["win", "draw", "loss", "unknown"]);
 export function moveButton(setup, move, board, play) {
   const [point, leave] = [() => board.point(move.move), () => board.point(null)];
   const pointing = { mouseenter: point, focus: point, mouseleave: leave, blur: leave };
-  const click = () => {
-    ignoreSecondClick();
-    play(move);
-  };
   const text = moveText(setup, move.move, t.letters);
-  const traits = { "data-move": move.move, click, ...pointing };
+  const traits = { "data-move": move.move, click: () => play(move), ...pointing };
   return button(traits, text, move.worth && badge(move.worth));
 }
 

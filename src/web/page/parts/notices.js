@@ -32,10 +32,13 @@ export function failure(error) {
   return html("div", { class: "notice bad", role: "alert" }, explain(error), again);
 }
 
-/** @param {string} text */
-export function command(text) {
+/**
+ * @param {string} text
+ * @param {HTMLElement[]} buttons For when it has been run.
+ */
+export function command(text, ...buttons) {
   const copy = copyButton("copy-command", t.copy, () => text);
-  return html("div", { class: "command" }, html("code", {}, text), copy);
+  return html("div", { class: "command" }, html("code", {}, text), copy, ...buttons);
 }
 
 /** @param {Report} report Says why the tables gave no answer, if they gave none. */
@@ -43,8 +46,10 @@ export function tableNotice({ trouble, build, tableless }) {
   if (!trouble) return null;
   if (!tableless) return failure(trouble);
   if (!build || build.bytes > MOST_BYTES) {
-    return html("div", { class: "notice" }, html("p", {}, t.beyondTables));
+    // A back end that cannot build tables gives no command for those that it lacks.
+    const elsewhere = !build && trouble.code === "missing_table";
+    return html("p", { id: "tableless", class: "hint" }, elsewhere ? t.notOnSite : t.beyondTables);
   }
   const advice = html("p", {}, t.missingTable(bytes(build.bytes)));
-  return html("div", { class: "notice" }, advice, command(build.command), retryButton());
+  return html("div", { class: "notice" }, advice, command(build.command, retryButton()));
 }

@@ -2,7 +2,7 @@
 
 import { choice, html } from "../dom.js";
 import { FAMILIES, familyNamed, titleOf } from "../families/index.js";
-import { range, tryRead } from "../notation.js";
+import { between, tryRead } from "../notation.js";
 import { t } from "../words/language.js";
 
 /** @import { Setup, Side } from "../notation.js" */
@@ -36,8 +36,8 @@ export function settings(setup, change) {
     { id: "side", label: t.sideToMove, options: SIDES, chosen: side, name: (it) => t.sides[it] },
     (side) => change({ ...setup, side }),
   );
-  const dials = family.dials(setup).map(({ id, range: [least, most], chosen, turned }) => {
-    const options = range(most + 1).slice(least);
+  const dials = family.dials(setup).map(({ id, range, chosen, turned }) => {
+    const options = between(...range);
     return choice({ id, label: t.dials[id], options, chosen }, (it) => change(turned(it)));
   });
   return html("div", { class: "settings" }, families, sides, ...dials);

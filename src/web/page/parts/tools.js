@@ -24,13 +24,26 @@ export function toolButton(id, label, click, idle = false) {
   return button({ id, "aria-disabled": idle && "true", click: !idle && click }, label);
 }
 
+/** @type {typeof toolButton} One that goes a step back, and so is clicked many times in a row. */
+export function undoButton(...parts) {
+  const element = toolButton(...parts);
+  element.dataset.again = "";
+  return element;
+}
+
 /**
  * @param {keyof typeof ICONS} name
  * @param {() => void} click
  */
 function iconButton(name, click, idle = false) {
   const label = t.tools[name];
-  const traits = { id: name, class: "icon", title: label, "aria-label": label };
+  const traits = {
+    id: name,
+    class: "icon",
+    title: label,
+    "aria-label": label,
+    "data-again": name !== "flip",
+  };
   const icon = svg("path", { d: ICONS[name] });
   return button(
     { ...traits, "aria-disabled": idle && "true", click: !idle && click },

@@ -26,16 +26,17 @@ export function announcement({ family }, emblem, headline, ...details) {
   ];
 }
 
+/** @param {Setup} setup What is left of a turn of several jumps. */
+export function pips({ jumps, jumpsLeft }) {
+  const marks = range(jumps).map((pip) => html("i", { class: pip < jumpsLeft && "left" }));
+  return jumps > 1 && html("span", { class: "pips" }, ...marks, t.jumpsLeft(jumpsLeft, jumps));
+}
+
 /** @param {Setup} setup */
-export function turn({ side, jumps, jumpsLeft }) {
-  const pips = range(jumps).map((pip) => html("i", { class: pip < jumpsLeft && "left" }));
-  return html(
-    "span",
-    { class: "turn" },
-    html("i", { class: `disc ${side}` }),
-    t.toMove[side],
-    jumps > 1 && html("span", { class: "pips" }, ...pips, t.jumpsLeft(jumpsLeft, jumps)),
-  );
+export function turn(setup, check = false) {
+  const words = check ? `${t.toMove[setup.side]}. ${t.check}` : t.toMove[setup.side];
+  const disc = html("i", { class: `disc ${setup.side}` });
+  return html("span", { class: "turn" }, disc, words, pips(setup));
 }
 
 /**
@@ -56,20 +57,24 @@ export function waiting() {
  * @param {string | null} remark Of the moves that led here.
  */
 export function verdict(report, remark = null) {
-  const { setup, worth, finished, turnsSearched } = report;
+  const { setup, worth, finished, source, turns } = report;
+  const mover = turn(setup, report.check);
   if (!worth) {
-    const found = turnsSearched ? t.noWinWithin(turnsSearched) : t.nothingProved;
-    const detail = searchable(report) ? t.searching : found;
-    return announcement(setup, "?", t.valueUnknown, detail, remark, turn(setup));
+    const detail = turns
+      ? t.noWinWithin(turns)
+      : searchable(report)
+        ? t.searching
+        : t.nothingProved;
+    return announcement(setup, "?", t.valueUnknown, detail, remark, mover);
   }
   const won = winner(setup.side, worth);
   if (finished) {
     return announcement(setup, won ?? "=", won ? t.hasWon[won] : t.draw, ending(setup, won));
   }
-  const source = turnsSearched === undefined ? ` ${t.bestPlay}` : `, ${t.provedBySearch}`;
+  const ground = source ? `, ${t.sources[source]}` : ` ${t.bestPlay}`;
   if (!won || worth.distance === null) {
-    return announcement(setup, "=", t.draw, remark ?? t.noForcedWin + source, turn(setup));
+    return announcement(setup, "=", t.draw, remark ?? t.noForcedWin + ground, mover);
   }
   const outlook = wordsOf(setup.family).distance(worth.distance, Boolean(worth.bound));
-  return announcement(setup, won, t.wins[won], outlook + source, remark, turn(setup));
+  return announcement(setup, won, t.wins[won], outlook + ground, remark, mover);
 }

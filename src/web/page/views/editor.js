@@ -11,7 +11,7 @@ import { isTaken, Layout } from "../parts/layout.js";
 import { tableNotice } from "../parts/notices.js";
 import { PositionForm } from "../parts/position-form.js";
 import { settings } from "../parts/settings.js";
-import { flipButton, toolButton } from "../parts/tools.js";
+import { flipButton, toolButton, undoButton } from "../parts/tools.js";
 import { verdict } from "../parts/verdict.js";
 import { Reports, searchable } from "../report.js";
 import { go, link } from "../router.js";
@@ -25,7 +25,7 @@ export class Editor {
   #grid = new Grid();
   #layout = new Layout(this.#grid.element);
   #form = new PositionForm();
-  #settings = html("div", { class: "panel" });
+  #settings = html("div", { class: "lists" });
   #reports = new Reports();
   element = this.#layout.element;
   #state = HOME;
@@ -34,8 +34,8 @@ export class Editor {
 
   constructor() {
     this.element.classList.add("editor");
-    // Nothing whose height changes with the answer may stand above the lists and the text.
-    this.#layout.record.replaceWith(this.#settings, this.#form.element);
+    this.#layout.record.remove();
+    this.#layout.answers.replaceWith(this.#form.element, this.#settings);
     const manOn = (/** @type {string} */ cell) => setupOf(this.#state).men.get(cell) ?? "";
     listen(this.#grid, {
       tap: (cell) => {
@@ -58,13 +58,14 @@ export class Editor {
     layout.suit(state, signal);
     this.#form.show(state);
     this.#draw(setup);
+    this.#offerWays(state, true);
     addEventListener("keydown", (event) => this.#press(event), { signal });
     if (!this.#reports.has(state)) layout.wait();
-    refill(layout.lead);
     try {
       const report = await this.#reports.lookUp(state, signal);
       layout.announce(verdict(report));
-      layout.answer(ways(state, report.finished), tableNotice(report));
+      layout.lead(tableNotice(report));
+      this.#offerWays(state, !report.finished);
       if (searchable(report)) layout.announce(verdict(await this.#reports.search(report, signal)));
     } catch (error) {
       layout.fail(state, error, signal);
@@ -75,11 +76,9 @@ export class Editor {
   /** @param {Setup | null} setup */
   #draw(setup) {
     const state = this.#state;
-    const undo = toolButton("undo", t.undo, () => this.#undo(), state.undo.length === 0);
     if (!setup) {
       this.#grid.clear();
       refill(this.#layout.tools);
-      refill(this.#layout.actions, undo);
       refill(this.#settings);
       return;
     }
@@ -87,12 +86,35 @@ export class Editor {
     for (const name of setup.men.keys()) this.#grid.cells.get(name)?.classList.add("movable");
     const { men } = setup.family;
     if (!men.includes(this.#brush.toUpperCase())) this.#brush = men.charAt(0);
-    const brushes = [...men, ...men.toLowerCase(), ""].map((man) => this.#brushButton(man));
-    const clear = toolButton("clear", t.clear, () => this.#change({ ...setup, men: new Map() }));
-    refill(this.#layout.tools, ...brushes);
-    refill(this.#layout.actions, undo, clear, flipButton(state));
+    const brushes = [...men, "", ...men.toLowerCase()].map((man) => this.#brushButton(man));
+    this.#layout.tools.style.setProperty("--row", String(Math.max(men.length + 1, 4)));
+    refill(this.#layout.tools, ...brushes, flipButton(state));
     const lists = settings(setup, (changed) => this.#change(changed));
-    refill(this.#settings, html("p", { class: "hint" }, t.editHint), lists);
+    refill(this.#settings, lists, html("p", { class: "hint" }, t.editHint));
+  }
+
+  /**
+   * The ways on are there even for an illegal position, since the text may have been mended.
+   * @param {State} state
+   * @param {boolean} playable
+   */
+  #offerWays(state, playable) {
+    const [setup, resumed] = [drawingOf(state), seenIn(state, "play")];
+    const here = positionOf(resumed) === positionOf(state);
+    const game = here ? resumed : newGame(state, setup?.side ?? "w");
+    const explore = {
+      id: "explore",
+      class: "button primary",
+      click: this.#form.typedInto("explore"),
+    };
+    const play = { id: "play", class: "button", click: this.#form.typedInto("play") };
+    refill(
+      this.#layout.actions,
+      undoButton("undo", t.undo, () => this.#undo(), state.undo.length === 0),
+      setup && toolButton("clear", t.clear, () => this.#change({ ...setup, men: new Map() })),
+      link(seenIn(state, "explore"), explore, t.exploreIt),
+      playable && link(game, play, t.playIt),
+    );
   }
 
   /** @param {string} man */
@@ -126,8 +148,7 @@ export class Editor {
     if (offers.length === 0) return;
     const list = html("p", { class: "actions" }, ...offers);
     const notice = html("div", { class: "notice" }, html("p", {}, t.readAs), list);
-    // With no board there is nothing to push from under the pointer, and the question comes first.
-    refill(drawingOf(state) ? this.#layout.answers : this.#layout.lead, notice);
+    this.#layout.lead(notice);
   }
 
   /** @param {[string | null, string][]} placements A cell, and its new man or nothing. */
@@ -157,20 +178,4 @@ export class Editor {
     const held = (event.ctrlKey || event.metaKey) && !event.shiftKey;
     if (held && event.code === "KeyZ" && !isTaken(event)) this.#undo();
   }
-}
-
-/**
- * @param {State} state
- * @param {boolean} finished
- */
-function ways(state, finished) {
-  const resumed = seenIn(state, "play");
-  const here = positionOf(resumed) === positionOf(state);
-  const game = here ? resumed : newGame(state, setupOf(state).side);
-  return html(
-    "p",
-    { class: "actions" },
-    link(seenIn(state, "explore"), { id: "explore", class: "button primary" }, t.exploreIt),
-    !finished && link(game, { id: "play", class: "button" }, t.playIt),
-  );
 }

@@ -4,7 +4,6 @@ import { addressOf } from "../address.js";
 import { bestLine } from "../api.js";
 import { Board } from "../board/board.js";
 import { button, html, pause, refill } from "../dom.js";
-import { ignoreSecondClick } from "../double-click.js";
 import { wordsOf } from "../families/index.js";
 import { copyButton } from "../parts/copy.js";
 import { Layout } from "../parts/layout.js";
@@ -12,7 +11,7 @@ import { moveList } from "../parts/moves.js";
 import { failure, tableNotice } from "../parts/notices.js";
 import { PositionForm } from "../parts/position-form.js";
 import { showRecord } from "../parts/record.js";
-import { faultyPlies, judge, knownReview, reviewCard } from "../parts/review.js";
+import { judge, knownReview, reviewCard, signsOf } from "../parts/review.js";
 import { stepButtons } from "../parts/tools.js";
 import { verdict } from "../parts/verdict.js";
 import { Reports, searchable } from "../report.js";
@@ -56,8 +55,12 @@ export class Explorer {
     this.#form.show(state);
     if (!this.#reports.has(state)) layout.wait();
     refill(layout.tools, ...stepButtons(state), lineButton(state, null));
-    refill(layout.actions, ...actions(state));
-    const answered = this.#answer(state, signal).catch((it) => layout.fail(state, it, signal));
+    refill(layout.actions, ...actions(state, this.#form));
+    const answered = this.#answer(state, signal).catch((error) => {
+      layout.fail(state, error, signal);
+      // The line has stopped, until it is tried again.
+      refill(layout.tools, ...stepButtons(state), lineButton({ ...state, line: null }, null));
+    });
     await Promise.all([answered, this.#review(state, signal)]);
   }
 
@@ -68,7 +71,9 @@ export class Explorer {
   async #answer(state, signal) {
     const report = await this.#reports.lookUp(state, signal);
     this.#draw(state, report);
-    if (state.line === "asked") {
+    if (state.line && !hasLine(report)) {
+      amend({ ...state, line: null });
+    } else if (state.line === "asked") {
       amend(await withBestLine(state, signal));
     } else if (state.line === "playing") {
       await pause(MILLISECONDS_A_MOVE, signal);
@@ -87,15 +92,15 @@ export class Explorer {
     /** @param {Move} move */
     const play = (move) => go(after(state, move));
     const repetition = worth?.value === "draw" ? t.repeatsForEver : t.repeated;
-    this.#board.offer(moves, play);
+    this.#board.offer(moves, play, report.check);
     this.#layout.announce(verdict(report, repeats(state) ? repetition : null));
     refill(this.#layout.tools, ...stepButtons(state), lineButton(state, report));
     this.#layout.answer(
       ...moveList(setup, moves, this.#board, play),
       moves.some((it) => it.worth?.distance) &&
         html("p", { class: "hint" }, wordsOf(setup.family).unit),
-      tableNotice(report),
     );
+    this.#layout.lead(tableNotice(report));
   }
 
   /**
@@ -103,29 +108,31 @@ export class Explorer {
    * @param {AbortSignal} signal
    */
   async #review(state, signal) {
-    const { record, panel } = this.#layout;
+    const layout = this.#layout;
     const match = state.reviewing ? state.match : null;
     const draw = (review = match && knownReview(state)) => {
-      showRecord(record, state, faultyPlies(state, review));
-      refill(panel, match && review && reviewCard(state, match, review));
+      showRecord(layout.record, state, signsOf(state, review));
+      layout.panel(match && review && reviewCard(state, match, review));
     };
     draw();
     try {
       if (match && !knownReview(state)) draw(await judge(state, match, signal));
     } catch (error) {
-      if (!signal.aborted) refill(panel, failure(error));
+      if (!signal.aborted) layout.panel(failure(error));
     }
   }
 }
+
+/** @type {(report: Report) => boolean} */
+const hasLine = ({ finished, trouble }) => !finished && !trouble;
 
 /**
  * @param {State} state
  * @param {Report | null} report
  */
 function lineButton(state, report) {
-  const idle = !state.line && report !== null && (report.finished || report.trouble !== null);
+  const idle = !state.line && report !== null && !hasLine(report);
   const click = () => {
-    ignoreSecondClick();
     if (state.line) amend({ ...state, line: null });
     else go({ ...state, line: "asked" });
   };
@@ -133,12 +140,15 @@ function lineButton(state, report) {
   return button({ ...traits, click: !idle && click }, state.line ? t.stop : t.bestLine);
 }
 
-/** @param {State} state */
-function actions(state) {
+/**
+ * @param {State} state
+ * @param {PositionForm} form
+ */
+function actions(state, form) {
   const fromHere = newGame(state, drawingOf(state)?.side ?? "w");
   return [
     hasGame(state) && link(seenIn(state, "play"), { id: "resume", class: "button" }, t.backToGame),
-    link(fromHere, { id: "play", class: "button" }, t.playFromHere),
+    link(fromHere, { id: "play", class: "button", click: form.typedInto("play") }, t.playFromHere),
     copyButton("share", t.share, () => new URL(addressOf(state), location.href).href),
   ];
 }

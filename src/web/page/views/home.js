@@ -6,7 +6,7 @@ import { piece } from "../board/pieces.js";
 import { html, refill } from "../dom.js";
 import { km1 } from "../families/cube.js";
 import { wordsOf } from "../families/index.js";
-import { knights } from "../families/knights.js";
+import { knights, startOf } from "../families/knights.js";
 import { Chooser } from "../parts/chooser.js";
 import { entitle } from "../parts/header.js";
 import { rules } from "../parts/layout.js";
@@ -16,7 +16,7 @@ import { t } from "../words/language.js";
 
 /** @import { State } from "../state.js" */
 
-const FULL_BOARD = `${"nnnnnnnn/".repeat(4)}${"NNNNNNNN/".repeat(3)}NNNNNNNN w 3/3`;
+const FULL_BOARD = startOf({ width: 8, height: 8, rows: 4, jumps: 3 });
 
 /**
  * @param {keyof typeof t.cards} name
@@ -58,13 +58,6 @@ export class Home {
       this.#intro,
       html("h1", {}, entitle(wordsOf(knights).title)),
       html("p", { class: "lead" }, t.lead),
-      rules(knights),
-      html(
-        "p",
-        { id: "result", class: "notice" },
-        t.whoWins,
-        link(seenIn(state, "strategy"), { id: "to-strategy" }, t.threeRules),
-      ),
       html(
         "p",
         { class: "actions" },
@@ -72,10 +65,19 @@ export class Home {
         link(newGame(start, "w"), { id: "play-w", class: "button" }, t.playAs.w),
         link(newGame(start, "b"), { id: "play-b", class: "button" }, t.playAs.b),
       ),
+      rules(knights),
+      html(
+        "p",
+        { id: "result", class: "notice" },
+        t.whoWins,
+        link(seenIn(state, "strategy"), { id: "to-strategy" }, t.threeRules),
+      ),
     );
     refill(
       this.#cards,
       card("full", "n", newGame(setUp(exploring, knights.name, FULL_BOARD), "w")),
+      card("solved", "N", seenIn(state, "solved")),
+      card("together", "k", newGame(setUp(exploring, km1.name, km1.name), "both")),
       card("cube", "Q", setUp(exploring, km1.name, km1.sample)),
       card("tables", "r", seenIn(state, "tables")),
     );

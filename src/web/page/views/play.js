@@ -1,21 +1,21 @@
-// A game against the tables, whose values stay hidden; or against the search, where there are none.
+// A game against the tables, whose values stay hidden; against the search, where there are none; or
+// between two people, for which the rules are enough.
 
 import { search } from "../api.js";
 import { Board } from "../board/board.js";
 import { button, html, pause, refill } from "../dom.js";
-import { ignoreSecondClick } from "../double-click.js";
 import { opponent } from "../notation.js";
 import { Layout } from "../parts/layout.js";
 import { moveList } from "../parts/moves.js";
 import { failure, tableNotice } from "../parts/notices.js";
 import { opponentCard, standing } from "../parts/opponent.js";
 import { showRecord } from "../parts/record.js";
-import { faultyPlies, inReview, judge, knownReview, reviewCard } from "../parts/review.js";
-import { stepButtons, toolButton } from "../parts/tools.js";
-import { announcement, ending, turn, verdict } from "../parts/verdict.js";
+import { inReview, judge, knownReview, reviewCard, signsOf } from "../parts/review.js";
+import { stepButtons, toolButton, undoButton } from "../parts/tools.js";
+import { announcement, ending, pips, turn, verdict } from "../parts/verdict.js";
 import { provedBy, Reports, searchable, winner } from "../report.js";
 import { amend, go } from "../router.js";
-import { newGame, playing, positionOf, repeats, setupOf } from "../state.js";
+import { drawingOf, isHuman, newGame, playing, positionOf, repeats, setupOf } from "../state.js";
 import { t } from "../words/language.js";
 
 /** @import { Child } from "../dom.js" */
@@ -44,10 +44,10 @@ export class Play {
     this.#board.show(state);
     if (!this.#reports.has(state)) layout.wait();
     // The review stays while one steps through the game that it is about.
-    if (!knownReview(state)) refill(layout.lead);
+    if (!knownReview(state)) layout.lead();
     refill(layout.tools, ...stepButtons(state), takeBackButton(state, match));
     refill(layout.actions, ...actions(state, match));
-    showRecord(layout.record, state, faultyPlies(state, knownReview(state)));
+    showRecord(layout.record, state, signsOf(state, knownReview(state)));
     this.#introduce(state, match);
     if (state.cursor < match.plies.length) this.#lookBack(state, match);
     else await this.#goOn(state, match, signal).catch((it) => layout.fail(state, it, signal));
@@ -57,9 +57,11 @@ export class Play {
    * @param {State} state
    * @param {Match} match
    */
-  #introduce(state, match) {
-    const card = this.#searching !== null && opponentCard(state, match, this.#searching);
-    refill(this.#layout.panel, card);
+  #introduce(state, { human }) {
+    const searching = this.#searching;
+    this.#layout.panel(
+      searching !== null && human !== "both" && opponentCard(state, human, searching),
+    );
   }
 
   /**
@@ -69,8 +71,8 @@ export class Play {
   #lookBack(state, match) {
     const setup = setupOf(state);
     const resume = button({ id: "resume", click: () => go(playing(state, match)) }, t.backToGame);
-    this.#layout.announce(announcement(setup, "?", t.lookingBack, turn(setup)));
-    this.#layout.answer(html("p", {}, resume));
+    this.#layout.announce(announcement(setup, "?", t.lookingBack, turn(setup), resume));
+    this.#layout.answer();
   }
 
   /**
@@ -86,12 +88,16 @@ export class Play {
     this.#introduce(state, match);
     if (over) return this.#conclude(state, match, report, signal);
     if (stuck) {
-      this.#layout.announce(announcement(report.setup, "?", t.cannotPlay));
-      this.#layout.answer(tableNotice(report));
-    } else if (report.setup.side === match.human) {
+      const together = toolButton("together", t.playTogether, () =>
+        go(seated(state, match, "both")),
+      );
+      this.#layout.announce(announcement(report.setup, "?", t.cannotPlay, together));
+      this.#layout.answer();
+      this.#layout.lead(tableNotice(report));
+    } else if (isHuman(match, report.setup.side)) {
       this.#invite(state, match, report);
     } else {
-      this.#announce(state, report, t.replying, standing(state, match, report));
+      this.#announce(state, match, report, t.replying);
       amend(await replied(state, match, report, signal));
     }
   }
@@ -107,22 +113,29 @@ export class Play {
     moves.sort((a, b) => a.move.localeCompare(b.move, "en"));
     /** @param {Move} move */
     const play = ({ move, position }) => go(extended(state, match, [{ move, position }]));
-    this.#board.offer(moves, play);
     const offer = repeats(state, match.from) && drawOffer(state, match);
-    this.#announce(state, report, t.yourMove, offer || standing(state, match, report));
+    this.#announce(state, match, report, t.yourMove, offer);
     this.#layout.answer(...moveList(report.setup, moves, this.#board, play));
+    this.#board.offer(moves, play, report.check);
   }
 
   /**
    * @param {State} state
+   * @param {Match} match
    * @param {Report} report
-   * @param {string} headline
-   * @param {Child} remark
+   * @param {string} headline Against the computer. Two people are told whose move it is.
+   * @param {Child} [offer]
    */
-  #announce(state, { setup }, headline, remark) {
+  #announce(state, { human }, report, headline, offer) {
+    const { setup, check } = report;
     const last = state.plies.at(-1);
     const heard = last && html("span", { class: "unseen" }, `${t.lastMove}: ${last.move}`);
-    this.#layout.announce(announcement(setup, setup.side, headline, remark, turn(setup), heard));
+    /** @type {[string, ...Child[]]} */
+    const words =
+      human === "both"
+        ? [t.toMove[setup.side], check && html("b", {}, t.check), offer, pips(setup)]
+        : [headline, offer || standing(state, human, report), turn(setup, check)];
+    this.#layout.announce(announcement(setup, setup.side, ...words, heard));
   }
 
   /**
@@ -137,18 +150,19 @@ export class Play {
     // Nobody has won or lost a game that was over before it began.
     if (match.plies.length === match.from) return layout.announce(verdict(report));
     const won = match.drawn ? null : worth && winner(setup.side, worth);
-    const headline = won ? (won === match.human ? t.youWon : t.youLost) : t.draw;
+    const outcome = won === match.human ? t.youWon : t.youLost;
+    const headline = won ? (match.human === "both" ? t.hasWon[won] : outcome) : t.draw;
     const how = match.drawn ? t.byRepetition : ending(setup, won);
     layout.announce(announcement(setup, won ?? "=", headline, how));
+    if (match.human === "both") return;
     try {
       const review = knownReview(state) ?? (await judge(state, match, signal));
-      refill(layout.lead, reviewCard(state, match, review));
-      showRecord(layout.record, state, faultyPlies(state, review));
+      layout.lead(reviewCard(state, match, review));
+      showRecord(layout.record, state, signsOf(state, review));
     } catch (error) {
       signal.throwIfAborted();
-      refill(layout.lead, failure(error));
+      layout.lead(failure(error));
     }
-    layout.verdict.scrollIntoView({ block: "nearest" });
   }
 }
 
@@ -187,17 +201,24 @@ async function replied(state, match, report, signal) {
  * @param {Match} match
  */
 function drawOffer(state, match) {
-  const click = () => {
-    ignoreSecondClick();
-    go(playing(state, { ...match, drawn: true }));
-  };
+  const click = () => go(playing(state, { ...match, drawn: true }));
   const take = button({ id: "take-draw", class: "small", click }, t.takeDraw);
   return html("span", {}, t.repeated, " ", take);
 }
 
 /** @type {(state: State, match: Match) => number} The index of the person's last ply, or -1. */
-const lastOwn = (state, { plies, from, human }) =>
-  plies.findLastIndex((_, index) => index >= from && setupOf(state, index).side === human);
+const lastOwn = (state, match) =>
+  match.plies.findLastIndex((_, at) => at >= match.from && isHuman(match, setupOf(state, at).side));
+
+/**
+ * The same game with other players.
+ * @param {State} state
+ * @param {Match} match
+ * @param {Match["human"]} human
+ */
+function seated(state, match, human) {
+  return playing(state, { ...match, human, planned: [] });
+}
 
 /**
  * @param {State} state
@@ -206,7 +227,7 @@ const lastOwn = (state, { plies, from, human }) =>
 function takeBackButton(state, match) {
   const own = lastOwn(state, match);
   const earlier = { ...match, plies: match.plies.slice(0, own), planned: [], drawn: false };
-  return toolButton("take-back", t.takeBack, () => go(playing(state, earlier)), own < 0);
+  return undoButton("take-back", t.takeBack, () => go(playing(state, earlier)), own < 0);
 }
 
 /**
@@ -214,13 +235,24 @@ function takeBackButton(state, match) {
  * @param {Match} match
  */
 function actions(state, match) {
-  const [other, unplayed] = [opponent(match.human), lastOwn(state, match) < 0];
+  const { human, plies } = match;
   // A game with no move yet can only be begun anew from further back.
-  const from = match.plies.length === match.from ? 0 : match.from;
-  const restart = () => go(newGame(state, match.human, from));
+  const from = plies.length === match.from ? 0 : match.from;
+  const restart = toolButton(
+    "restart",
+    t.restart,
+    () => go(newGame(state, human, from)),
+    plies.length === 0,
+  );
+  if (human === "both") {
+    const mover = drawingOf(state, plies.length)?.side ?? "w";
+    return [restart, toolButton("seat", t.playComputer, () => go(seated(state, match, mover)))];
+  }
+  const other = opponent(human);
   return [
-    toolButton("restart", t.restart, restart, match.plies.length === 0),
+    restart,
     toolButton("swap", t.playAs[other], () => go(newGame(state, other, match.from))),
-    toolButton("give-up", t.reviewIt, () => go(inReview(state, match)), unplayed),
+    toolButton("seat", t.twoPlayers, () => go(seated(state, match, "both"))),
+    toolButton("give-up", t.reviewIt, () => go(inReview(state, match)), lastOwn(state, match) < 0),
   ];
 }

@@ -18,7 +18,7 @@ import { count, share, t } from "../words/language.js";
 
 /**
  * A game's counts, with what the server says of the game.
- * @typedef {Stats & {family: string, start: string | undefined, folderOption: string}} Counts
+ * @typedef {Stats & {family: string, start: string | undefined, folderOption: string | null}} Counts
  */
 
 export class TablePage {
@@ -57,12 +57,13 @@ export class TablePage {
 /**
  * @param {string} table
  * @param {Refusal} error
- * @param {string} folderOption
+ * @param {string | null} folderOption
  */
 function refusal(table, error, folderOption) {
   const missing = error.code === "missing_table";
   const build = missing && command(`knightbreak build ${error.fields.game} ${folderOption}`);
-  const parts = [explain(error), build, !error.isBadInput && retryButton()];
+  const mendable = [explain(error), build, !error.isBadInput && retryButton()];
+  const parts = missing && folderOption === null ? [html("p", {}, t.noSuchTables)] : mendable;
   return [
     html("h1", {}, entitle(table)),
     html("div", { class: "notice bad", role: "alert" }, ...parts),
@@ -79,6 +80,8 @@ function page(state, counts, width) {
   const family = familyNamed(counts.family);
   const words = family && wordsOf(family);
   const scoped = t.scopes[scope];
+  const span = (/** @type {number | null} */ distance) =>
+    (words?.span ?? t.moveCount)(distance ?? 0);
   const names = rows.map((row, index) => words?.row(row, rows) ?? String(index + 1));
   /** @type {(position: string | null | undefined, text: string, kind?: string) => HTMLElement | null} */
   const example = (position, text, kind = "") =>
@@ -101,17 +104,17 @@ function page(state, counts, width) {
   const cells = rows.map((it, index) => [
     names[index],
     ...[it.positions, it.wins, it.draws, it.losses].map(count),
-    example(it.longest_win_example, String(it.longest_win)) ?? "–",
-    example(it.longest_loss_example, String(it.longest_loss)) ?? "–",
+    example(it.longest_win_example, span(it.longest_win)) ?? "–",
+    example(it.longest_loss_example, span(it.longest_loss)) ?? "–",
   ]);
   const headings = [t.part, positions, win, draw, loss, scoped.longestWin, scoped.longestLoss];
   const listed = files.map((it) => [it.name, count(it.bytes), html("code", {}, it.digest)]);
   const note = html("p", {}, scoped.note);
-  const countAll = command(`knightbreak stats ${game} ${counts.folderOption}`);
+  const counting = command(`knightbreak stats ${game} ${counts.folderOption}`, retryButton());
+  const countAll = counts.folderOption === null ? [] : [html("p", {}, t.toCountAll), counting];
   return [
     html("h1", {}, entitle(`${titleOf(counts.family)}: ${shortName(game)}`)),
-    scope !== "legal" &&
-      html("div", { id: "calm", class: "notice" }, note, countAll, retryButton()),
+    scope !== "legal" && html("div", { id: "calm", class: "notice" }, note, ...countAll),
     html("div", { class: "actions" }, picker, example(counts.start, t.openStart, "button")),
     html("h2", {}, scoped.positions(count(row.positions))),
     ...shares(row),
@@ -120,10 +123,14 @@ function page(state, counts, width) {
       { id: "longest", class: "actions" },
       example(
         row.longest_win_example,
-        `${scoped.longestWin}: ${row.longest_win}`,
+        `${scoped.longestWin}: ${span(row.longest_win)}`,
         "button primary",
       ),
-      example(row.longest_loss_example, `${scoped.longestLoss}: ${row.longest_loss}`, "button"),
+      example(
+        row.longest_loss_example,
+        `${scoped.longestLoss}: ${span(row.longest_loss)}`,
+        "button",
+      ),
     ),
     ...chart(row.histogram, words?.axis ?? t.columns.distance, width),
     html("h2", {}, scoped.counts),

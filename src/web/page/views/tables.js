@@ -7,6 +7,7 @@ import { byGame, shortName } from "../parts/games.js";
 import { entitle } from "../parts/header.js";
 import { command, explain } from "../parts/notices.js";
 import { link } from "../router.js";
+import { seenIn } from "../state.js";
 import { bytes, t } from "../words/language.js";
 
 /** @import { Entry } from "../api.js" */
@@ -49,14 +50,22 @@ export class TableList {
       ];
     });
     const more = games.length > 0 ? "5x5 4x6j3 km1:3" : "4x4";
-    refill(
-      this.element,
-      html("h1", {}, entitle(t.tables)),
-      ...tables.map(fault),
-      ...sections,
+    const building = [
       html("h2", {}, games.length > 0 ? t.moreTables : t.noTables),
       html("p", { class: "hint" }, t.howToBuild),
       command(`knightbreak build ${more} ${folder_option}`),
+    ];
+    refill(
+      this.element,
+      html("h1", {}, entitle(t.tables)),
+      html(
+        "p",
+        {},
+        link(seenIn(state, "solved"), { id: "to-solved", class: "button" }, t.solved.title),
+      ),
+      ...tables.map(fault),
+      ...sections,
+      ...(folder_option === null ? [html("p", { class: "hint" }, t.onlyThese)] : building),
     );
   }
 }

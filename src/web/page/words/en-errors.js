@@ -9,13 +9,19 @@ const rank = ({ rank, level }) => `Rank ${rank}${level ? ` of level ${level}` : 
 
 /** @type {Record<string, (fields: Fields) => string>} */
 export const causes = {
-  unreachable: () => "The server cannot be reached. Is `knightbreak serve` still running?",
+  unreachable: () => "The server cannot be reached. Check the connection, and try again.",
+  bad_input: () => "The server cannot answer this. Check the position, or the name of the game.",
+  usage: () => "The server did not understand the request. Reload the page.",
+  no_route: () =>
+    "The server knows no such request, and may be of another release. Reload the page.",
+  wrong_method: () => "The server takes no request of this kind. Reload the page.",
+  interrupted: () => "The work was interrupted.",
   busy: () => "The server is busy.",
   too_slow: ({ seconds }) => `The server gave up after ${seconds} seconds.`,
   too_long: () => "The text is too long.",
   bug: () => "The server failed on this request. Please report it as a bug.",
   missing_table: ({ game }) => `The tables of \`${game}\` have not been built.`,
-  damaged: ({ path }) => `\`${path}\` is damaged. Delete it and build it again.`,
+  damaged: ({ path }) => `\`${path}\` is damaged. It must be deleted, and built or copied again.`,
   io: ({ path }) => `The server cannot read \`${path}\`. Check the path and its permissions.`,
   resources: () => "The server lacks memory for this, or a table is from a later release.",
 
@@ -41,7 +47,8 @@ export const causes = {
       : `A cube has ${expected} levels, split by \`|\`, and this has ${found}.`,
   rank_count: ({ found, expected, level }) =>
     `${level ? `Level ${level}` : "The board"} needs ${expected} ranks, and has ${found}.`,
-  rank_length: (it) => `${rank(it)} has ${it.found} squares, not ${it.expected}.`,
+  rank_length: (it) =>
+    `${rank(it)} has ${it.found} square${it.found === 1 ? "" : "s"}, not ${it.expected}.`,
   unknown_letter: (it) => `${rank(it)} holds \`${it.found}\`, which is no man of this game.`,
   pawn_in_chess: () => "Only chess without pawns is supported.",
   missing_side: () => "The side to move is missing. Add a space and `w` or `b` after the board.",

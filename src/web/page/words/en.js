@@ -37,7 +37,26 @@ export const en = {
     ],
     diagrams: "The ten positions",
   },
+  solved: {
+    title: "Solved boards",
+    /** @param {number} games */
+    lead: (games) =>
+      `Who wins Knight Break from its start, in ${games} games. Choose one to explore it.`,
+    key: {
+      w: ["N", "White wins in N jumps"],
+      b: ["N", "Black wins in N jumps"],
+      even: ["=", "a draw"],
+      open: ["?N", "unsolved, but no side can force a win within N turns"],
+    },
+    /** @param {number} jumps */
+    jumps: (jumps) => `${some(jumps, "jump")} a turn`,
+    /** @type {(height: number, rows: number) => string} */
+    row: (height, rows) => `${height} ranks${rows > 1 ? `, ${rows} rows of knights` : ""}`,
+  },
   games: "Games",
+  close: "Close",
+  /** @param {string} game */
+  openGame: (game) => `Open ${game}`,
   theStart: "The start",
   unbuilt: "A game in a dashed frame has no tables here.",
   /** @param {string} family */
@@ -55,8 +74,13 @@ export const en = {
       "The full 8×8 game",
       "32 knights a side, three jumps a turn. Play it against the search.",
     ],
-    cube: ["Kubus Magikus", "Chess in a 5×5×5 cube. Find out which men are enough to mate."],
-    tables: ["The tables", "Counts, charts and the longest wins of every game built here."],
+    solved: ["Solved boards", "Who wins each size of Knight Break, and how soon."],
+    together: ["Kubus Magikus for two", "Chess in a 5×5×5 cube. Play a whole game on one screen."],
+    cube: ["Endings in the cube", "Find out which men are enough to mate."],
+    tables: [
+      "The tables",
+      "Counts, charts and the longest wins of every game that has tables here.",
+    ],
   },
 
   board: "Board",
@@ -75,6 +99,7 @@ export const en = {
   toMove: { w: "White to move", b: "Black to move" },
   /** @type {(left: number, jumps: number) => string} */
   jumpsLeft: (left, jumps) => `${left} of ${jumps} jumps left`,
+  check: "Check!",
   wins: { w: "White wins", b: "Black wins" },
   hasWon: { w: "White has won", b: "Black has won" },
   draw: "Draw",
@@ -83,13 +108,13 @@ export const en = {
   repeated: "This position has come before.",
   repeatsForEver: "The position has come again, so play can go on for ever.",
   whichMan: "Which man?",
-  waiting: "Waiting for the server…",
+  waiting: "Waiting for the answer…",
   valueUnknown: "Value unknown",
   searching: "Searching…",
   nothingProved: "Nothing is proved yet.",
   /** @param {number} turns */
   noWinWithin: (turns) => `Neither side can force a win within ${some(turns, "turn")}.`,
-  provedBySearch: "proved by search",
+  sources: { search: "proved by search", published: "by the published results" },
   /** @type {(side: Side, value: string) => string} */
   provedFor: (side, value) => `Proved for ${sides[side]}: ${value}.`,
   /** @param {string} outcome */
@@ -131,6 +156,7 @@ export const en = {
   missingTable: (size) =>
     `The tables for this position are missing (about ${size}). To build them:`,
   beyondTables: "This position is too big for any table, but you can still make moves.",
+  notOnSite: "This site has no tables for this position, but you can still make moves.",
   causes,
   /** @param {string} code */
   otherCause: (code) => `The server refused this, with the code \`${code}\`.`,
@@ -138,7 +164,10 @@ export const en = {
   playAs: { w: "Play as White", b: "Play as Black" },
   yourMove: "Your move",
   replying: "The computer’s move…",
-  cannotPlay: "A table is needed to play",
+  cannotPlay: "The computer cannot play this",
+  twoPlayers: "Two players",
+  playTogether: "Play it with a friend",
+  playComputer: "Play the computer",
   /** @param {Side} side */
   againstTables: (side) => `You play ${sides[side]} against the tables. Values are hidden.`,
   /** @param {Side} side */
@@ -161,10 +190,18 @@ export const en = {
   /** @type {(bad: string, got: Value, good: string, had: Value) => string} */
   mistake: (bad, got, good, had) =>
     `${bad} turned a ${had} into a ${got}. ${good} would have kept the ${had}.`,
+  /** @type {(bad: string, good: string) => string} */
+  missedWin: (bad, good) => `${bad} missed a win in one, by ${good}.`,
+  /** @type {(bad: string, good: string, had: number, got: string) => string} */
+  slowerWin: (bad, good, had, got) =>
+    `${bad} lengthened the win from ${had} to ${got}. ${good} was quicker.`,
+  /** @type {(bad: string, good: string, had: number, got: string) => string} */
+  quickerLoss: (bad, good, had, got) =>
+    `${bad} shortened the loss from ${had} to ${got}. ${good} held out longer.`,
   noMistake: {
     win: "No mistake: you never let the win go.",
     draw: "No mistake: you held the draw.",
-    loss: "No mistake: the position was lost before your first move.",
+    loss: "No mistake: the position was lost from the first, and you held out the longest.",
     none: "You have made no move.",
   },
   winLeftUnused: "You took the draw in a position that you could still have won.",
@@ -177,7 +214,13 @@ export const en = {
   eraser: "Remove a piece",
   clear: "Clear",
   sideToMove: "To move",
-  dials: { files: "Files", ranks: "Ranks", jumps: "Jumps a turn", left: "Jumps left" },
+  dials: {
+    files: "Files",
+    ranks: "Ranks",
+    rows: "Rows of knights",
+    jumps: "Jumps a turn",
+    left: "Jumps left",
+  },
   undo: "Undo",
   noBoard: "This text cannot be drawn as a board. Mend it, or choose a game.",
   readAs: "Read it as a position of:",
@@ -190,6 +233,11 @@ export const en = {
   noTables: "No tables yet",
   moreTables: "Build more",
   howToBuild: "Build into the server’s folder of tables. New ones appear without a restart.",
+  onlyThese: "This site has only these tables.",
+  noSuchTables: "This site has no tables of this game.",
+  toCountAll: "To count all positions, run:",
+  /** @param {number} moves */
+  moveCount: (moves) => some(moves, "move"),
   openStart: "Open the start position",
   part: "Table",
   logarithmic: "Positions at each distance, on a logarithmic scale.",
@@ -206,7 +254,7 @@ export const en = {
     calm: {
       note:
         "These are not the figures of the whole game. They count only calm positions, where no " +
-        "knight threatens to win at once, and longer wins may start from others. To count all, run:",
+        "knight threatens to win at once, and longer wins may start from others.",
       /** @param {string} number */
       positions: (number) => `Calm positions: ${number}, valued for the side to move`,
       counts: "Counts of calm positions",
@@ -216,7 +264,7 @@ export const en = {
     open: {
       note:
         "These are not the figures of the whole game. They count only the starts of turns that " +
-        "the mover cannot win at once, and a position and its mirror image as one. To count all, run:",
+        "the mover cannot win at once, and a position and its mirror image as one.",
       /** @param {string} number */
       positions: (number) => `Open starts: ${number}, valued for the side to move`,
       counts: "Counts of open starts",
