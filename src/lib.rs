@@ -26,6 +26,7 @@ mod engine;
 mod export;
 mod game;
 mod games;
+mod puzzles;
 mod python;
 mod stats;
 mod store;
@@ -37,6 +38,7 @@ pub use base::{Error, Progress, Result, Value};
 pub use catalog::{Analysis, Build, Game, Line, LineEnd, Move, Position, RatedMove, Tablebase};
 pub use export::{RatedPosition, Sampler};
 pub use game::Side;
+pub use puzzles::{Composer, Puzzle, Try};
 
 /// The insides, for this crate's own binary, Python package, tests and benchmarks. Any release may
 /// change them.

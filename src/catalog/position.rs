@@ -20,7 +20,7 @@ pub struct Move {
 }
 
 impl Move {
-    pub(super) fn new<P: Rules + Into<Position>>(position: &P, chosen: P::Move) -> Self {
+    pub(crate) fn new<P: Rules + Into<Position>>(position: &P, chosen: P::Move) -> Self {
         let (captures, after) = (position.captures(chosen), position.play(chosen).into());
         Self { text: chosen.to_string(), captures, after }
     }

@@ -18,6 +18,7 @@ mod meter;
 mod moves;
 mod perft;
 mod probe;
+mod puzzles;
 mod serve;
 mod setup;
 mod signals;
@@ -79,6 +80,7 @@ enum Command {
     Check(check::Args),
     Audit(audit::Args),
     Export(export::Args),
+    Puzzles(puzzles::Args),
     Completions(completions::Args),
 }
 
@@ -99,6 +101,7 @@ impl Command {
             Self::Check(args) => args.run(context),
             Self::Audit(args) => args.run(context),
             Self::Export(args) => args.run(context),
+            Self::Puzzles(args) => args.run(context),
             Self::Completions(args) => args.run(context),
         }
     }

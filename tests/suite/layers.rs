@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// Each folder may use only those before it.
-const LAYOUT: [&str; 15] = [
+const LAYOUT: [&str; 16] = [
     "base",
     "game",
     "store",
@@ -13,6 +13,7 @@ const LAYOUT: [&str; 15] = [
     "verify",
     "games",
     "catalog",
+    "puzzles",
     "claims",
     "stats",
     "export",

@@ -27,6 +27,7 @@ mod probe;
 mod probing_faults;
 mod proofs;
 mod proofs_of_no_win;
+mod puzzles;
 #[cfg(feature = "mpi")]
 mod ranks;
 mod release;

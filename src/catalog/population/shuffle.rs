@@ -4,6 +4,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 const ROUNDS: u64 = 6;
 
+/// A number's high bits and its low ones.
+type Halves = (u64, u64);
+
 /// A permutation of `0..len`: a Feistel network, applied again until it lands within the range.
 #[derive(Clone, Copy)]
 pub struct Shuffle {
@@ -18,20 +21,37 @@ impl Shuffle {
     }
 
     /// The number at this place, which must be within the range.
-    pub fn at(self, mut place: u128) -> u128 {
-        let mask = u64::MAX >> (64 - self.half_bits);
+    pub fn at(self, place: u128) -> u128 {
+        self.within_range(place, |halves| {
+            (0..ROUNDS).fold(halves, |(high, low), round| (low, high ^ self.mix(round, low)))
+        })
+    }
+
+    /// The place of this number, which must be within the range.
+    pub fn place_of(self, number: u128) -> u128 {
+        self.within_range(number, |halves| {
+            (0..ROUNDS).rfold(halves, |(high, low), round| (low ^ self.mix(round, high), high))
+        })
+    }
+
+    fn within_range(self, mut number: u128, network: impl Fn(Halves) -> Halves) -> u128 {
         loop {
-            let (mut high, mut low) = ((place >> self.half_bits) as u64, place as u64 & mask);
-            for round in 0..ROUNDS {
-                let input = u128::from(round) << 64 | u128::from(low);
-                (high, low) =
-                    (low, high ^ xxh3_64_with_seed(&input.to_le_bytes(), self.seed) & mask);
-            }
-            place = u128::from(high) << self.half_bits | u128::from(low);
-            if place < self.len {
-                return place;
+            let halves = ((number >> self.half_bits) as u64, number as u64 & self.mask());
+            let (high, low) = network(halves);
+            number = u128::from(high) << self.half_bits | u128::from(low);
+            if number < self.len {
+                return number;
             }
         }
+    }
+
+    fn mix(self, round: u64, half: u64) -> u64 {
+        let input = u128::from(round) << 64 | u128::from(half);
+        xxh3_64_with_seed(&input.to_le_bytes(), self.seed) & self.mask()
+    }
+
+    fn mask(self) -> u64 {
+        u64::MAX >> (64 - self.half_bits)
     }
 
     /// Every number, in this order.
@@ -47,7 +67,9 @@ mod tests {
     #[test]
     fn it_is_a_permutation_of_any_range() {
         for len in (0..70).chain([255, 256, 257, 5000]) {
-            let mut numbers: Vec<_> = Shuffle::new(len, 7).all().collect();
+            let shuffle = Shuffle::new(len, 7);
+            assert!(shuffle.all().map(|number| shuffle.place_of(number)).eq(0..len));
+            let mut numbers: Vec<_> = shuffle.all().collect();
             numbers.sort_unstable();
             assert!(numbers.into_iter().eq(0..len));
         }

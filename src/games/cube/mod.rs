@@ -30,4 +30,5 @@ pub use kernel::EndingKernel;
 pub use material::Material;
 pub use piece::{Man, Piece};
 pub use position::{Move, Position};
+pub use referee::{CubeReferee, Scene};
 pub use selection::Selection;

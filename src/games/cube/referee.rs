@@ -34,11 +34,13 @@ impl Scene {
         scene
     }
 
+    /// The men, the kings first.
     #[inline(always)]
     pub fn men(&self) -> &[Man] {
         &self.men[..self.count]
     }
 
+    /// The cells that they stand on.
     #[inline(always)]
     pub fn occupied(&self) -> u128 {
         self.men().iter().fold(0, |cells, man| cells | 1 << man.cell)
@@ -110,6 +112,7 @@ fn goes(geometry: Geometry, piece: Piece, captures: bool, apart: [usize; 3]) -> 
 }
 
 impl CubeReferee {
+    /// The referee of one geometry.
     pub fn new(geometry: Geometry) -> Self {
         let (width, axes) = if geometry == Geometry::Chess { (8usize, 2) } else { (5, 3) };
         let cells = width.pow(axes);
