@@ -1,5 +1,8 @@
 //! The forms of a solver's line.
 
+use super::breakdown::Breakdown;
+use crate::base::{Mistake, Result};
+use crate::catalog::{Move, Position};
 use crate::claims::{Cells, Stated};
 
 /// What engines write where there is no legal move.
@@ -18,6 +21,9 @@ pub enum Answer {
     Unknown { horizon: Option<u32>, played: Option<String> },
     /// `unknown`, then words that claim nothing, such as `out of time`.
     Excuse,
+    /// A chess engine's mate in at most so many moves, against it if they are not above 0, and its
+    /// move if it has one.
+    Mate { moves: i32, played: Option<String> },
 }
 
 impl Answer {
@@ -49,9 +55,51 @@ impl Answer {
         let (value, played) = (first.to_owned(), vec![words.collect::<Vec<_>>().join(" ")]);
         Some(Self::Value(Box::new(Cells { value, distance, played, ..Cells::default() })))
     }
+
+    /// Its move, or why that cannot be played in a position that is not finished.
+    pub fn move_in(&self, position: &Position) -> Result<Move> {
+        let no_move = || Mistake::new("no_move", "it gives no move, but the game goes on");
+        position.read_move(self.played().ok_or_else(no_move)?)
+    }
+
+    /// Whether it is what an engine that only plays would say.
+    pub fn only_plays(&self) -> bool {
+        matches!(self, Self::Move(_) | Self::NoMove | Self::Mate { .. })
+    }
+
+    /// The text of its move, if it has one.
+    fn played(&self) -> Option<&str> {
+        match self {
+            Self::Value(cells) => {
+                cells.played.first().map(String::as_str).filter(|it| !it.is_empty())
+            }
+            Self::Move(text) => Some(text),
+            Self::Unknown { played, .. } | Self::Mate { played, .. } => played.as_deref(),
+            Self::NoMove | Self::Excuse => None,
+        }
+    }
 }
 
-fn is_no_move(text: &str) -> bool {
+/// What a solver has said to one position.
+pub struct Reply {
+    /// Its words, as the log keeps them.
+    pub line: String,
+    /// What they mean, unless they are no answer.
+    pub answer: Option<Answer>,
+}
+
+impl Reply {
+    /// The answer with its words.
+    pub fn read(self) -> Result<(Answer, String), Breakdown> {
+        match self.answer {
+            Some(answer) => Ok((answer, self.line)),
+            None => Err(Breakdown::Garbled(self.line)),
+        }
+    }
+}
+
+/// Whether a text says that there is no legal move.
+pub fn is_no_move(text: &str) -> bool {
     NO_MOVE.iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 

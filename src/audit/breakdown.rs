@@ -9,6 +9,22 @@ use crate::base::quoted;
 /// The most bytes that a solver may write for one answer.
 pub const LONGEST_ANSWER: usize = 4096;
 
+/// A word of UCI that did not come.
+#[derive(Debug)]
+pub struct Awaited {
+    /// The word.
+    pub word: &'static str,
+    /// The last line that came in its place.
+    pub last_line: Option<String>,
+}
+
+impl Awaited {
+    fn instead(&self) -> String {
+        let line = self.last_line.as_deref().map(quoted);
+        line.map_or(String::new(), |line| format!(" Its last line was {line}."))
+    }
+}
+
 /// Why a solver cannot be asked any more.
 #[derive(Debug)]
 pub enum Breakdown {
@@ -26,16 +42,22 @@ pub enum Breakdown {
     Surplus(String),
     /// It wrote this line, which is no answer.
     Garbled(String),
+    /// A chess engine did not say this word within this time.
+    Mute(Awaited, Duration),
+    /// A chess engine's output ended before this word. So did the process, if there is a status.
+    Died(Awaited, Option<ExitStatus>),
+    /// A chess engine wrote a line of over so many bytes.
+    LongLine(usize),
 }
 
 impl Breakdown {
     /// One word for scripts.
     pub fn kind(&self) -> &'static str {
         match self {
-            Self::Hang(_) => "hang",
+            Self::Hang(_) | Self::Mute(..) => "hang",
             Self::Unflushed(_) | Self::Unended(_) => "unflushed",
-            Self::Crash(_) => "crash",
-            Self::Flood | Self::Surplus(_) => "flood",
+            Self::Crash(_) | Self::Died(..) => "crash",
+            Self::Flood | Self::Surplus(_) | Self::LongLine(_) => "flood",
             Self::Garbled(_) => "garbled",
         }
     }
@@ -84,9 +106,34 @@ impl fmt::Display for Breakdown {
                 f,
                 "The solver wrote {}, which is not an answer. Write `win`, `draw`, `loss` or \
                  `unknown`, then perhaps a distance and a move; or a move alone. Write anything \
-                 else to standard error.",
+                 else to standard error. If it is a chess engine, add --uci.",
                 quoted(line)
             ),
+            Self::Mute(awaited, limit) => {
+                let advice = match awaited.word {
+                    "uciok" => "Check that it speaks UCI, and flushes its output",
+                    "bestmove" => "If it is only slow, lower its limit or raise --timeout",
+                    _ => "If it is only slow, raise --timeout",
+                };
+                let (word, seconds, instead) =
+                    (awaited.word, limit.as_secs_f64(), awaited.instead());
+                write!(
+                    f,
+                    "The engine hangs: no `{word}` came within {seconds} s.{instead} {advice}."
+                )
+            }
+            Self::Died(awaited, status) => {
+                let how = status.map_or("closed its output".into(), |it| format!("ended ({it})"));
+                write!(
+                    f,
+                    "The engine {how} before it said `{}`.{}",
+                    awaited.word,
+                    awaited.instead()
+                )
+            }
+            Self::LongLine(most) => {
+                write!(f, "The engine floods its output: it wrote over {most} bytes in one line.")
+            }
         }
     }
 }

@@ -1,9 +1,9 @@
 //! The verdict on one answer.
 
 use super::answer::Answer;
-use crate::base::{Error, Mistake, Result, Value};
+use crate::base::{Error, Result, Value};
 use crate::catalog::{Move, Position};
-use crate::claims::{Claim, Convention, Fault, Finding, Misses, Wdl};
+use crate::claims::{Claim, Convention, Fault, Finding, Misses, Perspective, Stated, Unit, Wdl};
 use crate::tablebase::Prober;
 
 /// What an answer counts as.
@@ -72,7 +72,7 @@ impl Marked {
         convention: Convention,
     ) -> Result<Self> {
         let value = prober.probe(&position)?;
-        let (claim, played) = match claim_and_move(position, answer) {
+        let (claim, played) = match claim_and_move(position, value, answer) {
             Ok(both) => both,
             Err(error) => {
                 let mark = Mark::Wrong(Flaw::Impossible(error));
@@ -112,15 +112,21 @@ impl Mark {
 }
 
 /// What the answer claims, and the move that it gives. A move after `unknown` is no claim.
-fn claim_and_move(position: Position, answer: &Answer) -> Result<(Claim, Option<Move>)> {
+fn claim_and_move(
+    position: Position,
+    value: Value,
+    answer: &Answer,
+) -> Result<(Claim, Option<Move>)> {
     let nothing = Claim::empty(position);
     let claim = match answer {
         Answer::Value(cells) => Claim::about(position, cells)?,
-        Answer::Move(text) => Claim { played: vec![position.read_move(text)?], ..nothing },
-        Answer::NoMove if position.ending().is_none() => {
-            return Err(Mistake::new("no_move", "it gives no move, but the game goes on").into());
+        Answer::NoMove | Answer::Mate { played: None, .. } if position.ending().is_some() => {
+            with_mate(nothing, value, answer)
         }
-        Answer::NoMove | Answer::Excuse => nothing,
+        Answer::Move(_) | Answer::NoMove | Answer::Mate { .. } => {
+            with_mate(Claim { played: vec![answer.move_in(&position)?], ..nothing }, value, answer)
+        }
+        Answer::Excuse => nothing,
         Answer::Unknown { horizon, played } => {
             let played = played.as_ref().map(|text| position.read_move(text)).transpose()?;
             return Ok((Claim { horizon: *horizon, ..nothing }, played));
@@ -128,6 +134,32 @@ fn claim_and_move(position: Position, answer: &Answer) -> Result<(Claim, Option<
     };
     let played = claim.played.first().cloned();
     Ok((claim, played))
+}
+
+/// How a chess engine counts: its own moves, for the side to move.
+pub const IN_MOVES: Convention = Convention { perspective: Perspective::Mover, unit: Unit::Turns };
+
+/// Adds an engine's mate, if the answer has one. A mate is a bound, since a search may find a long
+/// one first. So its distance is put to the test only where it is too short.
+fn with_mate(claim: Claim, value: Value, answer: &Answer) -> Claim {
+    let &Answer::Mate { moves, .. } = answer else { return claim };
+    let shortest = mate_distance(&claim.position, value, moves);
+    let distance = Some(moves.unsigned_abs()).filter(|&moves| shortest.is_none_or(|it| moves < it));
+    Claim {
+        value: Some(Stated::Relative(mate_value(moves))),
+        distance,
+        convention: Some(IN_MOVES),
+        ..claim
+    }
+}
+
+fn mate_value(moves: i32) -> Wdl {
+    if moves > 0 { Wdl::Win } else { Wdl::Loss }
+}
+
+/// The moves of the shortest mate, if the side wins that an engine's `mate` of so many moves names.
+pub fn mate_distance(position: &Position, value: Value, moves: i32) -> Option<u32> {
+    IN_MOVES.distance(position, value).filter(|_| mate_value(moves) == value.into())
 }
 
 fn choice(prober: &mut Prober, position: &Position, value: Value, played: Move) -> Result<Choice> {

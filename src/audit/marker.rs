@@ -1,12 +1,14 @@
 //! Adding up the verdicts on all answers, in bounded memory.
 
+use std::cmp::Ordering;
+
 use super::answer::Answer;
-use super::mark::{Flaw, Mark, Marked, Silence};
+use super::mark::{Flaw, Mark, Marked, Silence, mate_distance};
 use super::patterns::Patterns;
-use super::{Answers, Audit, Failure, Report};
+use super::report::{Answers, Failure, Report};
 use crate::base::{Result, Value};
 use crate::catalog::{Position, TableId};
-use crate::claims::{Fault, Refuted};
+use crate::claims::{Convention, Fault, Refuted};
 use crate::export::balanced::{Question, smallness};
 use crate::tablebase::Prober;
 
@@ -21,7 +23,8 @@ struct Miss {
 
 /// Judges answers as they come, and keeps only the smallest wrong ones.
 pub struct Marker<'a> {
-    audit: &'a Audit,
+    convention: Convention,
+    shown: usize,
     prober: &'a mut Prober,
     report: Report,
     patterns: Patterns,
@@ -29,15 +32,33 @@ pub struct Marker<'a> {
 }
 
 impl<'a> Marker<'a> {
-    pub fn new(audit: &'a Audit, prober: &'a mut Prober, tables: &[TableId]) -> Self {
+    /// A marker that keeps `shown` wrong answers.
+    pub fn new(
+        prober: &'a mut Prober,
+        tables: &[TableId],
+        convention: Convention,
+        shown: usize,
+    ) -> Self {
         let tables = tables.iter().map(|&table| (table, Answers::default()));
         let report = Report { tables: tables.collect(), ..Report::default() };
-        Self { audit, prober, report, patterns: Patterns::default(), smallest: Vec::new() }
+        Self {
+            convention,
+            shown,
+            prober,
+            report,
+            patterns: Patterns::default(),
+            smallest: Vec::new(),
+        }
     }
 
-    /// Counts an answer, which was read from `line`.
-    pub fn add(&mut self, (part, position): Question, answer: &Answer, line: String) -> Result<()> {
-        let (convention, report) = (self.audit.convention, &mut self.report);
+    /// Counts an answer, which was read from `line`, and gives the position's true value.
+    pub fn add(
+        &mut self,
+        (part, position): Question,
+        answer: &Answer,
+        line: String,
+    ) -> Result<Value> {
+        let (convention, report) = (self.convention, &mut self.report);
         let Marked { value, mark, choice, misses } =
             Marked::new(self.prober, position, answer, convention)?;
         report.tables[part].1.add(&mark);
@@ -45,6 +66,14 @@ impl<'a> Marker<'a> {
         if let Some(choice) = choice {
             report.rates.add(part, convention.distance(&position, value), choice);
             report.rates.of_a_player |= !matches!(answer, Answer::Value(_));
+        }
+        if let &Answer::Mate { moves, .. } = answer {
+            let shortest = mate_distance(&position, value, moves);
+            *match shortest.map(|shortest| moves.unsigned_abs().cmp(&shortest)) {
+                Some(Ordering::Equal) => &mut report.mates.exact,
+                Some(Ordering::Greater) => &mut report.mates.longer,
+                Some(Ordering::Less) | None => &mut report.mates.untrue,
+            } += 1;
         }
         match mark {
             Mark::Unknown(Silence::TrueHorizon) => report.true_horizons += 1,
@@ -57,9 +86,9 @@ impl<'a> Marker<'a> {
             let smallness = smallness(part, value);
             let place = self.smallest.partition_point(|other| other.smallness <= smallness);
             self.smallest.insert(place, Miss { smallness, position, value, answer: line, flaw });
-            self.smallest.truncate(self.audit.shown);
+            self.smallest.truncate(self.shown);
         }
-        Ok(())
+        Ok(value)
     }
 
     /// Refutes the wrong answers that were kept.
@@ -67,7 +96,7 @@ impl<'a> Marker<'a> {
         for Miss { position, value, answer, flaw, .. } in self.smallest {
             let why = match flaw {
                 Flaw::False(finding, fault) => {
-                    Ok(Refuted::new(self.prober, &finding, fault, self.audit.convention)?)
+                    Ok(Refuted::new(self.prober, &finding, fault, self.convention)?)
                 }
                 Flaw::Impossible(error) => Err(error),
             };

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::Answers;
 use super::mark::{Flaw, Mark};
+use super::report::Answers;
 use crate::base::{Result, Value};
 use crate::catalog::{Position, TableId};
 use crate::claims::{Convention, Fault, Finding, Wdl};

@@ -1,7 +1,9 @@
 //! What an audit finds.
 
+use super::breakdown::Breakdown;
+use super::games::Games;
 use super::mark::Mark;
-use super::{Breakdown, Rates};
+use super::rate::Rates;
 use crate::base::{Error, Value};
 use crate::catalog::{Position, TableId};
 use crate::claims::{Misses, Refuted};
@@ -33,6 +35,18 @@ impl Answers {
             Mark::NoChoice => &mut self.no_choice,
         } += 1;
     }
+}
+
+/// The mates that a chess engine has claimed, for or against it.
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
+pub struct Mates {
+    /// Those that have the true distance.
+    pub exact: u64,
+    /// Those that are longer, and so true too.
+    pub longer: u64,
+    /// Those that are too short, or no mate at all.
+    #[serde(rename = "false")]
+    pub untrue: u64,
 }
 
 /// A wrong answer.
@@ -93,6 +107,12 @@ pub struct Report {
     pub excuses: u64,
     /// The answers that differ from those of the log that was replayed.
     pub changed: u64,
+    /// The name that a chess engine has given.
+    pub engine: Option<String>,
+    /// Its mates.
+    pub mates: Mates,
+    /// The games that were played out.
+    pub games: Games,
     /// What ended the audit badly, if anything.
     pub incident: Option<Incident>,
 }
@@ -110,12 +130,12 @@ impl Report {
         }
     }
 
-    /// Whether the solver gave a wrong answer or broke the protocol.
+    /// Whether the solver gave a wrong answer, spoilt a game or broke the protocol.
     pub fn failed(&self) -> bool {
-        self.answers().wrong > 0 || self.incident.is_some()
+        self.answers().wrong > 0 || self.games.spoilt() > 0 || self.incident.is_some()
     }
 
-    /// Whether it did neither, and was right about something that it could have got wrong.
+    /// Whether it did none of that, and was right about something that it could have got wrong.
     pub fn passed(&self) -> bool {
         !self.failed() && self.answers().right > 0
     }

@@ -23,11 +23,7 @@ pub struct BadMove {
 
 impl BadMove {
     /// The last of these moves from `start`, if there are any, beside a best move.
-    pub(super) fn last_of(
-        prober: &mut Prober,
-        start: Position,
-        moves: &[Move],
-    ) -> Result<Option<Self>> {
+    pub fn last_of(prober: &mut Prober, start: Position, moves: &[Move]) -> Result<Option<Self>> {
         let Some((played, earlier)) = moves.split_last() else { return Ok(None) };
         let position = earlier.last().map_or(start, Move::after);
         let played = prober.rate(&position, played.clone())?;
@@ -53,7 +49,8 @@ impl BadMove {
         format!("{culprit} {harm}: it {played}, while {} {better}.", self.better.played)
     }
 
-    pub(super) fn to_json(&self) -> Json {
+    /// The JSON that `check` and `audit` print.
+    pub fn to_json(&self) -> Json {
         json!({
             "number": self.index + 1, "position": self.position.to_string(),
             "played": self.played, "better": self.better,

@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use crate::base::{Value, grouped};
 use crate::catalog::Position;
-use crate::catalog::{LineEnd, Verdict};
+use crate::catalog::{LineEnd, Move, Verdict};
 use crate::claims::{Convention, Misses, Perspective, Refuted, Unit};
 use crate::game::Side;
 
@@ -93,12 +93,10 @@ pub fn notes(refuted: &Refuted) -> Vec<(&'static str, String)> {
     notes
 }
 
-/// The line with its turns numbered and its mistake marked, as `probe --moves` reads it.
-fn play(refuted: &Refuted) -> String {
-    let refutation = &refuted.refutation;
-    let mistake = refutation.mistake.as_ref().map(|mistake| mistake.index);
-    let (mut text, mut now, mut last_mover, mut turn) = (String::new(), refuted.position, None, 0);
-    for (index, played) in refutation.moves.iter().enumerate() {
+/// Moves with their turns numbered and one mistake marked, as `probe --moves` reads them.
+pub fn numbered(start: Position, moves: &[Move], mistake: Option<usize>) -> String {
+    let (mut text, mut now, mut last_mover, mut turn) = (String::new(), start, None, 0);
+    for (index, played) in moves.iter().enumerate() {
         let mover = now.side();
         if last_mover.is_none() || last_mover != Some(mover) && mover == Side::White {
             turn += 1;
@@ -107,10 +105,18 @@ fn play(refuted: &Refuted) -> String {
         (now, last_mover) = (played.after(), Some(mover));
         let mark = if mistake == Some(index) { "?" } else { "" };
         // Commas join the jumps of one turn.
-        let goes_on = now.side() == mover && index + 1 < refutation.moves.len();
+        let goes_on = now.side() == mover && index + 1 < moves.len();
         text += &format!("{played}{mark}{}", if goes_on { ',' } else { ' ' });
     }
-    text + &match (refuted.winner_of_line(), refutation.end, now.family()) {
+    text
+}
+
+/// The line of a refutation, and how it ends.
+fn play(refuted: &Refuted) -> String {
+    let Refuted { position, refutation, .. } = refuted;
+    let mistake = refutation.mistake.as_ref().map(|mistake| mistake.index);
+    let text = numbered(*position, &refutation.moves, mistake);
+    text + &match (refuted.winner_of_line(), refutation.end, position.family()) {
         (Some(winner), ..) => format!("and {winner} has won"),
         (_, LineEnd::Repetition, _) => "and play repeats for ever".into(),
         (_, _, None) => "and the board is bare".into(),

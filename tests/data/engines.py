@@ -58,9 +58,27 @@ def poor_at_draws(line):
     return "draw" if luck < 0.05 else value(line)
 
 
+def slowest_win(line):
+    """Keeps the value, and puts off a win for as long as it can."""
+    position = solver.read(line)
+
+    def worth(move):
+        if solver.wins(position, move[1]):
+            return solver.WIN
+        child = solver.play(position, *move)
+        solver.solve(child)
+        return solver.worth(position, child)
+
+    winning = [move for move in sorted(solver.moves(position)) if worth(move) > 0]
+    if not winning:
+        return solver.answer(line).split()[-1]
+    return solver.move_text(line, position, min(winning, key=worth))
+
+
 answer = {
     "random": random_move,
     "perfect": lambda line: solver.answer(line).split()[-1],
+    "stalling": slowest_win,
     "modest": lambda line: f"unknown {random_move(line)}",
     "sound-search": lambda line: search(line, None),
     "narrow-search": lambda line: search(line, 2),

@@ -2,6 +2,8 @@
 
 mod audit;
 mod audit_engines;
+mod audit_games;
+mod audit_uci;
 mod building;
 mod checksums;
 mod chess_files;

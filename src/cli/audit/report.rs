@@ -2,8 +2,8 @@
 
 use serde_json::{Value as Json, json};
 
-use super::moves;
-use crate::audit::{Answers, Audit, Failure, Incident, Questions, Report, SecondAnswer};
+use super::{games, moves};
+use crate::audit::{Answers, Audit, Failure, Incident, Mates, Questions, Report, SecondAnswer};
 use crate::base::{grouped, quoted};
 use crate::catalog::TableId;
 use crate::cli::judging::{Hint, card, counted, notes, truth_json, wrap};
@@ -27,10 +27,18 @@ pub fn text(audit: &Audit, report: &Report) -> String {
         Questions::All => format!("all its {scope} positions"),
         Questions::Replay(log) => format!("the questions of {}", log.display()),
     };
-    let mut parts = vec![format!("Audit of {}: {choice}", audit.game)];
+    let mut heading = format!("Audit of {}: {choice}", audit.game);
+    if let Some(uci) = &audit.uci {
+        let name = report.engine.as_deref().map_or("The engine".into(), printable);
+        heading += &format!("\n{name}, with `go {}`", uci.limits());
+        heading.extend(uci.options.iter().map(|(name, value)| format!(", {name}={value}")));
+    }
+    let mut parts = vec![heading];
     parts.extend((report.answers().total() > 0).then(|| by_table(report)));
     parts.extend(moves::text(report));
+    parts.extend(games::table(&report.games));
     parts.extend((1..).zip(&report.failures).map(|(nth, it)| failure(audit, report, nth, it)));
+    parts.extend(games::failures(&report.games, audit.convention));
     if !report.patterns.is_empty() {
         let heading = "What the wrong answers have in common";
         parts.push(report.patterns.iter().fold(heading.into(), |text, it| text + "\n  - " + it));
@@ -66,6 +74,13 @@ fn remarks(audit: &Audit, report: &Report) -> Vec<String> {
         remarks.push(format!(
             "Answers of the form `unknown N`: {holding} true, which count as unknown, and \
              {failing} false."
+        ));
+    }
+    let Mates { exact, longer, untrue } = report.mates;
+    if exact + longer + untrue > 0 {
+        let [exact, longer, untrue] = [exact, longer, untrue].map(grouped);
+        remarks.push(format!(
+            "Claimed mates: {exact} exact, {longer} true but not the shortest, {untrue} false."
         ));
     }
     if report.excuses > 0 {
@@ -126,13 +141,18 @@ fn incident(Incident { breakdown, position, stderr }: &Incident) -> String {
         lines.push("Its standard error ends:".into());
     }
     for line in &stderr[stderr.len().saturating_sub(STDERR_LINES)..] {
-        let plain = |letter: char| match letter {
-            '\'' | '"' | '\\' => letter.to_string(),
-            _ => letter.escape_debug().to_string(),
-        };
-        lines.push(format!("| {}", line.chars().map(plain).collect::<String>()));
+        lines.push(format!("| {}", printable(line)));
     }
     lines.iter().fold(when, |text, line| text + "\n  " + line)
+}
+
+/// A solver's text, which must not drive the terminal.
+fn printable(text: &str) -> String {
+    let plain = |letter: char| match letter {
+        '\'' | '"' | '\\' => letter.to_string(),
+        _ => letter.escape_debug().to_string(),
+    };
+    text.chars().map(plain).collect()
 }
 
 fn conclusion(report: &Report) -> String {
@@ -143,6 +163,10 @@ fn conclusion(report: &Report) -> String {
     let mut counts = format!("{total}: {right} right, {wrong} wrong{unknown}");
     if no_choice > 0 {
         counts += &format!(", {} where any move would do", grouped(no_choice));
+    }
+    if report.games.played() > 0 {
+        let (played, spoilt) = (report.games.played(), grouped(report.games.spoilt()));
+        counts += &format!(". {}: {spoilt} spoilt", counted(played, "game"));
     }
     match result(report) {
         "passed" => format!("Passed. {counts}."),
@@ -185,6 +209,14 @@ pub fn json(audit: &Audit, report: &Report) -> Json {
         Questions::All => (None, None),
         Questions::Replay(_) => (None, Some(report.changed)),
     };
+    let engine = audit.uci.as_ref().map(|uci| {
+        let options: serde_json::Map<_, _> =
+            uci.options.iter().map(|(name, value)| (name.clone(), json!(value))).collect();
+        json!({
+            "name": report.engine, "limits": uci.limits(), "options": options,
+            "mates": report.mates,
+        })
+    });
     let answers = report.answers();
     json!({
         "game": audit.game.to_string(),
@@ -197,6 +229,8 @@ pub fn json(audit: &Audit, report: &Report) -> Json {
         "no_choice": answers.no_choice,
         "horizons": { "true": report.true_horizons, "false": report.false_horizons },
         "moves": moves::json(report),
+        "games": games::json(&report.games),
+        "engine": engine,
         "changed": changed,
         "tables": report.tables.iter().map(table).collect::<Vec<_>>(),
         "failures": report.failures.iter().map(failure).collect::<Vec<_>>(),
