@@ -6,6 +6,7 @@ use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 
 use super::building::Estimates;
+use super::composing::Order;
 use super::counting;
 use super::identify::Identity;
 use super::lane::Lane;
@@ -54,6 +55,9 @@ struct Parameters {
     game: Option<String>,
     seconds: Option<String>,
     scope: Option<String>,
+    turns: Option<String>,
+    count: Option<String>,
+    seed: Option<String>,
 }
 
 type Asked = Result<Query<Vec<(String, String)>>, QueryRejection>;
@@ -67,11 +71,13 @@ impl Parameters {
                 "game" => &mut parameters.game,
                 "seconds" => &mut parameters.seconds,
                 "scope" => &mut parameters.scope,
+                "turns" => &mut parameters.turns,
+                "count" => &mut parameters.count,
+                "seed" => &mut parameters.seed,
                 // To pass over `moves=` would answer for another position than was meant.
                 _ => {
                     return Err(Error::input(format!(
-                        "{} is not a parameter; there are only `position`, `game`, `seconds` \
-                         and `scope`",
+                        "{} is not a parameter; /api/openapi.json lists them",
                         quoted(&name)
                     )));
                 }
@@ -140,4 +146,12 @@ pub async fn search(State(api): State<Arc<Api>>, asked: Asked) -> Reply {
     let parameters = Parameters::read(asked)?;
     let search = Search::new(parameters.position()?, parameters.seconds.as_deref())?;
     api.searches.run(move |progress| Ok(json(&search.run(progress)?))).await
+}
+
+pub async fn puzzles(State(api): State<Arc<Api>>, asked: Asked) -> Reply {
+    let (parameters, tablebase) = (Parameters::read(asked)?, api.tablebase.clone());
+    let Parameters { turns, count, seed, .. } = &parameters;
+    let order =
+        Order::new(parameters.game()?, turns.as_deref(), count.as_deref(), seed.as_deref())?;
+    api.surveys.run(move |progress| Ok(json(&order.fill(&tablebase, progress)?))).await
 }

@@ -15,6 +15,8 @@ pub const PATIENCE: Duration = Duration::from_secs(10);
 pub const LIFETIME: Duration = Duration::from_secs(300);
 /// The most legal positions that a request may have counted.
 pub const COUNTED_POSITIONS: u128 = 100_000_000;
+/// The most puzzles in one answer.
+pub const PUZZLES: usize = 50;
 /// The time that a search may be asked to take.
 pub const SEARCH_SECONDS: RangeInclusive<f64> = 0.1..=10.0;
 /// The time of a search that names none.
@@ -48,7 +50,7 @@ pub fn probes() -> Budget {
     Budget { name: "probes", running: 4 * half_the_cores(), waiting: 256, wait, time }
 }
 
-/// Lines, counts and the list of tables, which read much more than a probe does.
+/// Lines, counts, puzzles and the list of tables, which read much more than a probe does.
 pub fn surveys() -> Budget {
     Budget { name: "lines and counts", running: half_the_cores(), waiting: 64, ..probes() }
 }

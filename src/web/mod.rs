@@ -2,6 +2,7 @@
 
 mod api;
 mod building;
+mod composing;
 mod connections;
 mod counting;
 mod identify;

@@ -30,6 +30,7 @@ fn api_routes() -> Vec<(&'static str, MethodRouter<Arc<Api>>)> {
         ("/api/moves", get(api::moves)),
         ("/api/identify", get(api::identify)),
         ("/api/search", get(api::search)),
+        ("/api/puzzles", get(api::puzzles)),
         ("/api/openapi.json", page::file("openapi.json", include_str!("openapi.json"))),
     ]
 }

@@ -128,6 +128,25 @@ fn a_text_finds_its_family_and_no_guess_is_made() {
 }
 
 #[test]
+fn puzzles_are_those_of_the_command() {
+    let tables = shared_tables(&["4x4"]);
+    let server = Server::start(tables);
+    let command = ["puzzles", "4x4", "--turns", "3", "--count", "4", "--seed", "7"];
+    let lines = printed(knightbreak(tables).args(command));
+    let listed = lines.lines().collect::<Vec<_>>().join(",");
+    let served = server.get("/api/puzzles?game=4x4&turns=3&count=4&seed=7");
+    assert_eq!(served.body, format!("{{\"puzzles\":[{listed}]}}\n"));
+    assert_eq!(server.get("/api/puzzles?game=4x4&turns=99").body, "{\"puzzles\":[]}\n");
+    for (query, cause) in [
+        ("count=1", "no length is given"),
+        ("turns=x", "give a whole number"),
+        ("turns=3&count=51", "1 to 50 puzzles"),
+    ] {
+        server.get(&format!("/api/puzzles?game=4x4&{query}")).assert_refusal(400, cause);
+    }
+}
+
+#[test]
 fn legal_moves_need_no_table() {
     let empty = tempfile::tempdir().unwrap();
     let server = Server::start(empty.path());

@@ -62,7 +62,7 @@ fn every_answer_is_as_described() {
         let mut seen = BTreeSet::from(["503".to_owned()]);
         seen.extend((path == "/api/tables").then(|| "500".to_owned()));
         for query in &queries {
-            let response = server.get(&format!("{path}?{query}&seconds=0.1"));
+            let response = server.get(&format!("{path}?{query}&seconds=0.1&turns=3"));
             let status = response.status.to_string();
             let described = responses.get(&status).unwrap_or_else(|| panic!("{path}: {status}"));
             let content = &resolved(&file, described)["content"][response.header("content-type")];
