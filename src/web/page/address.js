@@ -1,10 +1,10 @@
 // Links to states, and states from links and from texts.
 
-import { identify } from "./api.js";
+import { identify, puzzles } from "./api.js";
 import { familyNamed } from "./families/index.js";
 import { HOME, newGame, positionOf, seenIn, setUp } from "./state.js";
 
-/** @import { State } from "./state.js" */
+/** @import { State, Task } from "./state.js" */
 
 /** @param {State} state A link gives the position on the board, not the moves that led to it. */
 export function addressOf(state) {
@@ -14,7 +14,9 @@ export function addressOf(state) {
   if (view === "table") {
     query.set("game", state.table);
     if (state.row !== null) query.set("row", String(state.row));
-  } else if (view !== "tables" && view !== "strategy" && view !== "solved") {
+  } else if (view === "puzzle") {
+    for (const [name, value] of Object.entries(state.puzzle ?? {})) query.set(name, String(value));
+  } else if (view === "explore" || view === "play" || view === "edit") {
     const game = familyNamed(family)?.game ?? family;
     query.set("position", positionOf(state).replaceAll(" ", "_"));
     if (game) query.set("game", game);
@@ -37,6 +39,11 @@ export async function stateAt(query, signal) {
   }
   if (view === "table" || view === "tables") return { ...HOME, view: "tables" };
   if (view === "strategy" || view === "solved") return { ...HOME, view };
+  if (view === "puzzle" && game) {
+    const [turns, seed] = [Number(query.get("turns") ?? HOME.turns), Number(query.get("seed"))];
+    return { ...(await withPuzzle(HOME, { game, turns, seed }, signal)), undo: [] };
+  }
+  if (view === "puzzle" || view === "puzzles") return seenIn(HOME, view);
   const text = query.get("position") || game;
   if (!text) return HOME;
 
@@ -59,4 +66,19 @@ export async function withText(state, text, signal, likely = state.family) {
   const position = readings.find((reading) => reading.family === family)?.position;
   const next = setUp(state, family ?? state.family, position ?? text.replaceAll("_", " "));
   return seenIn(next, position ? state.view : "edit");
+}
+
+/**
+ * A puzzle to solve, or else the list of games, which then says that this one has none.
+ * @param {State} state
+ * @param {Task} puzzle
+ * @param {AbortSignal} signal
+ * @returns {Promise<State>}
+ */
+export async function withPuzzle(state, puzzle, signal) {
+  const { game, turns, seed } = puzzle;
+  const [found] = (await puzzles(game, turns, seed, signal)).puzzles;
+  if (!found) return { ...seenIn(state, "puzzles"), turns, barren: game };
+  const set = await withText(seenIn(state, "explore"), found.position, signal, game);
+  return { ...set, view: "puzzle", puzzle, turns, flipped: false };
 }

@@ -149,6 +149,10 @@ export const listTables = (signal) => get("tables", {}, signal);
 /** @type {(game: string, signal: AbortSignal) => Promise<Stats>} */
 export const stats = (game, signal) => get("stats", { game, scope: "legal" }, signal);
 
+/** @type {(game: string, turns: number, seed: number, signal: AbortSignal) => Promise<{puzzles: {position: string}[]}>} */
+export const puzzles = (game, turns, seed, signal) =>
+  get("puzzles", { game, turns: String(turns), seed: String(seed), count: "1" }, signal);
+
 /**
  * A file of the page, so it is the same on every back end. `scripts/published.py` writes it.
  * @param {AbortSignal} signal

@@ -11,6 +11,8 @@ import { Editor } from "./views/editor.js";
 import { Explorer } from "./views/explorer.js";
 import { Home } from "./views/home.js";
 import { Play } from "./views/play.js";
+import { Puzzle } from "./views/puzzle.js";
+import { PuzzleList } from "./views/puzzles.js";
 import { Solved } from "./views/solved.js";
 import { Strategy } from "./views/strategy.js";
 import { TablePage } from "./views/table.js";
@@ -34,6 +36,8 @@ const VIEWS = {
   solved: Solved,
   explore: Explorer,
   play: Play,
+  puzzles: PuzzleList,
+  puzzle: Puzzle,
   edit: Editor,
   tables: TableList,
   table: TablePage,
@@ -56,7 +60,7 @@ function mount(element) {
 
 /** @param {State} state */
 function viewOf({ view, family }) {
-  const needsBoard = view === "explore" || view === "play" || view === "edit";
+  const needsBoard = ["explore", "play", "puzzle", "edit"].includes(view);
   const Wanted = needsBoard && !familyNamed(family) ? Undrawable : VIEWS[view];
   if (mounted instanceof Wanted) return mounted;
   mounted = new Wanted();

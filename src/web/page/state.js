@@ -22,6 +22,7 @@ import { tryRead } from "./notation.js";
  * @property {Ply[]} planned The rest of a turn that the search has chosen.
  * @property {boolean} drawn Whether the person took a draw by repetition.
  */
+/** @typedef {{game: string, turns: number, seed: number}} Task What names a puzzle. */
 /**
  * What setting up another position replaces.
  * @typedef {object} Work
@@ -30,16 +31,19 @@ import { tryRead } from "./notation.js";
  * @property {Played[]} plies
  * @property {number} cursor How many of the plies have been made on the board.
  * @property {Match | null} match
+ * @property {Task | null} puzzle If the start is one.
  */
 /**
  * @typedef {object} Showing
  * @property {number} version Of this shape, since the history may outlive a release.
- * @property {"home" | "strategy" | "solved" | "explore" | "play" | "edit" | "tables" | "table"} view
+ * @property {"home" | "strategy" | "solved" | "explore" | "play" | "puzzles" | "puzzle" | "edit" | "tables" | "table"} view
  * @property {Work[]} undo
  * @property {boolean} flipped
  * @property {boolean} reviewing Whether the explorer shows the review of the game.
  * @property {number} seconds The search's time for each turn.
  * @property {"asked" | "playing" | null} line How far the best line has got.
+ * @property {number} turns The length of the puzzles on offer.
+ * @property {string | null} barren The game that was just found to have none of that length.
  * @property {string} table The game whose counts are shown.
  * @property {number | null} row The row of them that was chosen.
  */
@@ -49,18 +53,21 @@ const MOST_UNDOS = 50;
 
 /** @type {State} */
 export const HOME = {
-  version: 2,
+  version: 3,
   view: "home",
   family: knights.name,
   start: knights.sample,
   plies: [],
   cursor: 0,
   match: null,
+  puzzle: null,
   undo: [],
   flipped: false,
   reviewing: false,
   seconds: 2,
   line: null,
+  turns: 2,
+  barren: null,
   table: "",
   row: null,
 };
@@ -103,11 +110,16 @@ export function repeats(state, since = 0) {
 
 /**
  * Another view of the same work. Play takes up the game, or begins one for the side to move.
+ * A puzzle is set again, and where there is none, one is chosen.
  * @param {State} state
  * @param {State["view"]} view
  * @returns {State}
  */
 export function seenIn(state, view) {
+  if (view === "puzzle" && state.puzzle)
+    return { ...state, view, plies: [], cursor: 0, line: null };
+  if (view === "puzzle" || view === "puzzles")
+    return { ...state, view: "puzzles", barren: null, line: null };
   if (view !== "play") return { ...state, view, line: null };
   const resumed = state.match && playing(state, state.match);
   if (resumed && (hasGame(state) || positionOf(resumed) === positionOf(state))) return resumed;
@@ -130,10 +142,10 @@ export function hasGame({ match }) {
  * @returns {State}
  */
 export function setUp(state, family, start) {
-  const { plies, cursor, match } = state;
-  const work = { family: state.family, start: state.start, plies, cursor, match };
+  const { plies, cursor, match, puzzle } = state;
+  const work = { family: state.family, start: state.start, plies, cursor, match, puzzle };
   const undo = [...state.undo, work].slice(-MOST_UNDOS);
-  const empty = { plies: [], cursor: 0, match: null, reviewing: false, line: null };
+  const empty = { plies: [], cursor: 0, match: null, puzzle: null, reviewing: false, line: null };
   return { ...state, ...empty, family, start, undo };
 }
 

@@ -10,6 +10,7 @@ import { languages } from "./languages.js";
 import { layout } from "./layout.js";
 import { playing } from "./playing.js";
 import { published } from "./published.js";
+import { puzzles } from "./puzzles.js";
 import { searching } from "./searching.js";
 import { sharing } from "./sharing.js";
 import { tables } from "./tables.js";
@@ -18,5 +19,5 @@ import { walking } from "./walking.js";
 
 export const GAMES = ["4x4", "5x4r2", "3x6j3", "km1:KQvK", "km2:KQvK", "chess:KRvK"];
 
-const games = [exploring, playing, together, searching, published, editing, cube, sharing];
+const games = [exploring, playing, together, puzzles, searching, published, editing, cube, sharing];
 export const CASES = [...games, failing, walking, hands, languages, layout, inView, tables];

@@ -79,7 +79,7 @@ export function layout(site) {
       };
       await check();
       const ways =
-        "#to-play #to-home #to-strategy #to-home #card-solved #to-home #card-cube #to-edit #to-tables .tiles>*>a";
+        "#to-play #to-puzzle #to-home #to-strategy #to-home #card-solved #to-home #card-cube #to-edit #to-tables .tiles>*>a";
       for (const way of ways.split(" ")) {
         await tab.click(way);
         await check();

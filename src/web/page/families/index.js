@@ -42,6 +42,8 @@ import { knights } from "./knights.js";
  * @property {string} drawn How one ends in a draw.
  * @property {(distance: number, bound: boolean) => string} distance What follows "White wins".
  * @property {(distance: number) => string} span A distance with its unit.
+ * @property {(turns: number) => string} turns So many turns of one side.
+ * @property {(turns: number) => string} task What a puzzle asks.
  * @property {string} unit What a distance counts.
  * @property {string} axis The same over a chart.
  * @property {string} names How to read its games' names.

@@ -3,7 +3,7 @@
 import { cellName, coordinates, range, write } from "../notation.js";
 import { en, some } from "../words/en.js";
 import { ru } from "../words/ru.js";
-import { jumps as ruJumps, some as ruSome } from "../words/ru-numbers.js";
+import { jumps as ruJumps, some as ruSome, turns as ruTurns } from "../words/ru-numbers.js";
 
 /** @import { Row } from "../api.js" */
 /** @import { Setup, Shape } from "../notation.js" */
@@ -125,6 +125,8 @@ export const knights = {
       drawn: "The board is bare.",
       distance: (jumps, bound) => `in ${bound ? "at most " : ""}${some(jumps, "jump")}`,
       span: (jumps) => some(jumps, "jump"),
+      turns: (turns) => some(turns, "turn"),
+      task: (turns) => `Win in ${some(turns, "turn")}`,
       unit: "A number counts the jumps of both sides until the game is won.",
       axis: "Distance to the end, in jumps",
       names:
@@ -147,6 +149,8 @@ export const knights = {
       drawn: "На доске не осталось коней.",
       distance: (jumps, bound) => `${bound ? "не более чем " : ""}за ${ruJumps(jumps)}`,
       span: ruJumps,
+      turns: ruTurns,
+      task: (turns) => `Выиграйте за ${ruTurns(turns)}`,
       unit: "Число — сколько прыжков сделают обе стороны до конца партии.",
       axis: "Сколько прыжков до конца партии",
       names:

@@ -1,7 +1,10 @@
 // A button that copies text.
 
+import { addressOf } from "../address.js";
 import { button } from "../dom.js";
 import { t } from "../words/language.js";
+
+/** @import { State } from "../state.js" */
 
 /**
  * @param {string} id
@@ -22,4 +25,9 @@ export function copyButton(id, label, text) {
     }
   };
   return button({ id, "aria-live": "polite", click: copy }, label);
+}
+
+/** @param {State} state */
+export function shareButton(state) {
+  return copyButton("share", t.share, () => new URL(addressOf(state), location.href).href);
 }

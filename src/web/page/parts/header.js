@@ -7,11 +7,13 @@ import { chooseLanguage, t } from "../words/language.js";
 
 /** @import { State } from "../state.js" */
 
-const SECTIONS = /** @type {const} */ (["explore", "play", "edit", "tables"]);
+const SECTIONS = /** @type {const} */ (["explore", "play", "puzzle", "edit", "tables"]);
+/** @type {Record<string, string>} The section of each view that is not one itself. */
+const WITHIN = { table: "tables", solved: "tables", puzzles: "puzzle" };
 
 /** @param {State} state */
 export function header(state) {
-  const here = state.view === "table" || state.view === "solved" ? "tables" : state.view;
+  const here = WITHIN[state.view] ?? state.view;
   const sections = SECTIONS.map((view) =>
     link(
       seenIn(state, view),

@@ -1,4 +1,4 @@
-// The frame that exploring, playing and editing share. It also shows that an answer is awaited,
+// The frame that all views with a board share. It also shows that an answer is awaited,
 // or has failed, so that neither is ever taken for one.
 
 import { Refusal } from "../api.js";
@@ -39,13 +39,16 @@ export class Layout {
     html("details", { class: "help" }, html("summary", {}, t.rulesAndKeys), this.#rules),
   );
 
-  /** @param {HTMLElement} board */
-  constructor(board) {
+  /**
+   * @param {HTMLElement} board
+   * @param {HTMLElement} [others] The way to other positions, if that is not the chooser of games.
+   */
+  constructor(board, others) {
     const noBoard = html("p", { class: "no-board hint" }, t.noBoard);
     this.element = html(
       "div",
       { class: "game" },
-      html("div", { class: "heading" }, this.#heading, this.#chooser.element),
+      html("div", { class: "heading" }, this.#heading, others ?? this.#chooser.element),
       html("div", { class: "stage" }, board, noBoard, this.tools),
       this.verdict,
       this.#side,

@@ -45,3 +45,12 @@ export function moveList(setup, moves, board, play) {
     ];
   });
 }
+
+/**
+ * The moves with no values, and in an order that does not give them away.
+ * @param {Move[]} moves
+ */
+export function unrated(moves) {
+  const bare = moves.map((move) => ({ ...move, worth: null }));
+  return bare.sort((a, b) => a.move.localeCompare(b.move, "en"));
+}

@@ -1,11 +1,10 @@
 // Exploring: every move with its value, the record to step through, and the review of a game.
 
-import { addressOf } from "../address.js";
 import { bestLine } from "../api.js";
 import { Board } from "../board/board.js";
 import { button, html, pause, refill } from "../dom.js";
 import { wordsOf } from "../families/index.js";
-import { copyButton } from "../parts/copy.js";
+import { shareButton } from "../parts/copy.js";
 import { Layout } from "../parts/layout.js";
 import { moveList } from "../parts/moves.js";
 import { failure, tableNotice } from "../parts/notices.js";
@@ -149,7 +148,7 @@ function actions(state, form) {
   return [
     hasGame(state) && link(seenIn(state, "play"), { id: "resume", class: "button" }, t.backToGame),
     link(fromHere, { id: "play", class: "button", click: form.typedInto("play") }, t.playFromHere),
-    copyButton("share", t.share, () => new URL(addressOf(state), location.href).href),
+    shareButton(state),
   ];
 }
 

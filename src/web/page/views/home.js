@@ -76,7 +76,8 @@ export class Home {
     refill(
       this.#cards,
       card("full", "n", newGame(setUp(exploring, knights.name, FULL_BOARD), "w")),
-      card("solved", "N", seenIn(state, "solved")),
+      card("puzzles", "N", seenIn(state, "puzzles")),
+      card("solved", "R", seenIn(state, "solved")),
       card("together", "k", newGame(setUp(exploring, km1.name, km1.name), "both")),
       card("cube", "Q", setUp(exploring, km1.name, km1.sample)),
       card("tables", "r", seenIn(state, "tables")),

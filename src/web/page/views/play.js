@@ -6,7 +6,7 @@ import { Board } from "../board/board.js";
 import { button, html, pause, refill } from "../dom.js";
 import { opponent } from "../notation.js";
 import { Layout } from "../parts/layout.js";
-import { moveList } from "../parts/moves.js";
+import { moveList, unrated } from "../parts/moves.js";
 import { failure, tableNotice } from "../parts/notices.js";
 import { opponentCard, standing } from "../parts/opponent.js";
 import { showRecord } from "../parts/record.js";
@@ -108,9 +108,7 @@ export class Play {
    * @param {Report} report
    */
   #invite(state, match, report) {
-    // The order of the moves would give their values away.
-    const moves = report.moves.map((move) => ({ ...move, worth: null }));
-    moves.sort((a, b) => a.move.localeCompare(b.move, "en"));
+    const moves = unrated(report.moves);
     /** @param {Move} move */
     const play = ({ move, position }) => go(extended(state, match, [{ move, position }]));
     const offer = repeats(state, match.from) && drawOffer(state, match);

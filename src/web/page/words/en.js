@@ -17,6 +17,7 @@ export const en = {
   other: { code: "ru", name: "Русский" },
   explore: "Explore",
   play: "Play",
+  puzzle: "Puzzles",
   edit: "Edit",
   tables: "Tables",
 
@@ -74,6 +75,7 @@ export const en = {
       "The full 8×8 game",
       "32 knights a side, three jumps a turn. Play it against the search.",
     ],
+    puzzles: ["Puzzles", "Find the one turn that wins in time. The page defends."],
     solved: ["Solved boards", "Who wins each size of Knight Break, and how soon."],
     together: ["Kubus Magikus for two", "Chess in a 5×5×5 cube. Play a whole game on one screen."],
     cube: ["Endings in the cube", "Find out which men are enough to mate."],
@@ -209,6 +211,28 @@ export const en = {
   unjudged: (moves) => `No table could judge ${moves} of your moves.`,
   firstProof: "Here the search first proved its win.",
   showMe: "Show",
+
+  puzzles: {
+    lead: "White plays and wins in so many turns, and only one first turn does it. Choose a game.",
+    length: "Turns to win",
+    /** @type {(game: string, turns: number) => string} */
+    none: (game, turns) =>
+      `${game} has no puzzle of ${some(turns, "turn")}. Choose another length or game.`,
+    others: "All puzzles",
+    next: "Next puzzle",
+    solution: "Show the solution",
+    defending: "Black defends…",
+    right: "Right so far.",
+    solved: "Solved",
+    wrong: "That fails",
+    /** @param {string} moves */
+    answer: (moves) => `Black answers ${moves}.`,
+    /** @type {(needed: string, turns: number) => string} */
+    tooSlow: (needed, turns) => `White still wins, but takes ${needed} in all, not ${turns}.`,
+    drawn: "Now White cannot force a win: it is a draw.",
+    /** @param {string} span */
+    lost: (span) => `Now Black wins, within ${span}.`,
+  },
 
   editHint: "Choose a piece under the board and click to place it. Drag to move or remove it.",
   eraser: "Remove a piece",
