@@ -13,7 +13,7 @@ use std::error::Error;
 
 use knightbreak::unstable::base::Silent;
 use knightbreak::unstable::game::Rules;
-use knightbreak::unstable::games::knights::search::{Horizon, NoWinWriter, Options, Solver, solve};
+use knightbreak::unstable::games::knights::search::{Horizon, Options, ProofWriter, Solver, solve};
 use knightbreak::unstable::games::knights::{Position, Variant};
 
 const TURNS: u32 = 4;
@@ -48,7 +48,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let mut all = [branches(start)?, branches(opened)?].concat();
     fastrand::Rng::with_seed(4).shuffle(&mut all);
-    let (sample, mut writer) = (&all[..all.len() / one_in], NoWinWriter::create(path.as_ref())?);
+    let (sample, mut writer) = (&all[..all.len() / one_in], ProofWriter::create(path.as_ref())?);
     for branch in sample {
         Solver::new(branch, &Options::default(), &Silent)?.add_defence(TURNS - 1, &mut writer)?;
     }

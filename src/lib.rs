@@ -16,34 +16,62 @@
 //! assert_eq!(tablebase.probe(&best.played.after())?, Value::Win(9));
 //! # Ok::<(), knightbreak::Error>(())
 //! ```
+//!
+//! The crate has three layers, each usable without those after it:
+//!
+//! | Feature | It adds | It needs |
+//! | --- | --- | --- |
+//! | None, with `default-features = false` | Rules, probes, the [`Search`] and its proofs | Rust alone, on any system or in wasm |
+//! | `building` | [`Build`], [`Sampler`], and tables that are mapped | Linux and a C compiler |
+//! | `program`, the default | The command | The same |
 
+// Whether a thing is used can be judged only with all layers present.
+#![cfg_attr(not(feature = "program"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "program")]
 mod audit;
 mod base;
 mod catalog;
+#[cfg(feature = "program")]
 mod claims;
+#[cfg(feature = "program")]
 mod cli;
+#[cfg(feature = "building")]
 mod engine;
+#[cfg(feature = "building")]
 mod export;
 mod game;
 mod games;
 mod puzzles;
+#[cfg(feature = "program")]
 mod python;
+#[cfg(feature = "building")]
 mod stats;
 mod store;
 mod tablebase;
+#[cfg(feature = "building")]
 mod verify;
+#[cfg(feature = "program")]
 mod web;
 
-pub use base::{Error, Progress, Result, Value};
-pub use catalog::{Analysis, Build, Game, Line, LineEnd, Move, Position, RatedMove, Tablebase};
+pub use base::{Error, ErrorData, Progress, Result, Value};
+#[cfg(feature = "building")]
+pub use catalog::Build;
+pub use catalog::{
+    Analysis, ChessSets, Found, Game, KnightSets, Line, LineEnd, Move, Position, Proved, RatedMove,
+    Search, Tablebase,
+};
+#[cfg(feature = "building")]
 pub use export::{RatedPosition, Sampler};
 pub use game::Side;
 pub use puzzles::{Composer, Puzzle, Try};
+pub use store::Storage;
 
 /// The insides, for this crate's own binary, Python package, tests and benchmarks. Any release may
 /// change them.
 #[doc(hidden)]
 pub mod unstable {
+    #[cfg(feature = "program")]
     pub use crate::cli::main;
 
     pub mod base {
@@ -52,9 +80,11 @@ pub mod unstable {
     pub mod catalog {
         pub use crate::catalog::*;
     }
+    #[cfg(feature = "program")]
     pub mod claims {
         pub use crate::claims::*;
     }
+    #[cfg(feature = "building")]
     pub mod engine {
         pub use crate::engine::*;
     }
@@ -64,9 +94,11 @@ pub mod unstable {
     pub mod games {
         pub use crate::games::*;
     }
+    #[cfg(feature = "program")]
     pub mod python {
         pub use crate::python::*;
     }
+    #[cfg(feature = "building")]
     pub mod stats {
         pub use crate::stats::*;
     }
@@ -76,6 +108,7 @@ pub mod unstable {
     pub mod tablebase {
         pub use crate::tablebase::*;
     }
+    #[cfg(feature = "building")]
     pub mod verify {
         pub use crate::verify::*;
     }

@@ -6,12 +6,13 @@
 #![no_main]
 
 use std::fs;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use knightbreak::unstable::base::Progress;
 use knightbreak::unstable::catalog::TableId;
 use knightbreak::unstable::engine::{self, Method};
-use knightbreak::unstable::games::knights::search::{Options, Solver};
+use knightbreak::unstable::games::knights::search::{Checkpoint, Options, Solver};
 use knightbreak::unstable::store::{Preamble, table_path};
 use knightbreak_fuzz::checksums::{SavedBuild, sealed};
 use knightbreak_fuzz::{FOLDER, Patience, seed};
@@ -111,9 +112,10 @@ fn build(
 fn search(position: &str, saved: Option<&[u8]>, progress: &dyn Progress) -> Option<Vec<u8>> {
     let path = FOLDER.join("search.kbs");
     saved.inspect(|body| fs::write(&path, sealed(b"KNIGHTBS", 1, body)).unwrap());
-    let options = Options { turns: 4, state: Some(path.clone()), ..Options::default() };
+    let options = Options { turns: 4, ..Options::default() };
     if let Ok(solver) = Solver::new(&position.parse().unwrap(), &options, progress)
-        && let Ok(solution) = solver.solve()
+        && let Ok(solution) =
+            Checkpoint::resume(&path, &solver).and_then(|it| it.solve(&solver, &|| false))
     {
         solver.prove(&solution, &FOLDER.join("search.kbp")).ok();
     }

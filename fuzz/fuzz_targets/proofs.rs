@@ -8,7 +8,7 @@ use std::fs;
 
 use knightbreak::unstable::base::Silent;
 use knightbreak::unstable::games::knights::search::{Options, Proof, Shown, Solver};
-use knightbreak::unstable::store::Preamble;
+use knightbreak::unstable::store::{Folder, Preamble};
 use knightbreak::{Position, Tablebase, Value};
 use knightbreak_fuzz::checksums::sealed;
 use knightbreak_fuzz::{FOLDER, Patience, files, seed};
@@ -45,11 +45,11 @@ fn prove((position, turns, on_tables): (&str, u32, bool)) -> Vec<u8> {
     for name in ["4x4-k1.kbt", "4x4-k2.kbt"] {
         fs::copy(FOLDER.join(name), lower.path().join(name)).unwrap();
     }
-    let tables = on_tables.then(|| lower.path().into());
+    let tables = on_tables.then(|| Folder::at(lower.path()));
     let position = position.parse::<Position>().unwrap().to_string().parse().unwrap();
     let solver = Solver::new(&position, &Options { turns, tables, ..Options::default() }, &Silent);
     let solver = solver.unwrap();
-    solver.prove(&solver.solve().unwrap(), &path).unwrap();
+    solver.prove(&solver.solve(&|| false).unwrap(), &path).unwrap();
     fs::read(path).unwrap()
 }
 

@@ -6,7 +6,7 @@
 use std::fs;
 use std::path::Path;
 
-use knightbreak::unstable::base::{Code, CpuPath, Silent};
+use knightbreak::unstable::base::{Code, CpuPath, Silent, hash};
 use knightbreak::unstable::catalog::TableId;
 use knightbreak::unstable::catalog::verifying::{Extent, verify};
 use knightbreak::unstable::game::Slot;
@@ -17,7 +17,6 @@ use knightbreak::unstable::store::{
 use knightbreak::{Game, Position, Tablebase};
 use knightbreak_fuzz::checksums::mend_table;
 use knightbreak_fuzz::{FOLDER, files, seed};
-use xxhash_rust::xxh3::xxh3_64;
 
 /// A small file can claim millions of slots.
 const MOST_BLOCKS: usize = 24;
@@ -57,7 +56,7 @@ fn check(input: &[u8]) {
     for access in [Access::Mapped, Access::Read] {
         read(&path, &name, access);
     }
-    if let Some(table) = known.filter(|_| xxh3_64(input).is_multiple_of(INPUTS_A_USE)) {
+    if let Some(table) = known.filter(|_| hash(input).is_multiple_of(INPUTS_A_USE)) {
         put_to_use(table);
     }
     fs::write(path, sound).unwrap();

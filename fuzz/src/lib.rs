@@ -6,11 +6,11 @@ pub mod checksums;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
-use knightbreak::unstable::base::Progress;
+use knightbreak::unstable::base::{Progress, hash};
 use knightbreak::unstable::store::EXTENSION;
-use xxhash_rust::xxh3::xxh3_64;
 
 /// A folder of this process alone, which starts with the project's small tables.
 pub static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
@@ -43,7 +43,7 @@ pub fn seed(target: &str, inputs: impl IntoIterator<Item = impl AsRef<[u8]>>) {
     let corpus = in_checkout("fuzz/corpus").join(target);
     fs::create_dir_all(&corpus).unwrap();
     for input in inputs {
-        let name = format!("seed-{:016x}", xxh3_64(input.as_ref()));
+        let name = format!("seed-{:016x}", hash(input.as_ref()));
         fs::write(corpus.join(name), input).unwrap();
     }
 }

@@ -20,7 +20,7 @@ impl Encoding {
     ) -> Result<impl Iterator<Item = &'a [u8]> + use<'a>, Error> {
         let bytes = self.0.shape().iter().product();
         if planes.len() != rows * bytes {
-            return Err(Error::Input(format!("the planes must have {bytes} bytes a position")));
+            return Err(Error::input(format!("the planes must have {bytes} bytes a position")));
         }
         Ok(planes.chunks(bytes))
     }
@@ -30,7 +30,7 @@ impl Encoding {
 impl Encoding {
     #[staticmethod]
     fn of_game(game: &str) -> Result<Option<Self>, Raised> {
-        Ok(inside::Encoding::of_game(inside::read_game(game)?).map(Self))
+        Ok(inside::Encoding::of_game(game.parse::<knightbreak::Game>()?).map(Self))
     }
 
     #[staticmethod]

@@ -53,7 +53,7 @@ mod _native {
         memory: Option<u64>,
         watch: &Watch,
     ) -> Result<(), Raised> {
-        let build = Build::new(inside::read_game(game)?).progress(watch);
+        let build = Build::new(game.parse::<knightbreak::Game>()?).progress(watch);
         let build = threads.into_iter().fold(build, Build::threads);
         let build = memory.into_iter().fold(build, Build::memory);
         Ok(py.detach(|| build.run(folder))?)

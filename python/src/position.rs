@@ -29,7 +29,7 @@ impl From<knightbreak::Position> for Position {
 impl Position {
     #[new]
     fn new(text: &str, game: Option<&str>) -> Result<Self, Raised> {
-        Ok(inside::read_position(text, game)?.into())
+        Ok(knightbreak::Position::parse(text, game)?.into())
     }
 
     fn text(&self) -> String {
@@ -65,7 +65,7 @@ impl Position {
     }
 
     fn play(&self, text: &str) -> Result<(String, Self), Raised> {
-        let played = inside::read_move(&self.0, text)?;
+        let played = self.0.parse_move(text)?;
         Ok((played.to_string(), played.after().into()))
     }
 

@@ -1,6 +1,6 @@
 //! Drawing a sample, and handing it to Python in parts.
 
-use knightbreak::unstable::python::{Encoding, needed_name, read_game};
+use knightbreak::unstable::python::{Encoding, needed_name};
 use knightbreak::{Error, Game, Sampler, Tablebase};
 use pyo3::prelude::*;
 
@@ -47,7 +47,7 @@ impl Request {
             "only_move" => Ok(sampler.only_move()),
             "only_capture" => Ok(sampler.only_capture()),
             "zugzwang" => Ok(sampler.zugzwang()),
-            other => Err(Error::Input(format!("a sample has no option {other}"))),
+            other => Err(Error::input(format!("a sample has no option {other}"))),
         })
     }
 
@@ -58,7 +58,7 @@ impl Request {
         watch: &Watch,
         take: &Py<PyAny>,
     ) -> PyResult<Option<&'static str>> {
-        let game = read_game(&self.game).map_err(Raised::from)?;
+        let game = self.game.parse::<knightbreak::Game>().map_err(Raised::from)?;
         let (sampler, encoding) =
             (self.sampler(game).map_err(Raised::from)?, Encoding::of_game(game));
         let hand_over = |rows: Rows| Python::attach(|py| take.call1(py, (rows,)).map(drop));

@@ -101,7 +101,7 @@ impl Tablebase {
         }
         let read = given.iter().map(|item| match item {
             Given::Position(position) => Ok(*position.0),
-            Given::Text(text) => inside::read_position(text, game),
+            Given::Text(text) => knightbreak::Position::parse(text, game),
         });
         Ok(self.detached(py, |tablebase| probe_rows(tablebase, read, first_row))?)
     }

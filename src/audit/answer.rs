@@ -1,7 +1,7 @@
 //! The forms of a solver's line.
 
 use super::breakdown::Breakdown;
-use crate::base::{Mistake, Result};
+use crate::base::{Error, Result};
 use crate::catalog::{Move, Position};
 use crate::claims::{Cells, Stated};
 
@@ -58,8 +58,8 @@ impl Answer {
 
     /// Its move, or why that cannot be played in a position that is not finished.
     pub fn move_in(&self, position: &Position) -> Result<Move> {
-        let no_move = || Mistake::new("no_move", "it gives no move, but the game goes on");
-        position.read_move(self.played().ok_or_else(no_move)?)
+        let no_move = || Error::coded("no_move", "it gives no move, but the game goes on");
+        position.parse_move(self.played().ok_or_else(no_move)?)
     }
 
     /// Whether it is what an engine that only plays would say.

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs_io::DecodeReaderBytes;
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Error, Mistake, Result, quoted};
+use crate::base::{Error, Result, quoted};
 use crate::catalog::{Position, TableId};
 
 /// The longest answer fits, even if each of its bytes is escaped.
@@ -48,7 +48,7 @@ impl Log {
             "exists and is no log of an audit"
         };
         let message = format!("{} {why}; give `--log` another path", path.display());
-        Err(Mistake::new("log_in_the_way", message).with("path", path.to_string_lossy()).into())
+        Err(Error::coded("log_in_the_way", message).with("path", path.to_string_lossy()))
     }
 
     /// Starts a log, in place of any earlier one.
@@ -99,7 +99,7 @@ impl Replay {
             let is_empty = self.questions == 0;
             return if is_empty { Err(self.bad("it holds no question")) } else { Ok(None) };
         };
-        let position = Position::read(&text, Some(game)).map_err(|error| self.bad(error))?;
+        let position = Position::parse(&text, Some(game)).map_err(|error| self.bad(error))?;
         let table = position.table().or_else(|| TableId::from_name(&table?));
         let part = tables.iter().position(|&known| Some(known) == table).ok_or_else(|| {
             self.bad(format!("{} is in no table of {game}; name the log's game", quoted(&text)))
@@ -130,6 +130,6 @@ impl Replay {
     fn bad(&self, why: impl std::fmt::Display) -> Error {
         let (path, line) = (self.path.to_string_lossy(), self.lines.max(1));
         let message = format!("cannot replay line {line} of {path}: {why}");
-        Mistake::new("bad_log", message).with("path", path).with("line", line).into()
+        Error::coded("bad_log", message).with("path", path).with("line", line)
     }
 }

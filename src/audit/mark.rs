@@ -1,9 +1,9 @@
 //! The verdict on one answer.
 
 use super::answer::Answer;
-use crate::base::{Error, Result, Value};
+use crate::base::{Error, Result, Value, Wdl};
 use crate::catalog::{Move, Position};
-use crate::claims::{Claim, Convention, Fault, Finding, Misses, Perspective, Stated, Unit, Wdl};
+use crate::claims::{Claim, Convention, Fault, Finding, Misses, Perspective, Stated, Unit};
 use crate::tablebase::Prober;
 
 /// What an answer counts as.
@@ -128,7 +128,7 @@ fn claim_and_move(
         }
         Answer::Excuse => nothing,
         Answer::Unknown { horizon, played } => {
-            let played = played.as_ref().map(|text| position.read_move(text)).transpose()?;
+            let played = played.as_ref().map(|text| position.parse_move(text)).transpose()?;
             return Ok((Claim { horizon: *horizon, ..nothing }, played));
         }
     };

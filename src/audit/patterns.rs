@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::mark::{Flaw, Mark};
 use super::report::Answers;
-use crate::base::{Result, Value};
+use crate::base::{Result, Value, Wdl};
 use crate::catalog::{Position, TableId};
-use crate::claims::{Convention, Fault, Finding, Wdl};
+use crate::claims::{Convention, Fault, Finding};
 use crate::export::is_zugzwang;
 use crate::game::Side;
 use crate::tablebase::Prober;

@@ -7,9 +7,8 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::base::{Result, Value};
+use crate::base::{Result, Value, Wdl};
 use crate::catalog::{Move, Position};
-use crate::claims::Wdl;
 use crate::tablebase::Prober;
 
 /// A win may take so many more of the player's turns than best play needs.

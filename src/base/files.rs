@@ -1,14 +1,10 @@
-//! What a network file system needs, and what `std::fs` does not do.
+//! Reading files on any system, and with the care that a network file system needs.
 
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
-use std::os::fd::IntoRawFd;
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
-
-use libc::{EINVAL, ENOLCK, ENOSYS, ENOTSUP, ENOTTY, EOPNOTSUPP};
 
 /// The names in a folder, or none if it cannot be listed.
 ///
@@ -20,30 +16,48 @@ pub fn names_in(folder: &Path) -> HashSet<OsString> {
 }
 
 /// Opens a file for reading. `None` means that it is a folder, a pipe or a device.
-///
-/// It asks nothing about the name first, since NFS answers that from its cache, and only opening
-/// makes it ask the server. The flag keeps a pipe from waiting for its writer.
 pub fn open_plain(path: &Path) -> io::Result<Option<File>> {
-    let file =
-        File::options().read(true).custom_flags(libc::O_NONBLOCK | libc::O_NOCTTY).open(path)?;
+    let mut options = File::options();
+    // A build asks nothing about the name first, since NFS answers that from its cache, and only
+    // opening makes it ask the server. The flag keeps a pipe from waiting for its writer.
+    #[cfg(feature = "building")]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(
+        &mut options,
+        libc::O_NONBLOCK | libc::O_NOCTTY,
+    );
+    if !cfg!(feature = "building") && !path.metadata()?.is_file() {
+        return Ok(None);
+    }
+    let file = options.read(true).open(path)?;
     Ok(file.metadata()?.is_file().then_some(file))
 }
 
-/// Whether the file system lacks what was asked of it, such as locks.
-pub fn is_unsupported(error: &io::Error) -> bool {
-    /// Linux's internal ENOTSUPP, which Lustre lets out.
-    const LUSTRE_UNSUPPORTED: i32 = 524;
-    let codes = [ENOLCK, ENOSYS, EOPNOTSUPP, ENOTSUP, ENOTTY, EINVAL, LUSTRE_UNSUPPORTED];
-    error.raw_os_error().is_some_and(|code| codes.contains(&code))
+/// Reads a file from an offset. Any number of threads may each do so at once.
+pub fn read_from(file: &File, offset: u64) -> impl io::Read + Send {
+    struct Cursor<'a>(&'a File, u64);
+    impl io::Read for Cursor<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            read_at(self.0, buffer, self.1).inspect(|&read| self.1 += read as u64)
+        }
+    }
+    Cursor(file, offset)
 }
 
-/// Puts a written file on the disk, as far as its file system can, and closes it.
-///
-/// With no sync a power cut may tear the file, which its checksums then show. NFS may report a
-/// failed write only at the close, and `drop` would ignore that.
-pub fn sync_and_close(file: File) -> io::Result<()> {
-    file.sync_all().or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })?;
-    // SAFETY: the descriptor is taken out of the file, so nothing else uses or closes it.
-    let failed = unsafe { libc::close(file.into_raw_fd()) } != 0;
-    if failed { Err(io::Error::last_os_error()) } else { Ok(()) }
+cfg_select! {
+    unix => {
+        fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+            std::os::unix::fs::FileExt::read_at(file, buffer, offset)
+        }
+    }
+    windows => {
+        fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+            std::os::windows::fs::FileExt::seek_read(file, buffer, offset)
+        }
+    }
+    _ => {
+        fn read_at(mut file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+            io::Seek::seek(&mut file, io::SeekFrom::Start(offset))?;
+            io::Read::read(&mut file, buffer)
+        }
+    }
 }

@@ -4,32 +4,47 @@
 
 mod advice;
 mod cpu;
+#[cfg(feature = "building")]
 mod drafts;
 mod error;
+mod error_data;
 mod files;
+mod hash;
 mod lock;
 mod masks;
-mod mistake;
+pub(crate) mod memory;
 mod numbers;
 mod progress;
+mod shuffle;
+#[cfg(feature = "building")]
 mod signals;
+#[cfg(feature = "building")]
+mod syncing;
 mod value;
 mod workers;
 
 pub(crate) use advice::{build_command, default_folder, folder_option};
 pub use cpu::{AnyBits, Bits, CpuPath, Portable, Task, prefetch};
+#[cfg(feature = "building")]
 pub(crate) use drafts::{Listed, create_draft, remove_drafts};
 pub use error::{Error, Result, quoted};
-pub(crate) use files::{is_unsupported, names_in, open_plain, sync_and_close};
+pub use error_data::ErrorData;
+pub(crate) use files::{names_in, open_plain, read_from};
+pub use hash::{Hasher, hash, seeded_hash};
 pub(crate) use lock::lock;
 pub use masks::Masks;
-pub use mistake::{ErrorData, Mistake};
 pub use numbers::{Bytes, Seconds, grouped};
-pub use progress::{Progress, Silent};
+pub use progress::{Progress, Silent, deadline};
+pub use shuffle::Shuffle;
+#[cfg(feature = "building")]
 pub(crate) use signals::is_ignored;
-pub use value::{Code, MAX_DISTANCE, Outcome, Score, Value};
+#[cfg(feature = "building")]
+pub(crate) use syncing::{is_unsupported, sync_and_close};
+pub use value::{Code, MAX_DISTANCE, Outcome, Score, Value, Wdl};
+#[cfg(feature = "building")]
+pub(crate) use workers::pool_of;
 pub(crate) use workers::{
-    MOST_THREADS, expect_threads, on_threads, parallelism, pool_of, share, threads_refused,
+    MOST_THREADS, expect_threads, on_each_thread, on_threads, parallelism, share, threads_refused,
     useful_threads,
 };
 

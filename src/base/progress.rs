@@ -1,5 +1,7 @@
 //! How long work tells of its progress, and learns that it should stop.
 
+use std::time::{Duration, Instant};
+
 use super::{Error, Result};
 
 /// Hears from long work, on any of its threads. By default each method does nothing.
@@ -34,3 +36,9 @@ pub trait Progress: Sync {
 pub struct Silent;
 
 impl Progress for Silent {}
+
+/// A clock for a search: it tells whether so much time has passed since this call.
+pub fn deadline(time: Option<Duration>) -> impl Fn() -> bool + Sync {
+    let end = time.and_then(|time| Instant::now().checked_add(time));
+    move || end.is_some_and(|end| Instant::now() >= end)
+}

@@ -74,6 +74,39 @@ impl fmt::Display for Value {
     }
 }
 
+/// A value without its distance, from worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "program", derive(clap::ValueEnum))]
+pub enum Wdl {
+    /// The side to move loses
+    Loss,
+    /// Neither side can force a win
+    Draw,
+    /// The side to move wins
+    Win,
+}
+
+impl Wdl {
+    /// The same result as the other side sees it.
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Loss => Self::Win,
+            Self::Draw => Self::Draw,
+            Self::Win => Self::Loss,
+        }
+    }
+}
+
+impl From<Value> for Wdl {
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Win(_) => Self::Win,
+            Value::Draw => Self::Draw,
+            Value::Loss(_) => Self::Loss,
+        }
+    }
+}
+
 /// The result of a decided position, without its distance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {

@@ -1,9 +1,9 @@
 //! Pools of threads, and sharing a stream of jobs among threads that each keep a state.
+//!
+//! Probing alone has no pools, and does all on the calling thread.
 
 use std::fmt::Display;
 use std::sync::Mutex;
-
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::base::{Error, Progress, Result, lock};
 
@@ -40,12 +40,27 @@ pub fn on_threads<R: Send>(
     work: impl FnOnce() -> Result<R> + Send,
 ) -> Result<R> {
     expect_threads(threads)?;
-    pool_of(threads.map(useful_threads))?.install(work)
+    cfg_select! {
+        feature = "building" => pool_of(threads.map(useful_threads))?.install(work),
+        _ => work(),
+    }
 }
 
 /// Starts a pool, which by default has a thread for each core.
-pub fn pool_of(threads: Option<usize>) -> Result<ThreadPool> {
-    ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build().map_err(threads_refused)
+#[cfg(feature = "building")]
+pub fn pool_of(threads: Option<usize>) -> Result<rayon::ThreadPool> {
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads.unwrap_or(0))
+        .build()
+        .map_err(threads_refused)
+}
+
+/// Runs the work once on each thread of the current pool, with its number and that of all.
+pub fn on_each_thread<R: Send>(work: impl Fn(usize, usize) -> R + Sync) -> Vec<R> {
+    cfg_select! {
+        feature = "building" => rayon::broadcast(|thread| work(thread.index(), thread.num_threads())),
+        _ => vec![work(0, 1)],
+    }
 }
 
 /// The error for threads that the system would not start.
@@ -78,5 +93,5 @@ pub fn share<Job, State: Send>(
             progress.go_on()?;
         }
     };
-    rayon::broadcast(|_| run().inspect_err(|_| *queue() = None)).into_iter().collect()
+    on_each_thread(|_, _| run().inspect_err(|_| *queue() = None)).into_iter().collect()
 }

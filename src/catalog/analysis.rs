@@ -55,8 +55,7 @@ pub struct Line {
 }
 
 /// Why a [`Line`] stops.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LineEnd {
     /// One side has won.
@@ -165,6 +164,16 @@ impl Serialize for Analysis {
         serialize_verdict(&mut map, &self.position, self.value)?;
         map.serialize_entry("moves", &self.moves)?;
         map.end()
+    }
+}
+
+impl Serialize for LineEnd {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(match self {
+            Self::Win => "win",
+            Self::Draw => "draw",
+            Self::Repetition => "repetition",
+        })
     }
 }
 

@@ -3,8 +3,16 @@
 //! The macros here run generic code on whichever family a value belongs to. Within that code, a
 //! second name such as `F` in `tier: F` is the family's type.
 
-use super::{Game, Position};
 use crate::games::{self, Family, PositionOf, families};
+
+/// Something to build: a Knight Break game such as `5x5r2`, an ending such as `km1:KQvKR`, or all
+/// endings of up to so many men, such as `km2:4`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Game(pub(crate) AnyGame);
+
+/// A legal or finished position of any game. It prints in its game's notation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position(pub(crate) AnyPosition);
 
 macro_rules! declare_enums {
     ({} $($(#[$only:meta])* $name:ident($folder:ident::$family:ident),)*) => {
@@ -140,4 +148,9 @@ macro_rules! with_position {
     };
 }
 
-pub(crate) use {find_family, match_family, try_each_family, with_game, with_position, with_tier};
+pub(crate) use find_family;
+pub(crate) use match_family;
+pub(crate) use try_each_family;
+pub(crate) use with_game;
+pub(crate) use with_position;
+pub(crate) use with_tier;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Game;
-use crate::base::{Error, Progress, Result, Silent, expect_threads};
+use crate::base::{Progress, Result, Silent, expect_threads};
 use crate::engine::{self, Options};
 
 /// Makes a game's tables and all that they rest on, as `knightbreak build` does.
@@ -58,6 +58,6 @@ impl<'a> Build<'a> {
         expect_threads(self.options.threads)?;
         let options = Options { held: engine::held_memory(), ..self.options };
         let built = engine::build(folder.as_ref(), &self.game.tables(), &options, self.progress);
-        built.map(drop).map_err(Error::published)
+        built.map(drop)
     }
 }

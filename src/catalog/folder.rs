@@ -1,4 +1,4 @@
-//! Looking after a folder of tables: what it holds, and recoding it.
+//! Looking after a folder of tables: what it holds.
 
 use std::collections::HashSet;
 use std::io::ErrorKind;
@@ -6,8 +6,7 @@ use std::path::Path;
 
 use super::{TableId, with_tier};
 use crate::base::{Error, Progress, Result, quoted};
-use crate::engine::{Workspace, scratch_path};
-use crate::store::{self, Access, EXTENSION, Table};
+use crate::store::{EXTENSION, Folder, Table};
 use crate::tablebase::open_table;
 
 /// The tables that have a file in the folder, by name. A folder that does not exist yet has none.
@@ -47,28 +46,11 @@ pub fn topmost(tables: &[TableId]) -> Vec<TableId> {
 
 impl TableId {
     /// Opens the table's file and checks its header, with no need of its index.
-    pub fn open_file(self, folder: &Path, access: Access) -> Result<Table> {
-        let table = with_tier!(self, tier => open_table(folder, tier, access))?;
+    pub fn open_file(self, folder: &Folder) -> Result<Table> {
+        let table = with_tier!(self, tier => open_table(&folder.path, tier, folder.unmapped()))?;
         let counted = || self.size().slots.try_into().unwrap_or(u64::MAX);
         let slots = if self.holds_open_starts() { table.slots() } else { counted() };
         table.expect_shape(self.planes(), slots)?;
         Ok(table)
-    }
-
-    /// Brings the table's file into the present coding, and tells whether it was in an old one.
-    pub(crate) fn recode(self, folder: &Path, progress: &dyn Progress) -> Result<bool> {
-        let (name, open) = (self.name(), || self.open_file(folder, Access::Read));
-        let scratch = scratch_path(folder, &name);
-        if !open()?.has_old_coding() && !scratch.exists() {
-            return Ok(false);
-        }
-        // The lock keeps off builds and other runs, and claiming it clears what a killed one left.
-        let workspace = Workspace::claim(folder, &name, progress)?;
-        let recoded = open().and_then(|table| match table.has_old_coding() {
-            true => store::recode(&table, &scratch, progress).map(|()| true),
-            false => Ok(false),
-        });
-        workspace.remove();
-        recoded
     }
 }

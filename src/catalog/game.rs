@@ -2,33 +2,17 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::path::Path;
 use std::str::FromStr;
 
 use super::any::find_family;
-use super::{AnyGame, Position, TableId, Tablebase, with_game, with_tier};
-use crate::base::{Error, Mistake, Progress, Result, quoted};
-use crate::engine::{self, AnyTier, Target};
-use crate::game::{Side, Tier, TierSize};
+use super::{Game, Position, TableId, with_game, with_tier};
+use crate::base::{Error, Result, quoted};
+use crate::game::{Side, Tier, TierSize, with_all_below};
 use crate::games::{Family, Label};
-use crate::store::{EXTENSION, Summary};
+use crate::store::{EXTENSION, Folder};
 use crate::tablebase::held_in;
 
-/// Something to build: a Knight Break game such as `5x5r2`, an ending such as `km1:KQvKR`, or all
-/// endings of up to so many men, such as `km2:4`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Game(pub(crate) AnyGame);
-
 impl Game {
-    /// Reads a game's name as `parse` does, with errors that keep their codes.
-    pub(crate) fn read(text: &str) -> Result<Self> {
-        let text = &*game_name(text);
-        find_family!(F => F::claims(text).then(|| text.parse::<F>().map(Self::from)))
-            .unwrap_or_else(|| {
-                Err(Mistake::new("not_a_game", format!("{} is not a game", quoted(text))).into())
-            })
-    }
-
     /// The start position, if the game has one.
     pub fn start(&self) -> Option<Position> {
         with_game!(self, game => Family::start(game).map(Position::from))
@@ -40,12 +24,12 @@ impl Game {
     }
 
     /// The same in the kind that a folder has, going by the highest that it has in either.
-    pub(crate) fn tables_in(&self, folder: &Path) -> Vec<TableId> {
+    pub(crate) fn tables_in(&self, folder: &Folder) -> Vec<TableId> {
         let usual = self.tables();
         let mut two_kinds = usual.iter().rev().filter(|table| table.other_kind().is_some());
         match two_kinds.find_map(|&table| table.held_in(folder)) {
             Some(held) if held != held.usual() => {
-                usual.into_iter().filter_map(Target::other_kind).collect()
+                usual.into_iter().filter_map(TableId::other_kind).collect()
             }
             _ => usual,
         }
@@ -53,7 +37,7 @@ impl Game {
 
     /// Whether its tables store the calm positions alone.
     pub(crate) fn stores_only_calm(&self) -> bool {
-        with_game!(self, _game: F => F::CENSUS.is_some())
+        with_game!(self, _game: F => F::STORES_ONLY_CALM)
     }
 }
 
@@ -68,7 +52,11 @@ impl FromStr for Game {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::read(text).map_err(Error::published)
+        let text = &*game_name(text);
+        find_family!(F => F::claims(text).then(|| text.parse::<F>().map(Self::from)))
+            .unwrap_or_else(|| {
+                Err(Error::coded("not_a_game", format!("{} is not a game", quoted(text))))
+            })
     }
 }
 
@@ -108,19 +96,6 @@ impl TableId {
         with_tier!(self, tier: F => F::men_a_side(tier))
     }
 
-    /// Counts what the header leaves out, if it leaves any out. See [`Family::CENSUS`].
-    pub fn census(
-        self,
-        tablebase: &Tablebase,
-        only_calm: bool,
-        progress: &dyn Progress,
-    ) -> Result<Option<Summary>> {
-        let shelf = tablebase.shelf();
-        with_tier!(self, tier: F => {
-            F::CENSUS.map(|count| count(shelf, tier, only_calm, progress)).transpose()
-        })
-    }
-
     /// See [`Family::bare_boards`].
     pub fn bare_boards(self) -> Vec<Position> {
         with_tier!(self, tier: F => F::bare_boards(tier).into_iter().map(Position::from).collect())
@@ -131,13 +106,18 @@ impl TableId {
         with_tier!(self, tier => tier.holds_open_starts())
     }
 
+    /// See [`Tier::in_other_kind`].
+    pub fn other_kind(self) -> Option<Self> {
+        with_tier!(self, tier => tier.in_other_kind().map(Self::from))
+    }
+
     /// The same tier in its usual kind, which is how positions name it.
     pub fn usual(self) -> Self {
         self.other_kind().filter(|_| self.holds_open_starts()).unwrap_or(self)
     }
 
     /// The tier in the kind that probes of a folder read, if the folder has it in either.
-    pub fn held_in(self, folder: &Path) -> Option<Self> {
+    pub fn held_in(self, folder: &Folder) -> Option<Self> {
         with_tier!(self.usual(), tier => held_in(folder, tier).map(Self::from))
     }
 
@@ -168,24 +148,6 @@ impl TableId {
 
     /// These tables and all that they rest on, each once and after those below it.
     pub fn with_all_below(tables: impl IntoIterator<Item = Self>) -> Vec<Self> {
-        engine::with_all_below(tables)
-    }
-}
-
-impl Target for TableId {
-    fn tier(self) -> Box<dyn AnyTier> {
-        with_tier!(self, tier => Box::new(tier))
-    }
-
-    fn rests_on(self) -> Vec<Self> {
-        self.below()
-    }
-
-    fn other_kind(self) -> Option<Self> {
-        with_tier!(self, tier => tier.in_other_kind().map(Self::from))
-    }
-
-    fn can_be_searched(self) -> bool {
-        matches!(self, Self::Knights(_))
+        with_all_below(tables, Self::below)
     }
 }

@@ -5,28 +5,40 @@
 
 mod analysis;
 pub(crate) mod any;
+mod bitboards;
+#[cfg(feature = "building")]
 mod building;
+#[cfg(feature = "building")]
+mod built;
 mod encoding;
 pub(crate) mod folder;
 mod game;
 mod perft;
+#[cfg(feature = "building")]
 pub(crate) mod pipeline;
+#[cfg(feature = "building")]
 pub(crate) mod population;
 mod position;
+#[cfg(feature = "building")]
 mod reachable;
 mod reading;
 pub(crate) mod search;
+mod solving;
 mod tablebase;
+#[cfg(feature = "building")]
 pub mod verifying;
 
-pub use crate::games::Label;
 pub use analysis::{Analysis, Line, LineEnd, RatedMove, Verdict};
-pub use any::{AnyGame, AnyPosition, TableId};
+pub use any::{AnyGame, AnyPosition, Game, Position, TableId};
 pub(crate) use any::{with_game, with_position, with_tier};
+pub use bitboards::{ChessSets, KnightSets};
+#[cfg(feature = "building")]
 pub use building::Build;
 pub use encoding::Encoding;
-pub use game::Game;
 pub use perft::perft;
-pub use position::{Move, Position};
+pub use position::Move;
 pub(crate) use reading::without_move_number;
+pub use solving::{Found, Proved, Search};
 pub use tablebase::Tablebase;
+
+pub use crate::games::Label;

@@ -2,14 +2,10 @@
 
 use std::fmt;
 
-use super::{AnyPosition, TableId, with_position};
-use crate::base::{Error, Result, Value};
-use crate::game::{self, Rules, Side};
+use super::{Position, TableId, with_position};
+use crate::base::{Result, Value};
+use crate::game::{self, Notation, Rules, Side, Tabulated};
 use crate::games::Family;
-
-/// A legal or finished position of any game. It prints in its game's notation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Position(pub(crate) AnyPosition);
 
 /// A legal move, with the position that it leads to. It prints as from-square then to-square.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,11 +63,6 @@ impl Position {
 
     /// Reads a move as people type it, and says why if it is not legal here.
     pub fn parse_move(&self, text: &str) -> Result<Move> {
-        self.read_move(text).map_err(Error::published)
-    }
-
-    /// [`Position::parse_move`], with errors that keep their codes.
-    pub(crate) fn read_move(&self, text: &str) -> Result<Move> {
         with_position!(self, position => Ok(Move::new(&position, position.read_move(text)?)))
     }
 

@@ -3,7 +3,7 @@
 use super::any::Listed;
 use super::{Game, Position, TableId, Tablebase, with_game};
 use crate::base::{Progress, Result};
-use crate::games::{self, Family};
+use crate::games::{self, Buildable, Family};
 use crate::store::Summary;
 
 /// [`games::Reachable`], for a game of any family.

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use super::any::{Listed, find_family};
 use super::game::game_name;
 use super::{Game, Position};
-use crate::base::{Error, Mistake, Result, quoted};
+use crate::base::{Error, Result, quoted};
 use crate::games::{Family, PositionOf};
 
 /// The longest text that is read as a position. Real ones have under 200 bytes.
@@ -16,18 +16,10 @@ impl Position {
     ///
     /// Knight Break needs no `game`. Other positions need `km1`, `km2` or `chess`.
     pub fn parse(text: &str, game: Option<&str>) -> Result<Self> {
-        Self::read(text, game).map_err(Error::published)
-    }
-
-    /// [`Position::parse`], with errors that keep their codes.
-    pub(crate) fn read(text: &str, game: Option<&str>) -> Result<Self> {
         if text.len() > LONGEST_TEXT {
             let mistake =
-                Mistake::new("too_long", format!("it is longer than {LONGEST_TEXT} bytes"));
-            return Err(mistake
-                .with("most", LONGEST_TEXT)
-                .in_text(text, "is not a position")
-                .into());
+                Error::coded("too_long", format!("it is longer than {LONGEST_TEXT} bytes"));
+            return Err(mistake.with("most", LONGEST_TEXT).in_text(text, "is not a position"));
         }
         // Only a name is without the marks that part a board's ranks.
         let name = (!text.contains('/')).then(|| game_name(text));
@@ -47,7 +39,7 @@ impl Position {
         let mut readings = Vec::new();
         find_family!(F => {
             for &needed in F::NEEDED_NAMES {
-                let read = Self::read(text, needed);
+                let read = Self::parse(text, needed);
                 // With no game named, the text may have been read by another family.
                 if !read.as_ref().is_ok_and(|position| F::own(position).is_none()) {
                     readings.push((needed.unwrap_or(F::NAME), read));
@@ -74,8 +66,8 @@ fn any(read: Result<impl Into<Position>>) -> Result<Position> {
 /// No notation has quotes, so where a text is refused they are the first thing to mend.
 fn stray_quotes(text: &str) -> Option<Error> {
     let quote = text.chars().find(|letter| "\"'`“”„‘’«»".contains(*letter))?;
-    let mistake = Mistake::new("stray_quotes", "it has stray quotes; remove them");
-    Some(mistake.with("found", quote).in_text(text, "is not a position").into())
+    let mistake = Error::coded("stray_quotes", "it has stray quotes; remove them");
+    Some(mistake.with("found", quote).in_text(text, "is not a position"))
 }
 
 /// Reads a position, and refuses one that would be judged by other rules than those named.
@@ -96,7 +88,7 @@ where
     mend.map_or(Ok(position), |mend| {
         let name = quoted(name.trim());
         let message = format!("`{position}` is not a position of {name}: {mend}");
-        Err(Mistake::new("other_game", message).into())
+        Err(Error::coded("other_game", message))
     })
 }
 
@@ -110,12 +102,12 @@ fn by_name(name: &str) -> Result<Position> {
     if let Some(named) = find_family!(F => F::position_named(name).map(any)) {
         return named;
     }
-    let game = Game::read(name).map_err(|error| {
+    let game = name.parse::<Game>().map_err(|error| {
         error.reworded(|why| format!("{why}; or give a position, such as `nnnn/4/4/NNNN w`"))
     })?;
     game.start().ok_or_else(|| {
         let message = format!("{game} has no start position; give a position of it instead");
-        Mistake::new("no_start", message).with("game", game.to_string()).into()
+        Error::coded("no_start", message).with("game", game.to_string())
     })
 }
 

@@ -3,15 +3,15 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Analysis, Line, Position, with_position};
-use crate::base::{Result, Value};
+use super::{Analysis, Game, Line, Position, TableId, with_position, with_tier};
+use crate::base::{Progress, Result, Silent, Value, default_folder};
 use crate::game::Tier;
-use crate::store::Access;
-use crate::tablebase::{MOST_FORESEEN, OpenTable, Pool, Prober, Shelf};
+use crate::store::{Access, Folder, Storage};
+use crate::tablebase::{Loaded, MOST_FORESEEN, OpenTable, Pool, Prober, Shelf};
 
 /// A folder of finished tables. Any number of threads may probe it at once.
 ///
-/// Tables are mapped on first use. Each busy thread adds a cache of 2 MiB.
+/// Tables are opened on first use. Each busy thread adds a cache of 2 MiB.
 pub struct Tablebase {
     shelf: Shelf,
     pool: Pool,
@@ -23,19 +23,63 @@ impl Tablebase {
         Self::open_with(folder.as_ref(), Access::Mapped)
     }
 
-    /// The same, with a choice of how the tables' bytes are fetched.
+    /// Probes tables that are not in a folder.
+    pub fn with_storage(storage: impl Storage + 'static) -> Self {
+        let access = Access::Given(Arc::new(storage));
+        Self::open_with(&default_folder(), access).expect("a storage is not looked for on disk")
+    }
+
+    /// Opens a folder, with a choice of how the tables' bytes are fetched.
     pub(crate) fn open_with(folder: &Path, access: Access) -> Result<Self> {
         Ok(Self { shelf: Shelf::open(folder, access)?, pool: Pool::default() })
     }
 
     /// The folder.
     pub fn folder(&self) -> &Path {
-        self.shelf.folder()
+        &self.files().path
+    }
+
+    /// Unpacks a game's tables and all that they rest on, for those who probe inside a search.
+    ///
+    /// Probes of the game then read no file and take no lock. It costs a byte for each entry, or
+    /// two in a table of more than 256 different values. Other threads may probe meanwhile.
+    ///
+    /// ```
+    /// use knightbreak::{Tablebase, Value};
+    ///
+    /// let tablebase = Tablebase::open("tables")?;
+    /// tablebase.load("4x4".parse()?)?;
+    /// assert_eq!(tablebase.probe(&"4x4".parse()?)?, Value::Loss(10));
+    /// # Ok::<(), knightbreak::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Resources`](crate::Error::Resources) at once if the memory is not free, and those
+    /// of a probe if a table is missing or damaged.
+    pub fn load(&self, game: Game) -> Result<()> {
+        self.load_until(game, &Silent)
+    }
+
+    /// The same, unless it is interrupted.
+    #[doc(hidden)]
+    pub fn load_until(&self, game: Game, progress: &dyn Progress) -> Result<()> {
+        let loaded = self.shelf.loaded();
+        let mut tables = TableId::with_all_below(game.tables_in(self.files()));
+        tables.retain(|&table| !with_tier!(table, tier => loaded.has(tier)));
+        // The largest first, so that a missing one is named with the command that builds them all.
+        let entries = tables.iter().rev().map(|it| Ok(it.open_file(self.files())?.entries()));
+        Loaded::expect_room(entries.sum::<Result<u64>>()?)?;
+        let (folder, access) = (self.folder(), || self.files().unmapped());
+        tables.into_iter().try_for_each(|table| {
+            with_tier!(table, tier => loaded.add(&OpenTable::open(folder, tier, access())?, progress))
+        })
     }
 
     /// The exact value of a position, for the side to move.
     pub fn probe(&self, position: &Position) -> Result<Value> {
-        self.with_prober(|prober| prober.probe(position))
+        let loaded = with_position!(position, position => self.shelf.loaded().value(&position));
+        loaded.map_or_else(|| self.with_prober(|prober| prober.probe(position)), Ok)
     }
 
     /// The value of each position, in order. It is faster than [`Tablebase::probe`] in a loop, the
@@ -73,6 +117,12 @@ impl Tablebase {
     #[doc(hidden)]
     pub fn shelf(&self) -> &Shelf {
         &self.shelf
+    }
+
+    /// Where its tables are, in a folder or in a storage.
+    #[doc(hidden)]
+    pub fn files(&self) -> &Folder {
+        self.shelf.folder()
     }
 
     /// A prober for one thread, with a cache of its own of up to this size.

@@ -4,9 +4,7 @@ use serde::Serialize;
 
 use super::{Game, TableId, Tablebase, with_tier};
 use crate::base::{Error, Progress, Result};
-use crate::engine::Target;
-use crate::games::Family;
-use crate::store::{Access, table_path};
+use crate::games::Buildable;
 use crate::verify::{Findings, WrongEntry};
 
 /// How much of a table is checked.
@@ -51,15 +49,15 @@ impl TableReport {
 ///
 /// A sample is shared out by size. One that is as large as the tables becomes a proof.
 pub fn plan(tablebase: &Tablebase, game: &Game, extent: Extent) -> Result<Vec<(TableId, Extent)>> {
-    let (folder, mut tops) = (tablebase.folder(), game.tables_in(tablebase.folder()));
+    let (folder, mut tops) = (tablebase.files(), game.tables_in(tablebase.files()));
     // Probes may read the other kind too, where the folder has it.
     let others = tops.iter().filter_map(|table| table.other_kind());
-    let others = others.take_while(|table| table_path(folder, &table.name()).exists());
+    let others = others.take_while(|table| folder.has(&table.name()));
     tops.extend(others.collect::<Vec<_>>());
     let (tables, mut sizes) = (TableId::with_all_below(tops), Vec::new());
     // The largest first, so that a missing one is named with the command that builds them all.
     for &table in tables.iter().rev() {
-        let entries = match table.open_file(folder, Access::Read) {
+        let entries = match table.open_file(folder) {
             Err(missing @ Error::MissingTable { .. }) => return Err(missing),
             opened => opened.map_or_else(|_| table.size().entries(), |it| it.entries().into()),
         };
@@ -89,7 +87,7 @@ pub fn verify(
     let shelf = tablebase.shelf();
     let findings = with_tier!(table, tier: F => match extent {
         Extent::Checksums => {
-            table.open_file(shelf.folder(), Access::Read)?.check(progress).map(|()| Findings::default())
+            table.open_file(shelf.folder())?.check(progress).map(|()| Findings::default())
         }
         Extent::Sample { entries, seed } => F::sample(shelf, tier, entries, seed, progress),
         Extent::Proof => F::prove(shelf, tier, memory, progress),

@@ -174,7 +174,7 @@ impl Claim {
 
     fn with_moves(position: Position, cells: &Cells, outcomes: &[Outcome]) -> Result<Self> {
         let moves = |cells: &[String]| -> Result<Vec<Move>> {
-            cells.iter().filter_map(|cell| given(cell)).map(|it| position.read_move(it)).collect()
+            cells.iter().filter_map(|cell| given(cell)).map(|it| position.parse_move(it)).collect()
         };
         let (played, avoided) = (moves(&cells.played)?, moves(&cells.avoided)?);
         let score = given(&cells.score).map_or(Ok(Vec::new()), |it| score::read(position, it))?;
@@ -195,9 +195,9 @@ fn read_position(text: &str, game: Option<&str>) -> Result<Position> {
     let mut words = Vec::with_capacity(16);
     words.extend(text.split_whitespace().skip_while(|word| is_command(word)));
     let length = words.iter().take_while(|word| !word.eq_ignore_ascii_case("moves")).count();
-    let start = Position::read(&words[..length].join(" "), game)?;
+    let start = Position::parse(&words[..length].join(" "), game)?;
     words.iter().skip(length + 1).try_fold(start, |position, word| {
-        let played = position.read_move(word);
+        let played = position.parse_move(word);
         Ok(played.map_err(|it| it.reworded(|why| format!("after `moves`, {why}")))?.after())
     })
 }
@@ -211,7 +211,7 @@ pub(super) fn is_command(word: &str) -> bool {
 fn read_choices(position: Position, text: &str) -> Result<Vec<Move>> {
     let hint = |why: &str| format!("{why}; if `moves` holds a game, call it `score`");
     score::words(text)
-        .map(|word| position.read_move(word).map_err(|it| it.reworded(hint)))
+        .map(|word| position.parse_move(word).map_err(|it| it.reworded(hint)))
         .collect()
 }
 

@@ -1,7 +1,7 @@
 //! The ways in which people state values and distances, and spotting which one a file follows.
 
-use super::{Stated, Wdl};
-use crate::base::Value;
+use super::Stated;
+use crate::base::{Value, Wdl};
 use crate::catalog::Position;
 use crate::game::Side;
 

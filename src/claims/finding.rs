@@ -1,7 +1,7 @@
 //! Holding a claim against the tables.
 
-use super::{Claim, Convention, Misses, Wdl};
-use crate::base::{Result, Value};
+use super::{Claim, Convention, Misses};
+use crate::base::{Result, Value, Wdl};
 use crate::catalog::{Move, RatedMove};
 use crate::tablebase::Prober;
 

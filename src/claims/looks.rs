@@ -25,7 +25,7 @@ pub fn like_a_claim(line: &str) -> bool {
 
 /// Whether a cell has a board, even a faulty one, or names a game's start.
 pub fn like_a_position(cell: &str) -> bool {
-    has_board(cell) || cell.len() <= LONGEST_WORD && Position::read(cell.trim(), None).is_ok()
+    has_board(cell) || cell.len() <= LONGEST_WORD && Position::parse(cell.trim(), None).is_ok()
 }
 
 /// The smallest board has two ranks between its first and its last.
@@ -73,7 +73,7 @@ pub fn expect_no_claim(name: &str, cell: &str, position: &Position, has_score: b
     let is_vague =
         VAGUE_NAMES.contains(&&*plain) || VAGUE_PARTS.iter().any(|it| plain.contains(it));
     let is_number = || whole_number(cell).parse::<i32>().is_ok() || Stated::read(cell).is_ok();
-    let is_legal = || score::words(cell).next().is_some_and(|it| position.read_move(it).is_ok());
+    let is_legal = || score::words(cell).next().is_some_and(|it| position.parse_move(it).is_ok());
     let is_claim = match &*plain {
         "id" => false,
         _ if plain.starts_with("note") || plain.starts_with("comment") => false,

@@ -26,5 +26,5 @@ pub use finding::{Fault, Finding};
 pub use refutation::Refuted;
 pub use review::{BadMove, Review};
 pub use sheet::{PassedOver, Sheet};
-pub use stated::{Stated, Wdl};
+pub use stated::Stated;
 pub use verdict::{Judge, Judged, Tally, Verdict};

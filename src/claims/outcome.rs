@@ -1,8 +1,8 @@
 //! What one part of a row says of the value and the distance, under the names that programs use.
 
 use super::stated::whole_number;
-use super::{Convention, Perspective, Stated, Unit, Wdl};
-use crate::base::{Error, Mistake, Result, quoted};
+use super::{Convention, Perspective, Stated, Unit};
+use crate::base::{Error, Result, Wdl, quoted};
 use crate::game::Side;
 
 /// How EPD counts, whatever the flags say.
@@ -73,7 +73,7 @@ pub fn expect_agreement(outcomes: &[Outcome], mover: Side, flags: Convention) ->
                 "its value contradicts its mate in {mate}, which is negative if the mover loses; \
                  mend one of them"
             );
-            Err(Mistake::new("two_values", message).with("mate", mate).into())
+            Err(Error::coded("two_values", message).with("mate", mate))
         }
         _ => Ok(()),
     }
@@ -107,5 +107,5 @@ fn signed(name: &str, text: &str) -> Result<i32> {
 
 /// What is wrong with an operation of EPD, or with a column of the same name.
 pub fn bad_operation(name: &str, why: &str) -> Error {
-    Mistake::new("bad_operation", format!("{} {why}", quoted(name))).with("operation", name).into()
+    Error::coded("bad_operation", format!("{} {why}", quoted(name))).with("operation", name)
 }

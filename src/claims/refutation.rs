@@ -3,10 +3,9 @@
 use serde_json::json;
 
 use super::review::effect;
-use super::{BadMove, Convention, Fault, Finding, Review, Wdl};
-use crate::base::{Result, Value};
-use crate::catalog::{LineEnd, RatedMove};
-use crate::catalog::{Move, Position};
+use super::{BadMove, Convention, Fault, Finding, Review};
+use crate::base::{Result, Value, Wdl};
+use crate::catalog::{LineEnd, Move, Position, RatedMove};
 use crate::game::Side;
 use crate::tablebase::Prober;
 

@@ -2,8 +2,8 @@
 
 use serde_json::{Value as Json, json};
 
-use super::{Claim, Convention, Fault, Wdl};
-use crate::base::{Result, Value};
+use super::{Claim, Convention, Fault};
+use crate::base::{Result, Value, Wdl};
 use crate::catalog::{Move, Position, RatedMove};
 use crate::game::Side;
 use crate::tablebase::Prober;

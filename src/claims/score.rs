@@ -1,7 +1,7 @@
 //! The moves of a game, among the numbers, comments and marks that PGN allows.
 
-use super::{Stated, Wdl};
-use crate::base::{Error, Result, quoted};
+use super::Stated;
+use crate::base::{Error, Result, Wdl, quoted};
 use crate::catalog::{Move, Position, without_move_number};
 use crate::game::Side;
 
@@ -53,7 +53,7 @@ pub fn read(mut position: Position, text: &str) -> Result<Vec<Move>> {
                 expect_result(&position, word)?;
                 continue;
             }
-            let played = position.read_move(word).map_err(|error| {
+            let played = position.parse_move(word).map_err(|error| {
                 error.reworded(|why| format!("move {} of the score: {why}", score.len() + 1))
             })?;
             position = played.after();
@@ -61,7 +61,7 @@ pub fn read(mut position: Position, text: &str) -> Result<Vec<Move>> {
         }
         // To take a list such as `Kb6; Kb8; Rh8#` for a comment would pass its moves unjudged.
         let next = comment.split_once(';').and_then(|(next, _)| words(next).next());
-        if next.is_some_and(|next| position.read_move(next).is_ok()) {
+        if next.is_some_and(|next| position.parse_move(next).is_ok()) {
             return Err(Error::input(
                 "in a score of chess `;` starts a comment; part the moves with spaces",
             ));

@@ -2,39 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::base::{Error, Mistake, Result, Value, quoted};
-
-/// A value without its distance, from worst to best.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, clap::ValueEnum)]
-pub enum Wdl {
-    /// The side to move loses
-    Loss,
-    /// Neither side can force a win
-    Draw,
-    /// The side to move wins
-    Win,
-}
-
-impl Wdl {
-    /// The same result as the other side sees it.
-    pub fn opposite(self) -> Self {
-        match self {
-            Self::Loss => Self::Win,
-            Self::Draw => Self::Draw,
-            Self::Win => Self::Loss,
-        }
-    }
-}
-
-impl From<Value> for Wdl {
-    fn from(value: Value) -> Self {
-        match value {
-            Value::Win(_) => Self::Win,
-            Value::Draw => Self::Draw,
-            Value::Loss(_) => Self::Loss,
-        }
-    }
-}
+use crate::base::{Error, Result, Wdl, quoted};
 
 /// A value as somebody wrote it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,7 +55,7 @@ impl Stated {
             "-2" => Ok(Self::Relative(Wdl::Loss)),
             _ => Self::read(text).map_err(|_| {
                 let message = format!("{} is not a `wdl`; write 2, 1, 0, -1 or -2", quoted(text));
-                Mistake::new("not_a_wdl", message).with("found", text).into()
+                Error::coded("not_a_wdl", message).with("found", text)
             }),
         }
     }

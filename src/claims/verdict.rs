@@ -50,7 +50,7 @@ impl Verdict {
     /// Why the claim is unknown, if it is: `missing_table`, `too_many_men`, `pawns` and the like.
     pub fn cause(&self) -> Option<String> {
         match self {
-            Self::Unknown(_, error) if error.is_input() => Some("too_many_men".into()),
+            Self::Unknown(_, Error::Input(_)) => Some("too_many_men".into()),
             Self::Unknown(_, Error::MissingTable { .. }) => Some("missing_table".into()),
             Self::Unknown(_, Error::Damaged { .. }) => Some("damaged_table".into()),
             Self::Unknown(..) => Some("unreadable_table".into()),

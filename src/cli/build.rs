@@ -6,13 +6,14 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
 use super::judging::{counted, truth_json};
-use super::setup::verdict;
 use super::size::{parse_seconds, parse_size};
 use super::threads::Threads;
+use super::verdict::verdict;
 use super::{Context, Exit, Meter, dry_run, launcher};
 use crate::base::{Bytes, Error, Progress, Result};
 use crate::catalog::{Game, Position, TableId};
-use crate::engine::{self, Alone, Built, Cluster, Method, Options, Target};
+use crate::engine;
+use crate::engine::{Alone, Built, Cluster, Method, Options, Target};
 use crate::store::{Access, Table, table_path};
 
 /// Build tables and all that they rest on, skipping and resuming what it can
@@ -57,7 +58,7 @@ fn method_parser() -> impl TypedValueParser<Value = MethodChoice> {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let games =
-            self.games.iter().map(|name| Game::read(name)).collect::<Result<Vec<Game>>>()?;
+            self.games.iter().map(|name| name.parse::<Game>()).collect::<Result<Vec<Game>>>()?;
         let options = Options {
             threads: self.threads.asked(),
             memory: self.memory,

@@ -13,6 +13,7 @@ use crate::base::{Result, Value};
 use crate::catalog::search::{Checked, Fault, Proof, Shown, lowest_tables};
 use crate::engine::cap_or;
 use crate::game::Side;
+use crate::store::Folder;
 
 /// Check a proof that `solve` wrote: of a win, of a draw, or that nobody wins within some turns
 #[derive(clap::Args)]
@@ -76,7 +77,7 @@ fn accept(context: &Context, proof: &Proof, Checked { shown, replies }: Checked)
         answers: proof.answers(),
         defences: winner.map(|_| replies),
         attacks: winner.is_none().then_some(replies),
-        tables: lowest_tables(&context.folder, &position, proof.tables().len()),
+        tables: lowest_tables(&Folder::at(&context.folder), &position, proof.tables().len()),
     };
     context.print(&accepted, || {
         let Accepted { distance, answers, tables, .. } = &accepted;

@@ -32,7 +32,7 @@ impl Exit {
 impl From<&Error> for Exit {
     fn from(error: &Error) -> Self {
         match error {
-            _ if error.is_input() => Self::BadInput,
+            Error::Input(_) => Self::BadInput,
             Error::Interrupted => Self::Interrupted,
             _ => Self::Lacking,
         }

@@ -7,9 +7,8 @@ use super::context::output_error;
 use super::judging::counted;
 use super::threads::Threads;
 use super::{Context, Exit, Meter};
-use crate::base::{Error, Progress, Result};
+use crate::base::{Error, Progress, Result, Wdl};
 use crate::catalog::{Game, Move};
-use crate::claims::Wdl;
 use crate::export::{Export, Filter, RatedPosition, Sample};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -86,7 +85,7 @@ impl Args {
         let Self { balanced, best_moves, .. } = self;
         let best_move = self.best_move || only_move || only_capture;
         let export = Export {
-            game: Game::read(&self.game)?,
+            game: self.game.parse::<Game>()?,
             filter: Filter {
                 values,
                 distances,

@@ -1,6 +1,7 @@
 //! `line`: best play by both sides.
 
-use super::setup::{OnDemand, Setup, portrait, verdict};
+use super::setup::{OnDemand, Setup, portrait};
+use super::verdict::verdict;
 use super::{Context, Exit};
 use crate::base::Result;
 use crate::catalog::Line;

@@ -29,6 +29,7 @@ mod stats;
 mod stop_file;
 mod tables;
 mod threads;
+mod verdict;
 mod verify;
 
 use std::ffi::OsString;
@@ -36,14 +37,14 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
-use clap::{Parser, Subcommand};
-
-use crate::base::{CpuPath, Result};
+use clap::{CommandFactory, Parser, Subcommand};
 use context::Context;
 use exit::Exit;
 pub(crate) use export::parse_range;
 use meter::Meter;
 pub(crate) use size::parse_size;
+
+use crate::base::{CpuPath, Result};
 
 static VERSION: LazyLock<String> = LazyLock::new(|| {
     let path = CpuPath::chosen().map_or("none", CpuPath::name);
@@ -102,7 +103,7 @@ impl Command {
             Self::Audit(args) => args.run(context),
             Self::Export(args) => args.run(context),
             Self::Puzzles(args) => args.run(context),
-            Self::Completions(args) => args.run(context),
+            Self::Completions(args) => args.run(context, Cli::command()),
         }
     }
 }

@@ -130,7 +130,7 @@ impl Args {
             return Err(Error::input("--count must be from 1 to --among; change one of them"));
         }
         let range = |given: &Option<RangeInclusive<u32>>| given.clone().unwrap_or(0..=u32::MAX);
-        let composer = Composer::new(Game::read(&self.game)?, self.turns, among).seed(self.seed);
+        let composer = Composer::new(self.game.parse::<Game>()?, self.turns, among).seed(self.seed);
         let composer = if self.quiet { composer.quiet() } else { composer };
         let composer = if self.waiting { composer.waiting() } else { composer };
         Ok(composer.men(range(&self.men)).tries(range(&self.tries)).duals(range(&self.duals)))

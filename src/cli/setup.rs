@@ -2,9 +2,9 @@
 
 use super::Context;
 use super::build::build_for;
+use super::verdict::verdict;
 use crate::base::{Error, Result, Value};
 use crate::catalog::{Position, without_move_number};
-use crate::claims::Convention;
 
 /// A position, and moves to play from it.
 #[derive(clap::Args)]
@@ -28,12 +28,12 @@ impl Setup {
 
     /// The same from another position's text.
     pub fn position_from(&self, text: &str) -> Result<Position> {
-        let mut position = Position::read(text, self.game.as_deref())?;
+        let mut position = Position::parse(text, self.game.as_deref())?;
         let words = self.moves.split(|c: char| c.is_whitespace() || ",;_".contains(c));
         let moves = words.map(without_move_number).filter(|word| !word.is_empty());
         for (nth, word) in (1..).zip(moves) {
             let refused = |why: &str| format!("move {nth}, from `{position}`: {why}");
-            position = position.read_move(word).map_err(|error| error.reworded(refused))?.after();
+            position = position.parse_move(word).map_err(|error| error.reworded(refused))?.after();
         }
         Ok(position)
     }
@@ -67,25 +67,4 @@ impl OnDemand {
 /// The board, its text, and a sentence that leaves no doubt about who wins.
 pub fn portrait(position: &Position, value: Value) -> String {
     format!("{}\n{position}\n{}", position.diagram(), verdict(position, value))
-}
-
-/// Who is to move and who wins.
-pub fn verdict(position: &Position, value: Value) -> String {
-    let side = position.side();
-    if position.ending().is_some() {
-        return match side.winner(value) {
-            Some(winner) => format!("The game is over: {winner} has won."),
-            None => "The game is over: it is a draw.".into(),
-        };
-    }
-    let to_move = match position.turn() {
-        (_, 1) => format!("{side} to move"),
-        (left, jumps) => format!("{side} to move, with {left} of {jumps} jumps left,"),
-    };
-    let span = |distance| Convention::default().span(position, distance);
-    match value {
-        Value::Win(distance) => format!("{to_move} wins in {}.", span(distance)),
-        Value::Loss(distance) => format!("{to_move} loses in {}.", span(distance)),
-        Value::Draw => format!("{to_move} draws: neither side can force a win."),
-    }
 }

@@ -5,19 +5,19 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use indicatif::HumanCount;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::setup::Setup;
 use super::size::{parse_seconds, parse_size};
 use super::threads::Threads;
 use super::{Context, Exit, Meter};
-use crate::base::{Error, Progress, Result, Value};
+use crate::base::{Error, Progress, Result, Value, deadline, hash};
 use crate::catalog::search::{
-    MOST_TURNS, Options, Proof, Searchable, Solution, Solver, Written, folder_of, lowest_tables,
-    searchable,
+    Checkpoint, MOST_TURNS, Options, Proof, Searchable, Solution, Solver, Written, folder_of,
+    lowest_tables, searchable,
 };
 use crate::engine::cap_or;
 use crate::game::Side;
+use crate::store::Folder;
 
 /// Search a Knight Break position for a forced win, where tables do not reach
 ///
@@ -75,22 +75,22 @@ impl Args {
         if let Some(path) = &self.proof {
             expect_writable(path)?;
         }
-        let name = format!("solve-{:016x}.kbs", xxh3_64(position.to_string().as_bytes()));
+        let name = format!("solve-{:016x}.kbs", hash(position.to_string().as_bytes()));
         let options = Options {
             turns: self.turns,
-            time: self.time,
             threads: self.threads.count(),
             memory: cap_or(self.memory, 1 << 30)?,
-            tables: if self.no_tables { None } else { Some(context.tablebase()?.folder().into()) },
+            tables: if self.no_tables { None } else { Some(context.tablebase()?.files().clone()) },
             spell_out: self.spell_out,
-            state: Some(self.state.unwrap_or_else(|| context.folder.join(name))),
         };
-        if self.proof == options.state {
+        let state = self.state.unwrap_or_else(|| context.folder.join(name));
+        if self.proof.as_ref() == Some(&state) {
             return Err(Error::input("--proof and --state name one file; give each its own"));
         }
         let (meter, started) = (Meter::catching_interrupts(), Instant::now());
-        let solver = Solver::new(&position, &options, &meter)?;
-        let solution = solver.solve()?;
+        let (is_time, solver) = (deadline(self.time), Solver::new(&position, &options, &meter)?);
+        let checkpoint = Checkpoint::resume(&state, &solver)?;
+        let solution = checkpoint.solve(&solver, &is_time)?;
         let answer = Answer::new(&position, &solution, started.elapsed());
         // The proof is worth having even if nobody reads the answer.
         let printed = meter.aside(|| context.print(&answer, || &answer));
@@ -104,7 +104,7 @@ impl Args {
             });
         }
         if solution.value.is_some() && !solution.stopped {
-            solver.forget();
+            checkpoint.discard();
         }
         printed.map(|()| Exit::Done)
     }
@@ -171,7 +171,7 @@ fn tell_of(
     if tables == 0 {
         return told;
     }
-    let names = lowest_tables(folder, position, tables).join(", ");
+    let names = lowest_tables(&Folder::at(folder), position, tables).join(", ");
     format!("{told}\nIt rests on the tables {names}; add --no-tables for one that stands alone")
 }
 

@@ -31,7 +31,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
-        let (game, tablebase) = (Game::read(&self.game)?, context.tablebase()?);
+        let (game, tablebase) = (self.game.parse::<Game>()?, context.tablebase()?);
         let stats = self.threads.run(|| match self {
             Self { open: true, .. } => Stats::open(&tablebase, &game),
             Self { reachable: true, .. } => Stats::reachable(&tablebase, &game, &Meter::new()),

@@ -11,7 +11,7 @@ use super::{Context, Exit, Meter};
 use crate::base::{Bytes, Error, ErrorData, Progress, Result};
 use crate::catalog::folder::{tables_in, topmost};
 use crate::catalog::{Game, TableId};
-use crate::store::{Access, table_path};
+use crate::store::{Folder, table_path};
 
 /// Show what the folder holds, and what each game lacks
 #[derive(clap::Args)]
@@ -53,7 +53,7 @@ struct TableFile {
 
 impl TableFile {
     fn read(id: TableId, folder: &Path) -> Self {
-        let table = id.open_file(folder, Access::Read);
+        let table = id.open_file(&Folder::at(folder));
         let state = match &table {
             Ok(table) if table.has_old_coding() => State::OldCoding,
             Ok(_) => State::Present,
@@ -114,12 +114,16 @@ impl Args {
             let needs = |top: TableId| (top.game() + kind(top), TableId::with_all_below([top]));
             return Ok((topmost(&held).into_iter().map(needs).collect(), held));
         }
-        let games = self.games.iter().map(|name| Game::read(name)).collect::<Result<Vec<_>>>()?;
-        let needs =
-            |game: &Game| (game.to_string(), TableId::with_all_below(game.tables_in(folder)));
+        let games =
+            self.games.iter().map(|name| name.parse::<Game>()).collect::<Result<Vec<_>>>()?;
+        let needs = |game: &Game| {
+            (game.to_string(), TableId::with_all_below(game.tables_in(&Folder::at(folder))))
+        };
         Ok((
             games.iter().map(needs).collect(),
-            TableId::with_all_below(games.iter().flat_map(|game| game.tables_in(folder))),
+            TableId::with_all_below(
+                games.iter().flat_map(|game| game.tables_in(&Folder::at(folder))),
+            ),
         ))
     }
 }
@@ -127,7 +131,7 @@ impl Args {
 /// Recodes what it can. A table that does not open is left for the listing to tell of.
 fn recode(tables: &[TableId], folder: &Path, meter: &Meter) -> Exit {
     let mut exit = Exit::Done;
-    for table in tables.iter().filter(|table| table.open_file(folder, Access::Read).is_ok()) {
+    for table in tables.iter().filter(|table| table.open_file(&Folder::at(folder)).is_ok()) {
         match table.recode(folder, meter) {
             Ok(true) => meter.notice(&format!("Recoded {}.", table.name())),
             Ok(false) => {}

@@ -56,7 +56,7 @@ struct Report {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let (game, tablebase) =
-            (self.game.as_deref().map(Game::read).transpose()?, context.tablebase()?);
+            (self.game.as_deref().map(str::parse::<Game>).transpose()?, context.tablebase()?);
         let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
         let extent = match self.sample {
             Some(entries) => Extent::Sample { entries, seed },

@@ -5,13 +5,13 @@
 //! failed checksum or a lost file condemns a checkpoint: any other failure to read it is an error.
 
 use std::fs::{self, File};
+use std::hash::Hasher as _;
 use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use bincode::{Decode, Encode};
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::cluster::{Cluster, from_leader, gather};
 use super::exchange::Exchange;
@@ -19,7 +19,7 @@ use super::job::Job;
 use super::method::Method;
 use super::shard::{Shard, ShardState, Step, Tag};
 use super::workspace::is_listed;
-use crate::base::{Error, Result, lock, names_in, sync_and_close};
+use crate::base::{Error, Hasher, Result, hash, lock, names_in, sync_and_close};
 use crate::store::{decode, encode, write_record};
 
 /// Raise this whenever the engine, a method or a kernel changes what saved state means.
@@ -92,7 +92,7 @@ fn read_manifest(scratch: &Path) -> Result<Result<Manifest, Flaw>> {
         read => read.map_err(Error::io(&path))?,
     };
     Ok(match bytes.split_first_chunk() {
-        Some((checksum, record)) if *checksum == xxh3_64(record).to_le_bytes() => {
+        Some((checksum, record)) if *checksum == hash(record).to_le_bytes() => {
             let manifest = decode::<Manifest>(record);
             manifest.filter(|found| found.version == STATE_VERSION).ok_or(Flaw::OtherRelease)
         }
@@ -165,7 +165,7 @@ impl Checkpoints<'_> {
     }
 
     fn identity(&self) -> u64 {
-        xxh3_64(&encode(&(&self.job.name, self.fingerprint)))
+        hash(&encode(&(&self.job.name, self.fingerprint)))
     }
 
     fn accept(&self, manifest: Manifest) -> Result<Manifest, Flaw> {
@@ -274,13 +274,13 @@ fn write_state<S: ShardState>(
     let mut file = BufWriter::with_capacity(1 << 16, File::create(path).map_err(&failed)?);
     let (mut sections, mut offset) = (Vec::new(), 0);
     for at in exchange.own_shards(shards.len()) {
-        let (shard, mut hash, mut len) = (lock(&shards[at]), Xxh3::new(), 0);
+        let (shard, mut hasher, mut len) = (lock(&shards[at]), Hasher::new(), 0);
         let mut write = |tag: Tag, record: &[u8]| {
             let record_len =
                 u32::try_from(record.len()).map_err(io::Error::other).map_err(&failed)?;
             let heading = [tag.kind, tag.step, record_len].map(u32::to_le_bytes);
             for bytes in [heading.as_flattened(), record] {
-                hash.update(bytes);
+                hasher.write(bytes);
                 len += bytes.len() as u64;
                 file.write_all(bytes).map_err(&failed)?;
             }
@@ -290,7 +290,7 @@ fn write_state<S: ShardState>(
         for (&step, batches) in &*lock(&exchange.inboxes[at]) {
             store.read(batches, |batch| write(Tag { kind: INBOX, step }, batch))?;
         }
-        let (next_step, rank, checksum) = (shard.next_step, exchange.rank as u32, hash.digest());
+        let (next_step, rank, checksum) = (shard.next_step, exchange.rank as u32, hasher.finish());
         sections.push(Section { shard: at as u32, next_step, rank, offset, len, checksum });
         offset += len;
     }
@@ -300,11 +300,11 @@ fn write_state<S: ShardState>(
 }
 
 fn checksum_of(mut source: impl BufRead) -> io::Result<u64> {
-    let mut hash = Xxh3::new();
+    let mut hasher = Hasher::new();
     while let bytes @ [_, ..] = source.fill_buf()? {
-        hash.update(bytes);
+        hasher.write(bytes);
         let len = bytes.len();
         source.consume(len);
     }
-    Ok(hash.digest())
+    Ok(hasher.finish())
 }

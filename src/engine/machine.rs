@@ -6,7 +6,7 @@ use std::path::Path;
 use rustix::param::page_size;
 use rustix::process::{Resource, getrlimit};
 
-use super::cgroup::{Cgroup, field, own_cgroups};
+use crate::base::memory::{cgroup_limit, field, free_memory};
 use crate::base::{Bytes, Error, Result, parallelism};
 
 /// The memory that is used if no cap is given: most of what is free.
@@ -16,7 +16,7 @@ pub fn default_memory() -> u64 {
 
 /// The same for one of so many ranks on this machine, on top of what the process holds.
 pub fn default_cap(ranks: usize, held: u64) -> u64 {
-    within_limits(held + free_memory() / 5 * 4 / ranks as u64)
+    within_limits(held + free_memory().unwrap_or_else(half_of_all_memory) / 5 * 4 / ranks as u64)
 }
 
 /// What the process holds now, in whole MiB, for work that shares it with another program.
@@ -34,7 +34,7 @@ pub fn cap_or(asked: Option<u64>, usual: u64) -> Result<u64> {
 
 /// Refuses a cap that the process would be killed before it reached.
 pub fn expect_within_cgroups(cap: u64) -> Result<()> {
-    match own_cgroups().iter().filter_map(Cgroup::limit).min() {
+    match cgroup_limit() {
         Some(limit) if cap > limit => Err(Error::Resources(format!(
             "a cap of {} is above the {} that this job or container may use (its cgroup's limit); \
              lower `--memory`, or leave it out",
@@ -59,15 +59,10 @@ pub fn within_limits(cap: u64) -> u64 {
         .fold(cap, u64::min)
 }
 
-/// The memory that can be had without swapping, within the limits of this process's cgroups.
-fn free_memory() -> u64 {
-    let available =
-        read_to_string("/proc/meminfo").ok().and_then(|text| field(&text, "MemAvailable:"));
+fn half_of_all_memory() -> u64 {
     // SAFETY: `sysconf` only reads a setting, and gives -1 for a name that it does not know.
     let pages = unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) }.max(0) as u64;
-    let half_of_all = pages * page_size() as u64 / 2;
-    let free = available.map_or(half_of_all, |kib| kib << 10);
-    own_cgroups().iter().filter_map(Cgroup::room).fold(free, u64::min)
+    pages * page_size() as u64 / 2
 }
 
 /// The resident size of this process, where the system tells it.

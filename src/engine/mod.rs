@@ -7,7 +7,6 @@
 
 mod budget;
 mod build;
-mod cgroup;
 mod checkpoint;
 mod cluster;
 pub mod counters;
@@ -34,8 +33,6 @@ mod squeezed;
 mod workspace;
 mod writer;
 
-#[cfg(feature = "mpi")]
-pub use self::mpi::Mpi;
 pub use build::{Built, Options, build, build_together};
 pub use cluster::{Alone, Cluster};
 pub use job::Effort;
@@ -47,3 +44,6 @@ pub use solvable::{AnyTier, Solvable, Target, with_all_below};
 pub use solver::Solver;
 pub use workspace::hold_locks;
 pub(crate) use workspace::{Workspace, scratch_path};
+
+#[cfg(feature = "mpi")]
+pub use self::mpi::Mpi;

@@ -100,13 +100,5 @@ impl<T: Solvable> AnyTier for T {
 
 /// These tables and all that they rest on, each once and after those below it.
 pub fn with_all_below<T: Target>(tables: impl IntoIterator<Item = T>) -> Vec<T> {
-    fn visit<T: Target>(table: T, order: &mut Vec<T>) {
-        if !order.contains(&table) {
-            table.rests_on().into_iter().rev().for_each(|below| visit(below, order));
-            order.push(table);
-        }
-    }
-    let mut order = Vec::new();
-    tables.into_iter().for_each(|table| visit(table, &mut order));
-    order
+    crate::game::with_all_below(tables, T::rests_on)
 }

@@ -8,9 +8,7 @@ use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use xxhash_rust::xxh3::xxh3_64;
-
-use crate::base::{Error, Result, lock};
+use crate::base::{Error, Result, hash, lock};
 
 /// Each record is preceded by the extent of the one before it, so that a chain takes no memory.
 const LINK_BYTES: usize = 24;
@@ -61,7 +59,7 @@ impl SpillFile {
     pub fn push(&self, chain: &mut Extent, record: &[u8]) -> Result<()> {
         let link = [chain.offset, chain.len, chain.checksum].map(u64::to_le_bytes);
         let bytes = [link.as_flattened(), record].concat();
-        let mut head = Extent { offset: 0, len: bytes.len() as u64, checksum: xxh3_64(&bytes) };
+        let mut head = Extent { offset: 0, len: bytes.len() as u64, checksum: hash(&bytes) };
         head.offset = {
             let space = &mut *lock(&self.space);
             space.free.get_mut(&head.room()).and_then(Vec::pop).unwrap_or_else(|| {
@@ -78,7 +76,7 @@ impl SpillFile {
     pub fn read<'a>(&self, head: Extent, buffer: &'a mut Vec<u8>) -> Result<(&'a [u8], Extent)> {
         buffer.resize(head.len as usize, 0);
         self.file.read_exact_at(buffer, head.offset).map_err(Error::io(&self.folder))?;
-        if xxh3_64(buffer) != head.checksum {
+        if hash(buffer) != head.checksum {
             return Err(Error::Resources(format!(
                 "the disk under {} gave back other bytes than were written; check it, and run the \
                  same command again",

@@ -11,8 +11,6 @@ use std::time::{Duration, Instant};
 use crate::base::{Error, Progress, Result, is_unsupported, lock, names_in};
 
 const LOCK: &str = "lock";
-/// Release 0.1 wrote a table in parts, which a failed build left behind.
-const OLD_PART: &str = "part-";
 const RETRY: Duration = Duration::from_millis(20);
 const PATIENCE: Duration = Duration::from_secs(1);
 
@@ -53,7 +51,7 @@ impl Workspace {
             std::thread::sleep(RETRY);
         };
         let workspace = Self { path, lock };
-        workspace.remove_files(|name| name.starts_with(".draft-") || name.starts_with(OLD_PART));
+        workspace.remove_files(|name| name.starts_with(".draft-"));
         Ok(workspace)
     }
 

@@ -9,10 +9,9 @@ use std::collections::{BTreeMap, HashSet};
 use fastrand::Rng;
 
 use super::{Filter, is_zugzwang};
-use crate::base::{Progress, Result, Value};
-use crate::catalog::population::{Part, Population, Shuffle, colours_swapped};
+use crate::base::{Progress, Result, Shuffle, Value, Wdl};
+use crate::catalog::population::{Part, Population, colours_swapped};
 use crate::catalog::{Move, Position, Tablebase, with_tier};
-use crate::claims::Wdl;
 use crate::game::{Index, Side, Slot, Tier};
 use crate::store::{Block, Unpacker};
 use crate::tablebase::{OpenTable, Prober};
@@ -48,7 +47,7 @@ pub fn sample(
     progress.begin("choosing positions", Some(parts.len() as u64));
     let mut by_table = Vec::new();
     for (nth, part) in parts.iter().enumerate() {
-        let held = part.table.held_in(tablebase.folder()).unwrap_or(part.table);
+        let held = part.table.held_in(tablebase.files()).unwrap_or(part.table);
         let mut candidates = with_tier!(held, tier => {
             stored_candidates(&*tablebase.table(tier)?, share, &mut random)
         })?;

@@ -2,9 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::base::{Error, Result, Value};
+use crate::base::{Error, Result, Value, Wdl};
 use crate::catalog::{Game, Move, Position, TableId};
-use crate::claims::Wdl;
 use crate::tablebase::Prober;
 
 /// Conditions that must all hold. The default lets everything through.

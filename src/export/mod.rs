@@ -7,19 +7,22 @@
 pub(crate) mod balanced;
 mod filter;
 mod rare;
+mod request;
 mod sampler;
 mod searched;
 
 use std::ops::Range;
 
-use crate::base::{Error, Progress, Result, Value};
-use crate::catalog::pipeline::{ONE_CACHE_BYTES, in_order_with_caches};
-use crate::catalog::population::{Population, Shuffle};
-use crate::catalog::{Game, Move, Position, Tablebase};
-use crate::tablebase::Prober;
 pub use filter::{Filter, is_zugzwang};
 use rare::Rare;
+pub use request::{Export, RatedPosition, Sample};
 pub use sampler::Sampler;
+
+use crate::base::{Error, Progress, Result, Shuffle};
+use crate::catalog::pipeline::{ONE_CACHE_BYTES, in_order_with_caches};
+use crate::catalog::population::Population;
+use crate::catalog::{Position, Tablebase};
+use crate::tablebase::Prober;
 
 const NUMBERS_A_BATCH: u128 = 1024;
 /// A walk that finds fewer than [`FEW`] positions in so many numbers has met rare ones.
@@ -31,43 +34,6 @@ const LARGE_SAMPLE: u64 = 100_000;
 const LARGE_CACHE_BYTES: usize = 160 << 20;
 /// A balanced sample is held in memory.
 const LARGEST_BALANCED: u64 = 10_000_000;
-
-/// A position and what it is worth.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct RatedPosition {
-    /// The position.
-    pub position: Position,
-    /// Its value for the side to move.
-    pub value: Value,
-    /// If moves were asked for, those that keep its win, draw or loss, the best first.
-    pub best: Vec<Move>,
-}
-
-/// How a sample is drawn. No position comes twice.
-#[derive(Clone, Copy, Debug)]
-pub struct Sample {
-    /// The most positions.
-    pub size: u64,
-    /// What the choice depends on.
-    pub seed: u64,
-    /// Whether it is spread over tables, values and distances. If not, each is equally likely.
-    pub balanced: bool,
-}
-
-/// What to export.
-pub struct Export {
-    /// The game.
-    pub game: Game,
-    /// The conditions.
-    pub filter: Filter,
-    /// Whether to keep to what play can reach.
-    pub reachable: bool,
-    /// Some positions, in place of all.
-    pub sample: Option<Sample>,
-    /// Whether each position comes with its best moves.
-    pub moves: bool,
-}
 
 impl Export {
     /// Hands `take` the positions, a batch at a time, and gives their number.

@@ -45,7 +45,7 @@ impl Rare {
     ) -> Result<Option<Self>> {
         let is_asked =
             |table: &TableId| population.parts().iter().any(|it| it.table == table.usual());
-        let mut tables = game.tables_in(tablebase.folder());
+        let mut tables = game.tables_in(tablebase.files());
         tables.truncate(tables.iter().rposition(is_asked).map_or(0, |top| top + 1));
         let asked: Vec<_> = tables.iter().copied().filter(is_asked).collect();
         let is_wanted = &|value| filter.admits_value(value);

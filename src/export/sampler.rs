@@ -3,9 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::{Export, Filter, RatedPosition, Sample};
-use crate::base::{Error, Progress, Result, Silent, on_threads};
+use crate::base::{Progress, Result, Silent, Wdl, on_threads};
 use crate::catalog::{Game, Tablebase};
-use crate::claims::Wdl;
 
 /// Draws positions with their values, none twice. It gives the very sample of `knightbreak export
 /// --sample`, whose flags its methods are named after.
@@ -172,6 +171,6 @@ impl<'a> Sampler<'a> {
             moves: self.best_moves,
         };
         let listed = on_threads(self.threads, || export.run(tablebase, self.progress, take));
-        listed.map(drop).map_err(Error::published)
+        listed.map(drop)
     }
 }

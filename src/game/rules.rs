@@ -1,10 +1,9 @@
-//! What a game's positions offer.
+//! The rules of a game, which know of no table.
 
 use std::fmt::{self, Debug, Display};
 use std::hash::Hash;
 
-use super::{Tier, bare_move};
-use crate::base::{Code, Error, Result, Value, quoted};
+use crate::base::Value;
 
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -63,8 +62,6 @@ impl Display for Side {
 pub trait Rules: Copy + Eq + Hash + Debug + Display + Send + Sync + 'static {
     /// A move, which prints in its game's notation.
     type Move: Copy + Eq + Debug + Display;
-    /// The tables of this game.
-    type Tier: Tier<Position = Self>;
 
     /// The side to move.
     fn side(&self) -> Side;
@@ -81,14 +78,6 @@ pub trait Rules: Copy + Eq + Hash + Debug + Display + Send + Sync + 'static {
     /// The same board with the turn handed over, unless that would be illegal. It shows zugzwangs.
     fn passed(&self) -> Option<Self>;
 
-    /// The table of an unfinished position, unless it is beyond all tables.
-    fn table(&self) -> Option<Self::Tier>;
-
-    /// Its table in [the other kind](Tier::in_other_kind), in a game that has two.
-    fn other_table(&self) -> Option<Self::Tier> {
-        None
-    }
-
     /// Whether one of [`Rules::moves`] captures.
     fn captures(&self, _chosen: Self::Move) -> bool {
         false
@@ -97,18 +86,6 @@ pub trait Rules: Copy + Eq + Hash + Debug + Display + Send + Sync + 'static {
     /// The moves that remain of this turn, and the moves of a whole turn.
     fn turn(&self) -> (u32, u32) {
         (1, 1)
-    }
-
-    /// Reads a move as people type it, and says why if it is not legal here.
-    fn read_move(&self, text: &str) -> Result<Self::Move> {
-        let bare = bare_move(text).map_err(|it| it.in_text(text, "cannot be played"))?;
-        let is_meant = |name: String| name == bare || name.eq_ignore_ascii_case(text.trim());
-        self.moves().into_iter().find(|chosen| is_meant(chosen.to_string())).ok_or_else(|| {
-            let advice = self.moves().first().map_or("the game is over".into(), |example| {
-                format!("give a legal one, such as `{example}`")
-            });
-            Error::input(format!("{} is not a move here: {advice}", quoted(text)))
-        })
     }
 
     /// The position with the colours swapped, which has the same value for its mover.
@@ -120,30 +97,6 @@ pub trait Rules: Copy + Eq + Hash + Debug + Display + Send + Sync + 'static {
     /// What each symmetry that the index uses makes of the position, the identity included.
     fn images(&self) -> Vec<Self> {
         vec![*self]
-    }
-
-    /// The board, drawn for a terminal. Commands print the position's text in any case.
-    fn diagram(&self) -> String {
-        String::new()
-    }
-
-    /// The exact value. `stored` reads the entry of a position that the given tier's index holds.
-    ///
-    /// Only a game whose tables leave unfinished positions out needs to say more than this.
-    fn value(&self, stored: &mut impl FnMut(Self::Tier, &Self) -> Result<Code>) -> Result<Value> {
-        match (self.ending(), self.table()) {
-            (Some(value), _) => Ok(value),
-            (None, Some(tier)) => stored(tier, self).map(Code::value),
-            (None, None) => Err(Error::input(format!("no table holds `{self}`"))),
-        }
-    }
-
-    /// The same from the tables of [the other kind](Tier::in_other_kind).
-    fn value_by_other_kind(
-        &self,
-        stored: &mut impl FnMut(Self::Tier, &Self) -> Result<Code>,
-    ) -> Result<Value> {
-        self.value(stored)
     }
 }
 

@@ -4,8 +4,8 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use super::Rules;
-use crate::base::Result;
+use super::{Notation, Rules};
+use crate::base::{Code, Error, Result, Value};
 
 /// Where a table holds a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -16,10 +16,43 @@ pub struct Slot {
     pub index: u64,
 }
 
+/// A position of a game that has tables.
+pub trait Tabulated: Notation {
+    /// The tables of this game.
+    type Tier: Tier<Position = Self>;
+
+    /// The table of an unfinished position, unless it is beyond all tables.
+    fn table(&self) -> Option<Self::Tier>;
+
+    /// Its table in [the other kind](Tier::in_other_kind), in a game that has two.
+    fn other_table(&self) -> Option<Self::Tier> {
+        None
+    }
+
+    /// The exact value. `stored` reads the entry of a position that the given tier's index holds.
+    ///
+    /// Only a game whose tables leave unfinished positions out needs to say more than this.
+    fn value(&self, stored: &mut impl FnMut(Self::Tier, &Self) -> Result<Code>) -> Result<Value> {
+        match (self.ending(), self.table()) {
+            (Some(value), _) => Ok(value),
+            (None, Some(tier)) => stored(tier, self).map(Code::value),
+            (None, None) => Err(Error::input(format!("no table holds `{self}`"))),
+        }
+    }
+
+    /// The same from the tables of [the other kind](Tier::in_other_kind).
+    fn value_by_other_kind(
+        &self,
+        stored: &mut impl FnMut(Self::Tier, &Self) -> Result<Code>,
+    ) -> Result<Value> {
+        self.value(stored)
+    }
+}
+
 /// The name of one table. Moves stay in a tier or lead to one below it.
 pub trait Tier: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     /// The game's positions.
-    type Position: Rules<Tier = Self>;
+    type Position: Tabulated<Tier = Self>;
     /// The perfect hash of this tier.
     type Index: Index<Position = Self::Position>;
 
@@ -47,7 +80,7 @@ pub trait Tier: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     }
 
     /// The same positions in the game's other kind of table, if it has two. A table rests only on
-    /// those of its own kind. [`Rules::table`] gives the usual kind.
+    /// those of its own kind. [`Tabulated::table`] gives the usual kind.
     fn in_other_kind(&self) -> Option<Self> {
         None
     }
@@ -79,6 +112,22 @@ pub trait Tier: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     fn numbering(&self) -> impl Numbering<Position = Self::Position> + use<Self> {
         UsedSlots(self.index().ok())
     }
+}
+
+/// These tables and all that they rest on, each once and after those below it.
+pub fn with_all_below<T: Copy + Eq>(
+    tables: impl IntoIterator<Item = T>,
+    below: fn(T) -> Vec<T>,
+) -> Vec<T> {
+    fn visit<T: Copy + Eq>(table: T, below: fn(T) -> Vec<T>, order: &mut Vec<T>) {
+        if !order.contains(&table) {
+            below(table).into_iter().rev().for_each(|lower| visit(lower, below, order));
+            order.push(table);
+        }
+    }
+    let mut order = Vec::new();
+    tables.into_iter().for_each(|table| visit(table, below, &mut order));
+    order
 }
 
 /// The perfect hash from a tier's stored positions to their slots, with its inverse.

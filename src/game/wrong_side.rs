@@ -1,12 +1,12 @@
 //! Tells a mistyped side to move from a mistyped board, in any notation of the kind of FEN.
 
-use crate::base::{Mistake, quoted};
+use crate::base::{Error, quoted};
 
 /// The mistake in a text whose board is sound but is not followed by `w` or `b`, if it is such a text.
 ///
 /// Spaces may stand inside a board, so a reader that finds no side takes the stray word for a
 /// part of the last rank, and would blame that.
-pub fn wrong_side(text: &str, is_board: impl Fn(&str) -> bool) -> Option<Mistake> {
+pub fn wrong_side(text: &str, is_board: impl Fn(&str) -> bool) -> Option<Error> {
     let words: Vec<_> = text.split_whitespace().collect();
     let board_words = (1..=words.len()).rev().find(|&end| is_board(&words[..end].concat()))?;
     let word = words.get(board_words).copied().unwrap_or_default();
@@ -16,13 +16,13 @@ pub fn wrong_side(text: &str, is_board: impl Fn(&str) -> bool) -> Option<Mistake
         "" => Some(missing_side()),
         _ => {
             let message = format!("{} is not a side to move; write `w` or `b`", quoted(word));
-            Some(Mistake::new("wrong_side", message).with("found", word))
+            Some(Error::coded("wrong_side", message).with("found", word))
         }
     }
 }
 
 /// The mistake of a text that names no side to move.
-pub fn missing_side() -> Mistake {
+pub fn missing_side() -> Error {
     let message = "the side to move is missing; add a space and `w` or `b` after the board";
-    Mistake::new("missing_side", message)
+    Error::coded("missing_side", message)
 }

@@ -4,29 +4,21 @@ use std::fmt::{Debug, Display};
 use std::hash::Hash;
 use std::str::FromStr;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use crate::base::{Error, Progress, Result};
-use crate::engine::Solvable;
+use crate::base::{Error, Result};
 use crate::game::{Side, Tier};
-use crate::store::Summary;
-use crate::tablebase::Shelf;
-use crate::verify::{self, Findings};
 
 /// The positions of a family.
 pub type PositionOf<F> = <<F as Family>::Tier as Tier>::Position;
-
-/// Counts every legal position of a tier, or with `true` the calm ones, by the kind of table that
-/// it is given. The examples are numbers of [`Tier::numbering`].
-pub type Census<T> = fn(&Shelf, T, bool, &dyn Progress) -> Result<Summary>;
 
 /// A family of games. Its values are the games, and they read and print as what `build` takes.
 ///
 /// The first five items are needed. The rest have defaults that suit a plain game.
 pub trait Family: Copy + Eq + Hash + Debug + Display + FromStr<Err = Error> {
     /// Its tables.
-    type Tier: Solvable;
+    type Tier: Tier;
 
     /// The word that its games' names start with, and that `--game` takes.
     const NAME: &'static str;
@@ -81,33 +73,10 @@ pub trait Family: Copy + Eq + Hash + Debug + Display + FromStr<Err = Error> {
         None
     }
 
-    // Verifying. With no referee, a table is held against the rules that built it.
-
-    /// Proves every entry of a table, its index and its header, within this much memory.
-    fn prove(
-        shelf: &Shelf,
-        tier: Self::Tier,
-        _memory: u64,
-        progress: &dyn Progress,
-    ) -> Result<Findings> {
-        verify::by_rules::prove(shelf, tier, progress)
-    }
-
-    /// Holds so many random entries against their children.
-    fn sample(
-        shelf: &Shelf,
-        tier: Self::Tier,
-        entries: u64,
-        seed: u64,
-        progress: &dyn Progress,
-    ) -> Result<Findings> {
-        verify::by_rules::sample(shelf, tier, entries, seed, progress)
-    }
-
     // Counting and describing.
 
-    /// Only for tables that store calm positions alone. Others have full counts in their headers.
-    const CENSUS: Option<Census<Self::Tier>> = None;
+    /// Whether its tables leave out the positions that a short search settles.
+    const STORES_ONLY_CALM: bool = false;
 
     /// Whether a position has an entry, so that a probe needs no search.
     fn is_calm(_position: &PositionOf<Self>) -> bool {
@@ -122,11 +91,6 @@ pub trait Family: Copy + Eq + Hash + Debug + Display + FromStr<Err = Error> {
     /// Likewise, the positions with no men that play from a tier may end in, with White to move.
     fn bare_boards(_tier: Self::Tier) -> Vec<PositionOf<Self>> {
         Vec::new()
-    }
-
-    /// Prepares to find what play can reach from the start, or refuses at once.
-    fn reachable(self) -> Result<Box<dyn Reachable<Self::Tier>>> {
-        Err(Error::input(format!("{self} cannot tell what play reaches; leave out --reachable")))
     }
 
     /// What reports call a table, among those of its game.
@@ -151,26 +115,12 @@ pub trait Family: Copy + Eq + Hash + Debug + Display + FromStr<Err = Error> {
     }
 }
 
-/// The unfinished positions that play can reach from a game's start, with either side to move.
-pub trait Reachable<T: Tier>: Send + Sync {
-    /// Plays every move from the start, which needs no tables. The set is empty until then.
-    fn explore(&mut self, progress: &dyn Progress) -> Result<()>;
-
-    /// Whether play can reach this position and go on from it.
-    fn contains(&self, position: &T::Position) -> bool;
-
-    /// Each tier's counts for White to move and for Black, with examples as a [`Census`] has them.
-    fn counts(&self, shelf: &Shelf, progress: &dyn Progress) -> Result<Vec<(T, [Summary; 2])>>;
-}
-
 /// Which positions a line of counts is about.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Label {
     /// For people, such as `KQvKR, White`.
-    #[serde(skip)]
     pub title: String,
     /// For programs: an object, whose fields go beside the counts.
-    #[serde(flatten)]
     pub fields: serde_json::Value,
 }
 
@@ -182,5 +132,11 @@ impl Label {
             self.fields["side"] = side.letter().to_string().into();
         }
         self
+    }
+}
+
+impl Serialize for Label {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.fields.serialize(serializer)
     }
 }

@@ -3,9 +3,13 @@
 //! A folder holds all that is particular to its games, and offers it through [`Family`]. One line
 //! in the list below makes it a module and brings it to every command: see `docs/adding-a-game.md`.
 
+#[cfg(feature = "building")]
+mod buildable;
 mod family;
 
-pub use family::{Census, Family, Label, PositionOf, Reachable};
+#[cfg(feature = "building")]
+pub use buildable::{Buildable, Census, Reachable};
+pub use family::{Family, Label, PositionOf};
 
 /// Hands the list of families to another macro, after that macro's own input.
 ///

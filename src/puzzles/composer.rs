@@ -7,8 +7,7 @@ use super::layout::Layout;
 use super::puzzle::Puzzle;
 use super::search::Search;
 use super::stock::Stock;
-use crate::base::{Error, MAX_DISTANCE, Progress, Result, Silent, Value, grouped};
-use crate::catalog::population::Shuffle;
+use crate::base::{Error, MAX_DISTANCE, Progress, Result, Shuffle, Silent, Value, grouped};
 use crate::catalog::{Game, Position, TableId, Tablebase, with_tier};
 use crate::game::{Numbering, Tier};
 
@@ -97,7 +96,7 @@ impl<'a> Composer<'a> {
     /// is interrupted.
     pub fn find(&self, tablebase: &Tablebase) -> Result<Vec<Puzzle>> {
         self.expect_possible()?;
-        let held = self.game.tables_in(tablebase.folder());
+        let held = self.game.tables_in(tablebase.files());
         // The largest first, so that the command which a failure suggests builds them all.
         for table in TableId::with_all_below(held.iter().copied()).into_iter().rev() {
             with_tier!(table, tier => tablebase.table(tier).map(drop))?;

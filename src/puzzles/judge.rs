@@ -7,7 +7,7 @@ use super::puzzle::{Puzzle, Try};
 use super::turns::{Turn, turns_worth};
 use crate::base::{Result, Value};
 use crate::catalog::{Game, Move, Position};
-use crate::game::Rules;
+use crate::game::Tabulated;
 use crate::tablebase::Prober;
 
 /// Of equally long defences, so many are looked at for one that leaves the winner no dual.
@@ -37,7 +37,12 @@ impl Stipulation {
     }
 
     /// The first few turns that meet it.
-    fn solutions<P: Rules>(self, prober: &mut Prober, at: &P, most: usize) -> Result<Vec<Turn<P>>> {
+    fn solutions<P: Tabulated>(
+        self,
+        prober: &mut Prober,
+        at: &P,
+        most: usize,
+    ) -> Result<Vec<Turn<P>>> {
         turns_worth(prober, at, Value::Win(self.distance()), most)
     }
 }
@@ -51,7 +56,7 @@ pub struct Judge<'a> {
 
 impl Judge<'_> {
     /// The key from the start of a turn, if that is a puzzle.
-    pub fn key<P: Rules>(&mut self, start: &P) -> Result<Option<Turn<P>>> {
+    pub fn key<P: Tabulated>(&mut self, start: &P) -> Result<Option<Turn<P>>> {
         let (value, distances) = (self.prober.value(start)?, self.stipulation.distances());
         if !matches!(value, Value::Win(distance) if distances.contains(&distance)) {
             return Ok(None);
@@ -61,7 +66,7 @@ impl Judge<'_> {
     }
 
     /// The puzzle that the start of a turn is, if it is one.
-    pub fn puzzle<P: Rules + Into<Position>>(&mut self, start: P) -> Result<Option<Puzzle>> {
+    pub fn puzzle<P: Tabulated + Into<Position>>(&mut self, start: P) -> Result<Option<Puzzle>> {
         let Some(key) = &self.key(&start)? else { return Ok(None) };
         let ((line, duals), position) = (self.main_line(key)?, start.into());
         Ok(Some(Puzzle {
@@ -79,7 +84,7 @@ impl Judge<'_> {
     }
 
     /// Best play from the key to the end, and how many of the winner's turns in it have duals.
-    fn main_line<P: Rules>(&mut self, key: &Turn<P>) -> Result<(Vec<P::Move>, u32)> {
+    fn main_line<P: Tabulated>(&mut self, key: &Turn<P>) -> Result<(Vec<P::Move>, u32)> {
         let (mut line, mut duals, mut left) = (key.clone(), 0, self.stipulation);
         while left.turns > 1 {
             left = left.shortened();
@@ -108,13 +113,13 @@ impl Judge<'_> {
         Ok((line.moves, duals))
     }
 
-    fn best_turns<P: Rules>(&mut self, at: &P, most: usize) -> Result<Vec<Turn<P>>> {
+    fn best_turns<P: Tabulated>(&mut self, at: &P, most: usize) -> Result<Vec<Turn<P>>> {
         let value = self.prober.value(at)?;
         turns_worth(self.prober, at, value, most)
     }
 
     /// Whether the win would come too late if the defender could pass.
-    fn is_waiting<P: Rules>(&mut self, key: &Turn<P>) -> Result<bool> {
+    fn is_waiting<P: Tabulated>(&mut self, key: &Turn<P>) -> Result<bool> {
         match key.after.passed().filter(|_| self.stipulation.turns > 1) {
             Some(passed) => {
                 Ok(self.prober.value(&passed)?
@@ -124,7 +129,7 @@ impl Judge<'_> {
         }
     }
 
-    fn tries<P: Rules + Into<Position>>(&mut self, start: P) -> Result<Vec<Try>> {
+    fn tries<P: Tabulated + Into<Position>>(&mut self, start: P) -> Result<Vec<Try>> {
         let (Stipulation { turns, turn_length }, mut tries) = (self.stipulation, Vec::new());
         if turns == 1 {
             return Ok(tries);
@@ -142,7 +147,7 @@ impl Judge<'_> {
 }
 
 /// See [`Puzzle::quiet`].
-pub fn is_quiet<P: Rules + Into<Position>>(start: P, key: &Turn<P>) -> bool {
+pub fn is_quiet<P: Tabulated + Into<Position>>(start: P, key: &Turn<P>) -> bool {
     let captures = written(start, &key.moves).iter().any(Move::is_capture);
     !(captures || has_check(start.into()) || has_check(key.after.into()))
 }
@@ -153,7 +158,7 @@ fn has_check(position: Position) -> bool {
 }
 
 /// Moves that are played one after another, in the form that all games share.
-fn written<P: Rules + Into<Position>>(start: P, moves: &[P::Move]) -> Vec<Move> {
+fn written<P: Tabulated + Into<Position>>(start: P, moves: &[P::Move]) -> Vec<Move> {
     let write = |now: &mut P, &chosen: &P::Move| {
         let played = Move::new(now, chosen);
         *now = now.play(chosen);

@@ -10,7 +10,7 @@ use super::judge::{Judge, is_quiet};
 use super::puzzle::Puzzle;
 use crate::base::{Progress, Result};
 use crate::catalog::{Position, with_position};
-use crate::game::{Rules, Side};
+use crate::game::{Side, Tabulated};
 
 /// So many forcing keys are held back for each puzzle, but no more than so many in all.
 const HELD_A_PUZZLE: usize = 200;
@@ -63,7 +63,7 @@ impl<'a> Search<'a> {
         self.found.len() == self.count
     }
 
-    fn sort_out<P: Rules + Into<Position>>(&mut self, start: P) -> Result<()> {
+    fn sort_out<P: Tabulated + Into<Position>>(&mut self, start: P) -> Result<()> {
         let start = if start.side() == Side::White { start } else { start.colours_swapped() };
         let Some(key) = self.judge.key(&start)? else { return Ok(()) };
         if start.images().into_iter().any(|image| self.seen.contains(&image.into())) {
@@ -83,7 +83,7 @@ impl<'a> Search<'a> {
         self.held.pop_front().map_or(Ok(()), |held| with_position!(held, start => self.take(start)))
     }
 
-    fn take<P: Rules + Into<Position>>(&mut self, start: P) -> Result<()> {
+    fn take<P: Tabulated + Into<Position>>(&mut self, start: P) -> Result<()> {
         match self.judge.puzzle(start)? {
             Some(puzzle) if (self.admits)(&puzzle) => {
                 self.found.push(puzzle);

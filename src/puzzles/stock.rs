@@ -7,8 +7,7 @@
 use std::ops::{ControlFlow, Range, RangeInclusive};
 use std::sync::Arc;
 
-use crate::base::{Code, Progress, Result, Value};
-use crate::catalog::population::Shuffle;
+use crate::base::{Code, Progress, Result, Shuffle, Value};
 use crate::catalog::{Position, Tablebase};
 use crate::game::{Index, Numbering, Slot, Tier};
 use crate::store::Reader;

@@ -3,18 +3,18 @@
 use std::collections::HashSet;
 
 use crate::base::{Result, Value};
-use crate::game::Rules;
+use crate::game::Tabulated;
 use crate::tablebase::Prober;
 
 /// The moves of one player, until the other is to move or the game is over.
 #[derive(Clone)]
-pub struct Turn<P: Rules> {
+pub struct Turn<P: Tabulated> {
     pub moves: Vec<P::Move>,
     pub after: P,
 }
 
 /// The first `most` turns from a position that are worth `least` or more to their player.
-pub fn turns_worth<P: Rules>(
+pub fn turns_worth<P: Tabulated>(
     prober: &mut Prober,
     start: &P,
     least: Value,

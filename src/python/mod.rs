@@ -1,5 +1,5 @@
-//! What the Python package needs beyond the public API: errors that keep their codes, planes, and
-//! the command. The binding itself is the crate in `python/`, so that this one needs no Python.
+//! What the Python package needs beyond the public API: planes, options as text, and the
+//! command. The binding itself is the crate in `python/`, so that this one needs no Python.
 
 use std::ffi::OsString;
 use std::ops::RangeInclusive;
@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::{self, Error, Result, quoted};
 pub use crate::catalog::Encoding;
-use crate::catalog::{Game, Move, Position, Tablebase};
+use crate::catalog::{Position, Tablebase};
 use crate::cli;
 pub use crate::engine::{default_memory, hold_locks};
 use crate::store::Access;
@@ -34,21 +34,6 @@ pub fn run_command(args: &[OsString]) -> u8 {
 /// An error as the command's JSON gives it.
 pub fn error_json(error: &Error) -> String {
     serde_json::json!(error.data()).to_string()
-}
-
-/// Reads a game's name.
-pub fn read_game(text: &str) -> Result<Game> {
-    Game::read(text)
-}
-
-/// See [`Position::parse`].
-pub fn read_position(text: &str, game: Option<&str>) -> Result<Position> {
-    Position::read(text, game)
-}
-
-/// See [`Position::parse_move`].
-pub fn read_move(position: &Position, text: &str) -> Result<Move> {
-    position.read_move(text)
 }
 
 /// Reads a size as `--memory` does.

@@ -5,9 +5,7 @@
 //! of legal positions. The checksum is seeded by the names and digests of all tables that the
 //! counts rest on, so a file that is damaged, stale or of another version is simply made again.
 
-use xxhash_rust::xxh3::xxh3_64;
-
-use crate::base::Result;
+use crate::base::{Result, hash};
 use crate::catalog::{TableId, Tablebase, with_tier};
 use crate::store::{Summary, encode, read_record, write_record};
 
@@ -25,7 +23,7 @@ fn seed(tablebase: &Tablebase, tier: TableId) -> Result<u64> {
         let digest = with_tier!(tier, tier => tablebase.table(tier)?.table.summary().digest);
         grounds.push((tier.name(), digest));
     }
-    Ok(xxh3_64(&encode(&(VERSION, grounds))))
+    Ok(hash(&encode(&(VERSION, grounds))))
 }
 
 /// The counts, if sound ones have been kept for exactly these tables.

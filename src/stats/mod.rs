@@ -6,6 +6,7 @@
 mod cache;
 mod counts;
 
+pub use counts::Counts;
 use serde::Serialize;
 
 use crate::base::{Error, Progress, Result, Seconds, build_command, grouped};
@@ -13,7 +14,6 @@ use crate::catalog::{Game, Position, TableId, Tablebase, with_tier};
 use crate::engine::Target;
 use crate::game::{Index, Numbering, Rules, Side, Slot, Tier, TierSize};
 use crate::store::Summary;
-pub use counts::Counts;
 
 /// The time of a count from open starts for each calm position, alone and with the threatened ones.
 const NANOS_A_CALM: f64 = 100.0;
@@ -61,7 +61,7 @@ impl Stats {
     /// The counts in the tables' headers: of calm positions, of open starts, or of all legal
     /// positions in an ending.
     pub fn stored(tablebase: &Tablebase, game: &Game) -> Result<Self> {
-        Self::of_headers(tablebase, game, game.tables_in(tablebase.folder()))
+        Self::of_headers(tablebase, game, game.tables_in(tablebase.files()))
     }
 
     /// The counts of the open starts, which tables of that kind have at hand.
@@ -204,7 +204,7 @@ impl Stats {
 
 /// The tables whose headers leave some positions out.
 fn partial_tables(tablebase: &Tablebase, game: &Game) -> Vec<TableId> {
-    if game.stores_only_calm() { game.tables_in(tablebase.folder()) } else { Vec::new() }
+    if game.stores_only_calm() { game.tables_in(tablebase.files()) } else { Vec::new() }
 }
 
 fn from_header<T: Tier<Position: Into<Position>>>(

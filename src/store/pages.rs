@@ -1,5 +1,7 @@
 //! From a place in a table to its values. No value is given before its page's checksum has been checked.
 
+use ruzstd::decoding::FrameDecoder;
+
 use super::bytes::u32_at;
 use super::coding::Decoder;
 use super::shard::{Coding, DIRECTORY_ENTRY_BYTES};
@@ -15,7 +17,7 @@ type Key = (u64, Slot);
 
 /// One thread's buffers for reading pages. It remembers its last page, and some models.
 pub struct Unpacker {
-    zstd: Option<zstd::bulk::Decompressor<'static>>,
+    zstd: Option<Box<FrameDecoder>>,
     buffer: Vec<u8>,
     /// Each model has one place that it may occupy.
     decoders: Vec<Option<(Key, Box<Decoder>)>>,
@@ -61,7 +63,8 @@ impl Table {
         if let Coding::Frames { wide } = coding {
             let frame = self.page(page, &mut unpacker.buffer)?;
             let (zstd, bytes) = (unpacker.zstd.get_or_insert_default(), block.reset(slots, wide));
-            let whole = zstd.decompress_to_buffer(frame, bytes).is_ok_and(|got| got == bytes.len());
+            zstd.set_max_window_size(LONGEST_CHUNK as u64);
+            let whole = zstd.decode_all(frame, bytes).is_ok_and(|got| got == bytes.len());
             return whole.then_some(()).ok_or_else(|| self.fault(page, "cannot be unpacked"));
         }
         if !unpacker.holds(self, place) {

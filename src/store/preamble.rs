@@ -1,8 +1,7 @@
 //! The first bytes of tables, proofs and saved searches. Every version keeps their layout.
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
-
 use super::bytes::u32_at;
+use crate::base::seeded_hash;
 
 /// Follows a magic word of 8 bytes, and tells of the body that comes next.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,7 +20,7 @@ impl Preamble {
 
     /// The preamble of a body, which must be shorter than 4 GiB.
     pub fn of(version: u32, body: &[u8]) -> Self {
-        Self { version, length: body.len(), checksum: xxh3_64_with_seed(body, version.into()) }
+        Self { version, length: body.len(), checksum: seeded_hash(body, version.into()) }
     }
 
     /// Its form in a file.

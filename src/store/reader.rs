@@ -9,7 +9,7 @@ use crate::game::Slot;
 
 /// The values that are picked from a block before it is unpacked.
 const MOST_PICKS: u32 = 16;
-/// Only a table that is not mapped needs models in the cache. Each takes the room of a few lines.
+/// Only a table that keeps no models needs them in the cache. Each takes the room of a few lines.
 const LINES_A_MODEL: usize = 8;
 
 /// A table and one of its blocks.

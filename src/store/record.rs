@@ -4,15 +4,14 @@ use std::io::Read;
 use std::path::Path;
 
 use bincode::{Decode, Encode};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{AtomicFile, decode, encode};
-use crate::base::{Result, open_plain};
+use crate::base::{Result, open_plain, seeded_hash};
 
 /// Writes the file whole, or not at all, as `name` in a folder.
 pub fn write_record(folder: &Path, name: &str, seed: u64, record: &impl Encode) -> Result<()> {
     let (mut file, record) = (AtomicFile::create(&folder.join(name), folder)?, encode(record));
-    file.append(&xxh3_64_with_seed(&record, seed).to_le_bytes())?;
+    file.append(&seeded_hash(&record, seed).to_le_bytes())?;
     file.append(&record)?;
     file.commit()
 }
@@ -28,7 +27,7 @@ pub fn read_record<T: Decode<()>>(
     file.metadata().ok().filter(|found| found.len() <= most_bytes)?;
     file.read_to_end(&mut bytes).ok()?;
     let (checksum, record) = bytes.split_first_chunk()?;
-    (*checksum == xxh3_64_with_seed(record, seed).to_le_bytes()).then(|| decode(record))?
+    (*checksum == seeded_hash(record, seed).to_le_bytes()).then(|| decode(record))?
 }
 
 #[cfg(test)]

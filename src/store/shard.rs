@@ -3,11 +3,9 @@
 //! Each plane has a chunk for each of its pages, after one for its model if the coding has one.
 //! A chunk's checksum is tied to its place, so a wrong directory fails as wrong bytes do.
 
-use twox_hash::XxHash3_64;
-use xxhash_rust::xxh3::xxh3_64;
-
 use super::BLOCK_SLOTS;
 use super::coding::PAGE_BITS;
+use crate::base::{hash, seeded_hash};
 use crate::game::Slot;
 
 /// A chunk's end and its checksum.
@@ -73,14 +71,13 @@ pub struct Checksums(u64);
 
 impl Checksums {
     pub fn of_table(name: &str) -> Self {
-        Self(xxh3_64(name.as_bytes()))
+        Self(hash(name.as_bytes()))
     }
 
     /// That of the page that starts at this slot.
     #[inline(always)]
     pub fn page(self, first: Slot, bytes: &[u8]) -> u32 {
-        XxHash3_64::oneshot_with_seed(self.0 ^ (first.index << 4 | first.plane as u64), bytes)
-            as u32
+        seeded_hash(bytes, self.0 ^ (first.index << 4 | first.plane as u64)) as u32
     }
 
     /// That of the `nth` chunk of the plane of a shard that starts at this slot.

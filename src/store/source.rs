@@ -1,69 +1,91 @@
-//! A table's bytes, mapped or read. Either way, any number of tables need only a few descriptors.
+//! A table's bytes: mapped, read or given. Any number of tables need only a few descriptors.
 //!
 //! Another program may write into the file at any time. So bytes are copied to the caller before
 //! they are checked, and all that the rest of the store asks of a file is to fill a buffer.
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::ErrorKind;
-use std::os::unix::fs::FileExt;
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
 
-use super::Preamble;
+#[cfg(feature = "building")]
 use super::guarded_map::GuardedMap;
-use crate::base::{Error, Result, lock, open_plain};
+use super::{Access, Preamble, Storage};
+use crate::base::{Error, Result, lock, open_plain, read_from};
 
 /// The files that stay open between reads. Any other is opened again when it is needed.
 const MOST_KEPT_OPEN: usize = 8;
 static KEPT_OPEN: Mutex<VecDeque<Arc<File>>> = Mutex::new(VecDeque::new());
 
-/// How a table's bytes are fetched.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Access {
-    /// Through a memory map, which is fastest.
-    Mapped,
-    /// By reading, since mapped pages would count against a memory cap.
-    Read,
-}
-
 /// The bytes of one file.
 pub struct Source {
     pub path: PathBuf,
+    pub length: u64,
     /// What the file started with, by which another of the same name is told from it.
-    preamble: [u8; Preamble::BYTES],
-    map: Option<GuardedMap>,
-    file: Mutex<Weak<File>>,
+    pub preamble: [u8; Preamble::BYTES],
+    origin: Origin,
+}
+
+enum Origin {
+    #[cfg(feature = "building")]
+    Map(GuardedMap),
+    File(Mutex<Weak<File>>),
+    /// With the file's name.
+    Given(Arc<dyn Storage>, String),
 }
 
 impl Source {
-    pub fn new(
-        path: &Path,
-        (file, length): (File, u64),
-        preamble: [u8; Preamble::BYTES],
-        access: Access,
-    ) -> Result<Self> {
-        let (map, file) = match access {
-            Access::Mapped => {
-                let map = GuardedMap::new(&file, length as usize).map_err(Error::io(path))?;
-                (Some(map), Weak::new())
-            }
-            Access::Read => (None, Arc::downgrade(&keep_open(file))),
+    /// Opens a file. `None` means that there is none.
+    pub fn open(path: &Path, access: &Access) -> Result<Option<Self>> {
+        let (origin, length) = if let Access::Given(storage) = access {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let Some(length) = storage.length(&name).map_err(Error::io(path))? else {
+                return Ok(None);
+            };
+            (Origin::Given(storage.clone(), name.into()), length)
+        } else {
+            let file = match open_file(path) {
+                Err(Error::Io { source, .. }) if source.kind() == ErrorKind::NotFound => {
+                    return Ok(None);
+                }
+                other => other?,
+            };
+            let length = file.metadata().map_err(Error::io(path))?.len();
+            let origin = match access {
+                #[cfg(feature = "building")]
+                Access::Mapped => {
+                    Origin::Map(GuardedMap::new(&file, length as usize).map_err(Error::io(path))?)
+                }
+                _ => Origin::File(Mutex::new(Arc::downgrade(&keep_open(file)))),
+            };
+            (origin, length)
         };
-        Ok(Self { path: path.to_owned(), preamble, map, file: Mutex::new(file) })
+        if length < Preamble::BYTES as u64 {
+            return Err(Error::damaged(path, "it ends inside its header"));
+        }
+        let mut preamble = [0; Preamble::BYTES];
+        let mut source = Self { path: path.to_owned(), length, preamble, origin };
+        source.read(0, &mut preamble)?;
+        source.preamble = preamble;
+        Ok(Some(source))
     }
 
     #[inline(always)]
     pub fn is_mapped(&self) -> bool {
-        self.map.is_some()
+        !matches!(self.origin, Origin::File(_) | Origin::Given(..))
     }
 
     /// Fills `bytes` with whatever the file has at this offset now.
     #[inline(always)]
     pub fn read(&self, at: u64, bytes: &mut [u8]) -> Result<()> {
-        match &self.map {
-            Some(map) => map.copy(at as usize, bytes).ok_or_else(|| self.cut_short()),
-            None => self.read_file(at, bytes),
+        match &self.origin {
+            #[cfg(feature = "building")]
+            Origin::Map(map) => map.copy(at as usize, bytes).ok_or_else(|| self.cut_short()),
+            Origin::File(known) => self.read_file(known, at, bytes),
+            Origin::Given(storage, name) => {
+                storage.read(name, at, bytes).map_err(Error::io(&self.path))
+            }
         }
     }
 
@@ -90,20 +112,23 @@ impl Source {
     /// Starts to bring mapped bytes into the processor's cache.
     #[inline(always)]
     pub fn prefetch(&self, at: u64, length: usize) {
-        if let Some(map) = &self.map {
+        #[cfg(feature = "building")]
+        if let Origin::Map(map) = &self.origin {
             map.prefetch(at as usize, length);
         }
+        #[cfg(not(feature = "building"))]
+        let _ = (at, length);
     }
 
-    fn read_file(&self, at: u64, bytes: &mut [u8]) -> Result<()> {
-        self.file()?.read_exact_at(bytes, at).map_err(|error| match error.kind() {
+    fn read_file(&self, known: &Mutex<Weak<File>>, at: u64, bytes: &mut [u8]) -> Result<()> {
+        read_from(&*self.file(known)?, at).read_exact(bytes).map_err(|error| match error.kind() {
             ErrorKind::UnexpectedEof => self.cut_short(),
             _ => Error::io(&self.path)(error),
         })
     }
 
-    fn file(&self) -> Result<Arc<File>> {
-        let mut known = lock(&self.file);
+    fn file(&self, known: &Mutex<Weak<File>>) -> Result<Arc<File>> {
+        let mut known = lock(known);
         if let Some(file) = known.upgrade() {
             return Ok(file);
         }
@@ -126,8 +151,10 @@ impl Source {
 
 impl Drop for Source {
     fn drop(&mut self) {
-        let own = lock(&self.file).as_ptr();
-        lock(&KEPT_OPEN).retain(|file| Arc::as_ptr(file) != own);
+        if let Origin::File(known) = &self.origin {
+            let own = lock(known).as_ptr();
+            lock(&KEPT_OPEN).retain(|file| Arc::as_ptr(file) != own);
+        }
     }
 }
 
@@ -137,7 +164,7 @@ pub fn hold_open_files() -> impl Sized + 'static {
 }
 
 /// Opens what must be a plain file.
-pub fn open_file(path: &Path) -> Result<File> {
+fn open_file(path: &Path) -> Result<File> {
     open_plain(path)
         .map_err(Error::io(path))?
         .ok_or_else(|| Error::damaged(path, "it is not a file"))

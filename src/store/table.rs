@@ -1,15 +1,12 @@
 //! An open table: its checked header, and where each slot lies.
 
-use std::fs::File;
-use std::io::ErrorKind;
-use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::coding::Decoder;
 use super::header::Refusal;
 use super::shard::{Checksums, Coding, DIRECTORY_ENTRY_BYTES};
-use super::source::{Source, open_file};
+use super::source::Source;
 use super::{Access, BLOCK_SLOTS, Header, Preamble, Summary};
 use crate::base::{CpuPath, Error, Result};
 use crate::game::Slot;
@@ -46,8 +43,8 @@ pub struct Table {
     pub(super) checksums: Checksums,
     /// One more follows the last, to give the totals.
     pub(super) shards: Vec<Shard>,
-    /// For a mapped table, the model of each plane of each shard that has been probed. A table that
-    /// is read keeps none, since it may be under a memory cap.
+    /// The model of each plane of each shard that has been probed. With [`Access::Read`] it keeps
+    /// none, since it may be under a memory cap.
     pub(super) decoders: Vec<OnceLock<Box<Decoder>>>,
     /// The shard of every `1 << guide_shift`th slot, from which the right one is a step or two.
     guide: Vec<u32>,
@@ -57,14 +54,8 @@ pub struct Table {
 impl Table {
     /// Opens the file, which must hold the table of this name. `None` means that there is no file.
     pub fn open(path: &Path, name: &str, access: Access) -> Result<Option<Self>> {
-        let file = match open_file(path) {
-            Err(Error::Io { source, .. }) if source.kind() == ErrorKind::NotFound => {
-                return Ok(None);
-            }
-            other => other?,
-        };
-        let length = file.metadata().map_err(Error::io(path))?.len();
-        let (header, start) = read_header(path, &file, length)?;
+        let Some(source) = Source::open(path, &access)? else { return Ok(None) };
+        let (header, length) = (read_header(&source)?, source.length);
         if header.name != name {
             let cause = format!("it holds the table {}", crate::base::quoted(&header.name));
             return Err(Error::damaged(path, cause));
@@ -73,7 +64,7 @@ impl Table {
             header.shards.iter().map(|shard| Coding::numbered(shard.coding)).collect();
         let codings = codings.ok_or_else(|| newer(path, "a coding"))?;
 
-        let (preamble, planes) = (Preamble::read(&start), header.summary.planes.len());
+        let (preamble, planes) = (Preamble::read(&source.preamble), header.summary.planes.len());
         let byte = (Preamble::BYTES + preamble.length) as u64;
         let mut end =
             Shard { slot: 0, block: 0, byte, chunks: 0, coding: Coding::Frames { wide: false } };
@@ -94,8 +85,7 @@ impl Table {
             return Err(Error::damaged(path, cause));
         }
 
-        let source = Source::new(path, (file, length), start, access)?;
-        let models = if source.is_mapped() { header.shards.len() * planes } else { 0 };
+        let models = if let Access::Read = access { 0 } else { header.shards.len() * planes };
         let guide_shift = (end.slot / (8 * shards.len() as u64)).max(1).ilog2();
         let shard_of = |slot| shards.partition_point(|start| start.slot <= slot) as u32 - 1;
         let guide = (0..end.slot).step_by(1 << guide_shift).map(shard_of).collect();
@@ -205,27 +195,19 @@ impl Table {
     }
 }
 
-/// The header and its preamble.
-fn read_header(path: &Path, file: &File, length: u64) -> Result<(Header, [u8; Preamble::BYTES])> {
+fn read_header(source: &Source) -> Result<Header> {
+    let path = &source.path;
     let refused = |refusal| match refusal {
         Refusal::Damaged(cause) => Error::damaged(path, cause),
         Refusal::NewerVersion(version) => newer(path, &format!("format version {version}, one")),
     };
-    let cut_short = || Error::damaged(path, "it ends inside its header");
-    let mut start = [0; Preamble::BYTES];
-    if length < Preamble::BYTES as u64 {
-        return Err(cut_short());
-    }
-    file.read_exact_at(&mut start, 0).map_err(Error::io(path))?;
-    let preamble = Header::preamble(&start).map_err(refused)?;
-    let header_bytes = Preamble::BYTES + preamble.length;
-    if length < header_bytes as u64 {
-        return Err(cut_short());
+    let preamble = Header::preamble(&source.preamble).map_err(refused)?;
+    if source.length < (Preamble::BYTES + preamble.length) as u64 {
+        return Err(Error::damaged(path, "it ends inside its header"));
     }
     let mut record = vec![0; preamble.length];
-    file.read_exact_at(&mut record, Preamble::BYTES as u64).map_err(Error::io(path))?;
-    let header = Header::read(preamble, &record).map_err(refused)?;
-    Ok((header, start))
+    source.read(Preamble::BYTES as u64, &mut record)?;
+    Header::read(preamble, &record).map_err(refused)
 }
 
 /// Not called damage, since `build` would then replace a sound file.

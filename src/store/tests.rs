@@ -1,5 +1,6 @@
 use std::fs::File;
 use std::os::unix::fs::FileExt;
+use std::path::Path;
 
 use fastrand::Rng;
 

@@ -3,8 +3,6 @@
 use std::cell::Cell;
 use std::sync::Mutex;
 
-use crossbeam::utils::CachePadded;
-
 use super::{Prober, Shelf};
 
 /// The cache of each prober.
@@ -18,14 +16,16 @@ thread_local! {
 }
 
 /// Room for one prober, on lines of memory of its own.
-type Seat = CachePadded<Mutex<Option<Box<Prober>>>>;
+#[derive(Default)]
+#[repr(align(128))]
+struct Seat(Mutex<Option<Box<Prober>>>);
 
 /// Probers of one shelf, each made when more threads than ever before probe at once.
 pub struct Pool(Box<[Seat]>);
 
 impl Default for Pool {
     fn default() -> Self {
-        Self((0..PROBERS).map(|_| CachePadded::default()).collect())
+        Self((0..PROBERS).map(|_| Seat::default()).collect())
     }
 }
 
@@ -34,7 +34,7 @@ impl Pool {
     pub fn lend<R>(&self, shelf: &Shelf, work: impl FnOnce(&mut Prober) -> R) -> R {
         let usual = USUAL.get();
         for at in (usual..PROBERS).chain(0..usual) {
-            if let Ok(mut prober) = self.0[at].try_lock() {
+            if let Ok(mut prober) = self.0[at].0.try_lock() {
                 USUAL.set(at);
                 return work(prober.get_or_insert_with(|| Box::new(shelf.prober(CACHE_BYTES))));
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{OpenTable, Shelf, held_in};
 use crate::base::{Code, Result, Value, prefetch};
-use crate::game::{Rules, Tier};
+use crate::game::{Tabulated, Tier};
 use crate::store::{Place, Reader, Table};
 
 /// The most probes that [`Prober::read_ahead`] takes at once. More share more pages.
@@ -62,22 +62,27 @@ pub struct Prober {
     reader: Reader,
 }
 
-impl Prober {
-    /// A prober with a cache of its own, of up to this size.
-    pub(super) fn new(shelf: Shelf, cache_bytes: usize) -> Self {
+impl Shelf {
+    /// A prober for one thread, with a cache of its own of up to this size.
+    pub fn prober(&self, cache_bytes: usize) -> Prober {
         let (tables, order, kinds) = Default::default();
-        Self { shelf, tables, order, kinds, reader: Reader::new(cache_bytes) }
+        Prober { shelf: self.clone(), tables, order, kinds, reader: Reader::new(cache_bytes) }
     }
+}
 
+impl Prober {
     /// The exact value of a position of one family, for the side to move.
-    pub fn value<P: Rules>(&mut self, position: &P) -> Result<Value> {
+    pub fn value<P: Tabulated>(&mut self, position: &P) -> Result<Value> {
+        if let Some(value) = self.shelf.loaded().value(position) {
+            return Ok(value);
+        }
         // The table may have been replaced by the other kind, so a failure looks for both anew.
         self.evaluate(position, Self::entry).inspect_err(|_| self.kinds.clear())
     }
 
     /// The value by the kind of table that the folder has. `stored` reads an entry.
     #[inline(always)]
-    fn evaluate<P: Rules>(
+    fn evaluate<P: Tabulated>(
         &mut self,
         position: &P,
         mut stored: impl FnMut(&mut Self, P::Tier, &P) -> Result<Code>,
@@ -124,7 +129,10 @@ impl Prober {
     ///
     /// A lone probe waits much for memory. So foresee many, [`Prober::read_ahead`] for them all, and
     /// then take each [`Prober::foreseen_value`].
-    pub fn foresee<P: Rules>(&mut self, position: &P) -> Foresight {
+    pub fn foresee<P: Tabulated>(&mut self, position: &P) -> Foresight {
+        if let Some(value) = self.shelf.loaded().value(position) {
+            return Foresight::Known(value);
+        }
         let mut first = None;
         let guess = self.evaluate(position, |prober, tier, stored| {
             if first.is_none() {
@@ -176,7 +184,7 @@ impl Prober {
     }
 
     /// [`Prober::value`], given what this prober has foreseen of the position.
-    pub fn foreseen_value<P: Rules>(
+    pub fn foreseen_value<P: Tabulated>(
         &mut self,
         position: &P,
         foresight: Foresight,

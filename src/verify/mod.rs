@@ -12,12 +12,12 @@ pub(crate) mod counter;
 mod findings;
 pub(crate) mod unpacked;
 
-use crate::base::{Progress, Result, Value, share};
-use crate::game::{Index, Slot, Tier};
-use crate::store::{Reader, Summary, Table};
-use crate::tablebase::Shelf;
 use counter::Counter;
 pub use findings::{Findings, WrongEntry};
+
+use crate::base::{Progress, Result, seeded_hash};
+use crate::game::{Index, Slot, Tier};
+use crate::store::{Reader, Summary, Table};
 
 /// A random used slot, with its position. Each draw has its own seed, so threads change nothing.
 pub(crate) fn draw<T: Tier>(
@@ -27,7 +27,7 @@ pub(crate) fn draw<T: Tier>(
     nth: u64,
 ) -> Option<(Slot, T::Position)> {
     const MOST_TRIES: usize = 10_000;
-    let seed = xxhash_rust::xxh3::xxh3_64_with_seed(&nth.to_le_bytes(), seed);
+    let seed = seeded_hash(&nth.to_le_bytes(), seed);
     let mut random = fastrand::Rng::with_seed(seed);
     (0..MOST_TRIES).take_while(|_| index.slots() > 0).find_map(|_| {
         let slot =
@@ -54,27 +54,6 @@ pub(crate) fn header_faults(table: &Table, counted: &Summary) -> Result<Vec<Stri
         }
     }
     Ok(faults)
-}
-
-/// The digest that a table would have, by the values that the folder's tables give its positions.
-pub(crate) fn digest_by_probing<T: Tier>(
-    shelf: &Shelf,
-    tier: T,
-    progress: &dyn Progress,
-) -> Result<u64> {
-    const CACHE_BYTES: usize = 16 << 20;
-    let index = tier.index()?;
-    progress.begin(&format!("working out the digest of {}", tier.name()), Some(index.slots()));
-    let start = || (shelf.prober(CACHE_BYTES), 0u64);
-    let threads = share(0..index.slots(), 4096, progress, start, |(prober, digest), at| {
-        for plane in 0..tier.planes() {
-            let position = index.position(Slot { plane, index: at });
-            let value = position.map_or(Ok(Value::Draw), |position| prober.value(&position))?;
-            *digest = digest.wrapping_add(Summary::digest_of(plane, at, &[value.into()]));
-        }
-        Ok(1)
-    })?;
-    Ok(threads.into_iter().fold(0, |sum, (_, digest)| sum.wrapping_add(digest)))
 }
 
 /// Sums what the threads of a proof have found, counted and added to the digest, and holds that

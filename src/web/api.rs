@@ -7,14 +7,13 @@ use axum::extract::{Query, State};
 
 use super::building::Estimates;
 use super::composing::Order;
-use super::counting;
 use super::identify::Identity;
 use super::lane::Lane;
-use super::limits;
 use super::listing::Listing;
 use super::moves::LegalMoves;
 use super::reply::{Reply, json};
 use super::searching::Search;
+use super::{counting, limits};
 use crate::base::{Error, Result, quoted};
 use crate::catalog::{Game, Position, Tablebase};
 
@@ -96,12 +95,12 @@ impl Parameters {
     }
 
     fn position(&self) -> Result<Position> {
-        Position::read(self.text()?, self.game.as_deref())
+        Position::parse(self.text()?, self.game.as_deref())
     }
 
     fn game(&self) -> Result<Game> {
         let missing = || Error::input("no game is given; add one, as in `?game=4x4`");
-        Game::read(self.game.as_deref().ok_or_else(missing)?)
+        self.game.as_deref().ok_or_else(missing)?.parse()
     }
 }
 

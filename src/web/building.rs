@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::base::{folder_option, lock};
 use crate::catalog::TableId;
 use crate::engine::{Options, in_best_kind};
-use crate::store::table_path;
+use crate::store::{Folder, table_path};
 
 /// A command for the user to run, and about how much disk its tables take.
 #[derive(Serialize)]
@@ -33,7 +33,8 @@ pub struct Estimates {
 impl Estimates {
     /// What is missing of this table and those below it, if anything is.
     pub fn build(&self, table: TableId, folder: &Path) -> Option<Build> {
-        let table = table.held_in(folder).unwrap_or_else(|| self.built_as(table, folder));
+        let table =
+            table.held_in(&Folder::at(folder)).unwrap_or_else(|| self.built_as(table, folder));
         let needed = TableId::with_all_below([table]).into_iter();
         let missing = needed.filter(|id| !table_path(folder, &id.name()).exists());
         let bytes = missing.map(|id| self.bytes(id)).reduce(|sum, bytes| sum + bytes)?.ceil();

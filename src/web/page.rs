@@ -5,7 +5,8 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
 use axum::routing::{MethodRouter, get};
 use include_dir::{Dir, File, include_dir};
-use xxhash_rust::xxh3::xxh3_64;
+
+use crate::base::hash;
 
 /// No request reaches the file system through these. Cargo sees a new file once an old one changes.
 static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/web/page");
@@ -34,7 +35,7 @@ pub fn file<S: Clone + Send + Sync + 'static>(name: &str, text: &'static str) ->
         Some("svg") => "image/svg+xml",
         _ => "application/json",
     };
-    let tag = format!("\"{:016x}\"", xxh3_64(text.as_bytes()));
+    let tag = format!("\"{:016x}\"", hash(text.as_bytes()));
     get(async move |asked: HeaderMap| {
         let headers = [(CONTENT_TYPE, kind), (CACHE_CONTROL, "no-cache"), (ETAG, &tag)];
         if asked.get(IF_NONE_MATCH).is_some_and(|known| known == &tag) {

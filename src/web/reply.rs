@@ -40,7 +40,7 @@ impl Refusal {
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
         let status = match error {
-            _ if error.is_input() => StatusCode::BAD_REQUEST,
+            Error::Input(_) => StatusCode::BAD_REQUEST,
             Error::MissingTable { .. } => StatusCode::NOT_FOUND,
             _ => StatusCode::INTERNAL_SERVER_ERROR,
         };

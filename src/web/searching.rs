@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::limits::{SEARCH_BYTES, SEARCH_SECONDS, USUAL_SEARCH};
 use super::moves::Ply;
-use crate::base::{Error, Progress, Result, Value, quoted};
+use crate::base::{Error, Progress, Result, Value, deadline, quoted};
 use crate::catalog::Position;
-use crate::catalog::search::{Options, Searchable, searchable, solve};
+use crate::catalog::search::{Options, Searchable, Solver, searchable};
 use crate::game::Rules;
 
 /// A search that is within the limits.
@@ -37,9 +37,9 @@ impl Search {
 
     /// Runs on the calling thread alone, and touches no file.
     pub fn run(self, progress: &dyn Progress) -> Result<Found> {
-        let (time, memory) = (Some(self.time), SEARCH_BYTES);
-        let options = Options { time, memory, threads: 1, ..Options::default() };
-        let solution = solve(&self.position, &options, progress)?;
+        let options = Options { memory: SEARCH_BYTES, threads: 1, ..Options::default() };
+        let is_time = deadline(Some(self.time));
+        let solution = Solver::new(&self.position, &options, progress)?.solve(&is_time)?;
         let play = solution.turn.iter().scan(self.position, |now, &jump| {
             *now = now.play(jump);
             Some(Ply::new(jump, now))

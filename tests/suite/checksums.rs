@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use knightbreak::unstable::base::{hash, seeded_hash};
 use knightbreak::unstable::store::{Header, Preamble, decode, encode};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 /// A proof, a saved search or the header of a table.
 pub fn sealed(magic: &[u8; 8], version: u32, body: &[u8]) -> Vec<u8> {
@@ -31,7 +31,7 @@ pub fn mend_table(file: &[u8]) -> (String, Vec<u8>) {
                 coding @ 3..=6 => (1, 9 + coding),
                 _ => (0, 12),
             };
-            let (seed, end) = (xxh3_64(header.name.as_bytes()), first + u64::from(shard.slots));
+            let (seed, end) = (hash(header.name.as_bytes()), first + u64::from(shard.slots));
             let seeds = (0..header.summary.planes.len() as u64).flat_map(|plane| {
                 let pages = (first..end).step_by(1 << page_bits);
                 let pages = pages.map(move |slot| seed ^ (slot << 4 | plane));
@@ -50,7 +50,7 @@ fn mend_directory(shard: &mut [u8], seeds: Vec<u64>) {
     let mut begin = 8 * seeds.len();
     for (nth, seed) in seeds.into_iter().enumerate() {
         let end = u32::from_le_bytes(shard.as_chunks().0[2 * nth]) as usize;
-        let checksum = xxh3_64_with_seed(shard.get(begin..end).unwrap_or_default(), seed) as u32;
+        let checksum = seeded_hash(shard.get(begin..end).unwrap_or_default(), seed) as u32;
         shard.as_chunks_mut().0[2 * nth + 1] = checksum.to_le_bytes();
         begin = end;
     }
@@ -82,12 +82,12 @@ impl SavedBuild {
         if let Some(mut manifest) = decode::<Manifest>(&record) {
             for (.., offset, length, checksum) in &mut manifest.5 {
                 let rest = self.state.get(*offset as usize..).unwrap_or_default();
-                *checksum = xxh3_64(rest.get(..*length as usize).unwrap_or(rest));
+                *checksum = hash(rest.get(..*length as usize).unwrap_or(rest));
             }
             fs::write(scratch.join(state_name(&manifest)), &self.state).unwrap();
             record = encode(&manifest);
         }
-        let checksum = xxh3_64(&record).to_le_bytes();
+        let checksum = hash(&record).to_le_bytes();
         fs::write(scratch.join("checkpoint"), [&checksum[..], &record].concat()).unwrap();
     }
 }

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
+use knightbreak::unstable::base::hash;
 use knightbreak::unstable::game::{Index, Rules, Slot, Tier, perft};
 use knightbreak::unstable::games::cube::{self, Ending, Geometry};
 use knightbreak::{Position, Tablebase, Value};
 use serde_json::json;
-use xxhash_rust::xxh3::xxh3_64;
 
 use crate::support::{json_lines, knightbreak, rows, shared_tables};
 
@@ -126,6 +126,6 @@ fn the_index_is_frozen() {
             sampled.map(|at| index.position(Slot { plane: at as usize % 2, index: at }));
         let text: String =
             positions.map(|found| found.map_or("-".into(), |at| at.to_string())).collect();
-        assert_eq!((index.slots(), xxh3_64(text.as_bytes())), (slots, digest), "{name}");
+        assert_eq!((index.slots(), hash(text.as_bytes())), (slots, digest), "{name}");
     }
 }

@@ -32,7 +32,7 @@ fn codes_in_source(path: &Path) -> Vec<String> {
             .collect();
     }
     let text: String = std::fs::read_to_string(path).unwrap().split_whitespace().collect();
-    let calls = ["Mistake::new(\"", "ErrorData::new(\""].map(|call| text.split(call).skip(1));
+    let calls = ["::coded(\"", "ErrorData::new(\""].map(|call| text.split(call).skip(1));
     calls.into_iter().flatten().map(|rest| rest.split('"').next().unwrap().into()).collect()
 }
 
@@ -167,7 +167,7 @@ fn the_library_gives_all_bad_input_as_input() {
         (tablebase.analyse(&crowded).unwrap_err(), "no table holds"),
         (tablebase.line(&crowded).unwrap_err(), "no table holds"),
     ] {
-        assert!(matches!(&error, Error::Input(text) if text.contains(cause)), "{error:?}");
+        assert!(matches!(&error, Error::Input(data) if data.error.contains(cause)), "{error:?}");
     }
     assert!(matches!(tablebase.probe(&start), Err(Error::MissingTable { .. })));
 }

@@ -25,6 +25,7 @@ mod knights_properties;
 mod lanes;
 mod layers;
 mod library;
+mod loading;
 mod probe;
 mod probing_faults;
 mod proofs;

@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use knightbreak::Side;
-use knightbreak::unstable::base::Silent;
-use knightbreak::unstable::game::Rules;
+use knightbreak::unstable::base::{Silent, seeded_hash};
+use knightbreak::unstable::game::{Notation, Rules};
 use knightbreak::unstable::games::knights::Position;
 use knightbreak::unstable::games::knights::search::{
     Answer, Options, Proof, Shown, WinProof, solve,
 };
 use serde_json::{Value, json};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::support::{json_failure, json_lines, shared_tables};
 
@@ -49,7 +48,7 @@ fn fault_of(proof: &WinProof) -> String {
 
 /// A file of this version and body, with the right checksum.
 pub fn sealed(version: u32, body: &[u8]) -> Vec<u8> {
-    let (length, checksum) = (body.len() as u32, xxh3_64_with_seed(body, version.into()));
+    let (length, checksum) = (body.len() as u32, seeded_hash(body, version.into()));
     [b"KNIGHTBP", &version.to_le_bytes()[..], &length.to_le_bytes(), &checksum.to_le_bytes(), body]
         .concat()
 }

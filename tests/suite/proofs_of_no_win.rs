@@ -5,7 +5,7 @@ use std::path::Path;
 use knightbreak::unstable::base::Silent;
 use knightbreak::unstable::game::{Rules, Tier};
 use knightbreak::unstable::games::knights::search::{
-    Answer, Fault, Hold, Horizon, NoWinWriter, Proof, Shown,
+    Answer, Fault, Hold, Horizon, Proof, ProofWriter, Shown,
 };
 use knightbreak::unstable::games::knights::{Position, Variant};
 use knightbreak::{Side, Tablebase, Value};
@@ -41,7 +41,7 @@ impl Draft {
 
     fn file(&self) -> NamedTempFile {
         let file = NamedTempFile::new().unwrap();
-        let mut writer = NoWinWriter::create(file.path()).unwrap();
+        let mut writer = ProofWriter::create(file.path()).unwrap();
         self.holds.iter().for_each(|&hold| writer.add(hold).unwrap());
         writer.finish(self.position, self.horizon, self.tables.clone()).unwrap();
         file

@@ -1,12 +1,13 @@
 //! The command `solve`: its answers, its limits, and going on after a stop.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use knightbreak::Value;
 use knightbreak::unstable::base::{CpuPath, Progress, Silent};
 use knightbreak::unstable::games::knights::Variant;
-use knightbreak::unstable::games::knights::search::{Options, solve};
+use knightbreak::unstable::games::knights::search::{Checkpoint, Options, Solver, solve};
 use serde_json::json;
 
 use crate::support::{json_failure, json_lines, knightbreak, shared_tables, text};
@@ -96,10 +97,12 @@ fn a_search_that_is_stopped_again_and_again_loses_little_work() {
     let folder = tempfile::tempdir().unwrap();
     let start = "3x6r3j2".parse::<Variant>().unwrap().start().unwrap();
     let whole = solve(&start, &Options::default(), &Silent).unwrap();
-    let options = Options { state: Some(folder.path().join("state")), ..Options::default() };
     let (mut positions, mut stops) = (0, 0);
     loop {
-        let part = solve(&start, &options, &Impatient(60.into())).unwrap();
+        let impatient = Impatient(60.into());
+        let solver = Solver::new(&start, &Options::default(), &impatient).unwrap();
+        let checkpoint = Checkpoint::resume(&folder.path().join("state"), &solver).unwrap();
+        let part = checkpoint.solve(&solver, &|| false).unwrap();
         positions += part.positions;
         assert!(positions < 2 * whole.positions);
         if !part.stopped {

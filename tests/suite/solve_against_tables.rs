@@ -7,6 +7,7 @@ use knightbreak::unstable::base::Silent;
 use knightbreak::unstable::game::{Index, Numbering, Rules, Slot, Tier};
 use knightbreak::unstable::games::knights::search::{Options, Proof, Shown, Solver, solve};
 use knightbreak::unstable::games::knights::{Position, Variant};
+use knightbreak::unstable::store::Folder;
 use knightbreak::{Tablebase, Value};
 
 use crate::support::{rows, shared_tables, tables_of};
@@ -89,12 +90,12 @@ fn compare(
             needed.map_or(most_turns, |needed| needed + [0, 1, 1, 2][random.usize(..4)] - 1);
         let turns = turns.clamp(1, most_turns);
         let mut options =
-            Options { turns, threads: 2, tables: seen.map(PathBuf::from), ..Options::default() };
+            Options { turns, threads: 2, tables: seen.map(Folder::at), ..Options::default() };
         if seen.is_none() && random.bool() {
             options.memory = TIGHT_MEMORY[position.jumps as usize - 1];
         }
         let solver = Solver::new(&position, &options, &Silent).unwrap();
-        let solution = solver.solve().unwrap();
+        let solution = solver.solve(&|| false).unwrap();
         let context = format!("{position} is a {value}, but {turns} turns give {solution:?}");
         tally.positions += 1;
 

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::columns::{Columns, Unchecked};
 use super::dialect::{BadQuote, Dialect};
-use super::is_remark;
+use super::rows::is_remark;
 use super::text::{LONGEST_ROW, Text};
 use crate::base::{Error, Result};
 use crate::claims::{Cells, looks};

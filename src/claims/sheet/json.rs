@@ -7,9 +7,9 @@ use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::Value as Json;
 
 use super::columns::{Columns, Unchecked};
+use super::rows::{Step, WrittenClaim, is_fence};
 use super::text::{LONGEST_ROW, Text, decoded};
-use super::{Step, WrittenClaim, is_fence};
-use crate::base::{Error, Mistake, Result};
+use crate::base::{Error, Result};
 use crate::claims::Cells;
 
 /// How many bytes of blank space are looked through for an array's first item.
@@ -148,6 +148,6 @@ impl Array {
         };
         let message =
             format!("the JSON array of {} breaks off {place}: {cause}; mend it there", text.name);
-        Mistake::new("broken_array", message).with("items", self.items).into()
+        Error::coded("broken_array", message).with("items", self.items)
     }
 }

@@ -5,8 +5,9 @@ use std::io::Read;
 use super::columns::{Columns, Unchecked};
 use super::delimited::{Delimited, declared_delimiter, header, is_marked};
 use super::dialect::Dialect;
+use super::rows::{WrittenClaim, is_fence, is_remark};
 use super::text::{Text, decoded, too_long};
-use super::{WrittenClaim, epd, is_fence, is_remark, json, pgn};
+use super::{epd, json, pgn};
 use crate::base::{Error, Result, quoted};
 use crate::claims::looks;
 

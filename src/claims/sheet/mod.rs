@@ -11,38 +11,23 @@ mod epd;
 mod json;
 mod layout;
 mod pgn;
+mod rows;
 mod text;
 
 use std::io::Read;
 
-use super::{Cells, looks};
-use crate::base::{Error, Result};
 use columns::Unchecked;
 use layout::{Layout, Title};
+pub use rows::WrittenClaim;
+use rows::{Step, is_fence, is_remark};
 use text::{Line, Text, too_long};
 
-/// What follows the `#` in a cell whose formula has failed.
-const SPREADSHEET_ERRORS: [&str; 6] = ["N/A", "NAME?", "REF!", "VALUE!", "NUM!", "DIV/0!"];
+use super::Cells;
+use crate::base::{Error, Result};
+
 /// A batch ends at so many rows, or once its cells have so many bytes.
 const BATCH_ROWS: usize = 256;
 const BATCH_BYTES: usize = 1 << 16;
-
-/// One claim as its file has it.
-pub struct WrittenClaim {
-    /// The line on which it starts, or its place in a JSON array, from 1.
-    pub row: u64,
-    /// Its cells, or why they cannot be told apart.
-    pub cells: Result<Cells>,
-}
-
-/// What the next piece of a file is.
-#[expect(clippy::large_enum_variant, reason = "nearly every piece is a claim")]
-enum Step {
-    Claim(WrittenClaim),
-    /// An empty row, a remark, a header or punctuation.
-    Nothing,
-    End,
-}
 
 /// What a file holds beside its claims.
 #[derive(Clone, Copy, Default)]
@@ -124,20 +109,4 @@ impl<R: Read> Sheet<R> {
         };
         Ok(cells.map_or(Step::Nothing, |cells| Step::Claim(WrittenClaim { row: number, cells })))
     }
-}
-
-/// Whether a line is one of those around a file that is copied from Markdown.
-fn is_fence(line: &str) -> bool {
-    line.starts_with("```") && !looks::like_a_claim(line)
-}
-
-/// Whether a line starts with a `#` that makes a remark of it. The `#` of a claim's number does
-/// not, nor that of a spreadsheet's `#REF!` where the position should be.
-fn is_remark(line: &str) -> bool {
-    let Some(rest) = line.trim_start().strip_prefix('#') else { return false };
-    let after_number = rest.trim_start_matches(|letter: char| letter.is_ascii_digit());
-    let is_numbered =
-        after_number != rest && after_number.starts_with([' ', '.', ':', ')', ',', '\t']);
-    let is_error = SPREADSHEET_ERRORS.iter().any(|error| rest.starts_with(error));
-    !(is_error || is_numbered && looks::like_a_claim(after_number))
 }

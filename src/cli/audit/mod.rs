@@ -103,7 +103,7 @@ impl EngineArgs {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let audit = Audit {
-            game: Game::read(&self.game)?,
+            game: self.game.parse::<Game>()?,
             command: self.command,
             questions: match (self.replay, self.all) {
                 (Some(log), _) => Questions::Replay(log),

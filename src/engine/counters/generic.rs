@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::kernel::{Costs, Hits, Kernel, Post, Seeds, Shard, shard_target};
 use crate::base::{Code, Error, Outcome, Result, Score};
 use crate::engine::lower::Lookup;
-use crate::game::{Index, Rules, Slot, Tier};
+use crate::game::{Index, Rules, Slot, Tabulated, Tier};
 
 /// A link has 31 bits for its entry.
 const MOST_ENTRIES: u64 = 1 << 31;
@@ -49,7 +49,7 @@ enum Parents<T: Tier> {
     Listed(Vec<(u32, Link)>),
 }
 
-/// See [`Kernel`]. It needs [`Rules::value`] to read one entry at most: the position's own.
+/// See [`Kernel`]. It needs [`Tabulated::value`] to read one entry at most: the position's own.
 pub struct GenericKernel<T: Tier> {
     tier: T,
     index: T::Index,

@@ -2,8 +2,6 @@
 
 use std::sync::Mutex;
 
-use xxhash_rust::xxh3::xxh3_64;
-
 use super::any_kernel::{AnyKernel, Graph};
 use super::budget::Shares;
 use super::counts::Counters;
@@ -11,7 +9,7 @@ use super::log;
 use super::pass::Worker;
 use super::seeding::Seeding;
 use super::state::State;
-use crate::base::{Result, lock};
+use crate::base::{Result, hash, lock};
 use crate::engine::checkpoint::false_state;
 use crate::engine::cluster::Cluster;
 use crate::engine::job::{Effort, Job};
@@ -39,7 +37,7 @@ pub fn solve(
     let shares = Shares::of(job.budget, shards.len(), below.iter().map(Table::entries).sum());
     let sizes: Vec<_> = shards.iter().map(|shard| (shard.len, shard.nodes)).collect();
     let digests: Vec<_> = below.iter().map(|table| table.summary().digest).collect();
-    let fingerprint = xxh3_64(&encode(&(sizes, digests)));
+    let fingerprint = hash(&encode(&(sizes, digests)));
     let (run, saved) = Run::<State>::start(job, cluster, shards.len(), shares.state, fingerprint)?;
     for (shard, size) in run.shards.iter().zip(shards) {
         lock(shard).state.counters.read(&run.exchange.store, |record| {

@@ -2,8 +2,6 @@
 
 use std::sync::Mutex;
 
-use xxhash_rust::xxh3::xxh3_64;
-
 use super::budget::Shares;
 use super::feed::{Audience, Feed};
 use super::mailer::Mailer;
@@ -13,7 +11,7 @@ use super::slots::{self, Slotter};
 use super::stage::{Stage, men_and_distance, step_of};
 use super::state::State;
 use super::vector::LANES;
-use crate::base::{Result, lock};
+use crate::base::{Result, hash, lock};
 use crate::engine::cluster::Cluster;
 use crate::engine::job::{Effort, Job};
 use crate::engine::machine;
@@ -36,7 +34,7 @@ pub fn solve(job: &Job, cluster: &dyn Cluster, game: &dyn LaneGame) -> Result<Ef
     let panels = |men| game.with_men(men).legal_set_count().div_ceil(LANES as u64) as usize;
     let most_panels = (1..=last).map(panels).max().unwrap_or(0);
     let shares = Shares::of(job.budget, most_panels * job.planes);
-    let (shards, fingerprint) = (most_panels.max(slots.len()), xxh3_64(&encode(&slots)));
+    let (shards, fingerprint) = (most_panels.max(slots.len()), hash(&encode(&slots)));
     let (run, saved) = Run::start(job, cluster, shards, shares.state, fingerprint)?;
 
     let (mut men, mut distance) = saved.map_or((1, 1), men_and_distance);

@@ -1,11 +1,8 @@
 //! A tier of this family: all positions of one geometry with the same men.
 
-use super::kernel::EndingKernel;
-use super::{EndingIndex, EndingPositions, Geometry, Material, Piece, estimate};
+use super::{Geometry, Material, Piece, Position};
 use crate::base::{Error, Result};
-use crate::engine::counters::{AnyKernel, ByCounters};
-use crate::engine::{Solvable, Solver};
-use crate::game::{Numbering, Side, Tier, TierSize};
+use crate::game::Side;
 
 /// The most men that a table may have, kings included.
 pub const MOST_MEN: usize = 5;
@@ -30,13 +27,6 @@ impl Ending {
         }
     }
 
-    /// The ending that a table's name stands for.
-    pub fn from_name(name: &str) -> Option<Self> {
-        let ending =
-            name.replacen('-', ":", 1).parse::<super::Selection>().ok()?.endings().pop()?;
-        (ending.name() == name).then_some(ending)
-    }
-
     /// The game.
     pub fn geometry(&self) -> Geometry {
         self.geometry
@@ -59,50 +49,9 @@ impl Ending {
     }
 }
 
-impl Tier for Ending {
-    type Position = super::Position;
-    type Index = EndingIndex;
-
-    fn name(&self) -> String {
-        format!("{}-{}", self.geometry, self.material)
-    }
-
-    fn game(&self) -> String {
-        format!("{}:{}", self.geometry, self.material)
-    }
-
-    fn planes(&self) -> usize {
-        2
-    }
-
-    fn below(&self) -> Vec<Self> {
-        let mut below = Vec::new();
-        for smaller in self.material.others().map(|(side, piece)| self.without(side, piece)) {
-            if !below.contains(&smaller) {
-                below.push(smaller);
-            }
-        }
-        below
-    }
-
-    fn size(&self) -> TierSize {
-        estimate::size(*self)
-    }
-
-    fn index(&self) -> Result<EndingIndex> {
-        Ok(EndingIndex::new(*self))
-    }
-
-    fn numbering(&self) -> impl Numbering<Position = super::Position> + use<> {
-        EndingPositions::new(*self)
-    }
-}
-
-impl Solvable for Ending {
-    fn solvers(&self) -> Vec<Box<dyn Solver>> {
-        let ending = *self;
-        vec![ByCounters::with_kernel(ending, estimate::counter_costs, move |below, cpu| {
-            Ok(AnyKernel::new(EndingKernel::new(ending, &below, cpu)))
-        })]
+impl Position {
+    /// The ending that the position belongs to, unless it has too many men for a table.
+    pub fn tier(&self) -> Result<Ending> {
+        Ending::new(self.geometry(), self.material())
     }
 }

@@ -4,9 +4,7 @@
 //! almost all drawn. Even endings of chess lie between. A count of points guesses the band. It is
 //! fitted to real builds, and no value in a table depends on it.
 
-use super::kernel::EndingKernel;
 use super::{Ending, EndingIndex, Geometry, Piece};
-use crate::engine::counters::Costs;
 use crate::game::{Index, Side, Tier, TierSize};
 
 pub fn size(ending: Ending) -> TierSize {
@@ -35,19 +33,7 @@ fn disk_per_slot(ending: Ending) -> f64 {
     }
 }
 
-pub fn counter_costs(ending: Ending) -> Costs {
-    let defended = ending.material().others().any(|(side, _)| side == Side::Black);
-    let (state_per_entry, nanos_per_entry) = match ending.geometry() {
-        _ if looks_drawn(ending) => (0.8, 50.0),
-        Geometry::Chess if defended => (2.0, 150.0),
-        Geometry::Chess => (4.0, 200.0),
-        Geometry::Km1 | Geometry::Km2 => (6.0, 250.0),
-    };
-    let kernel_bytes = EndingKernel::bytes(&EndingIndex::new(ending));
-    Costs { kernel_bytes, nodes_per_entry: 1.0, state_per_entry, nanos_per_entry }
-}
-
-fn looks_drawn(ending: Ending) -> bool {
+pub fn looks_drawn(ending: Ending) -> bool {
     const ENOUGH_TO_MATE: i32 = 9;
     let geometry = ending.geometry();
     // Queen, rook, bishop, knight and pawn.

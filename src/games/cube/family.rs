@@ -2,12 +2,10 @@
 
 use serde_json::json;
 
-use super::{Ending, Geometry, MOST_MEN, Position, Selection, verify};
-use crate::base::{Error, Mistake, Progress, Result, quoted};
+use super::{Ending, Geometry, MOST_MEN, Position, Selection};
+use crate::base::{Error, Result, quoted};
 use crate::game::{Side, Tier};
-use crate::games::{Family, Label, Reachable};
-use crate::tablebase::Shelf;
-use crate::verify::Findings;
+use crate::games::{Family, Label};
 
 impl Family for Selection {
     type Tier = Ending;
@@ -51,7 +49,7 @@ impl Family for Selection {
         let flags: Vec<_> = games.iter().map(|game| format!("`--game {game}`")).collect();
         let (text, flags) = (quoted(text), flags.join(" or "));
         let message = format!("{text} is {kind}, so its game must be named: add {flags}");
-        Some(Err(Mistake::new("game_needed", message).with("games", games).into()))
+        Some(Err(Error::coded("game_needed", message).with("games", games)))
     }
 
     fn needed_name(position: &Position) -> Option<&'static str> {
@@ -63,31 +61,6 @@ impl Family for Selection {
     fn mismatch(self, position: &Position) -> Option<String> {
         (position.geometry() != self.geometry())
             .then(|| "name one game, or leave out `--game`".into())
-    }
-
-    fn prove(
-        shelf: &Shelf,
-        ending: Ending,
-        memory: u64,
-        progress: &dyn Progress,
-    ) -> Result<Findings> {
-        verify::prove(shelf, ending, memory, progress)
-    }
-
-    fn sample(
-        shelf: &Shelf,
-        ending: Ending,
-        entries: u64,
-        seed: u64,
-        progress: &dyn Progress,
-    ) -> Result<Findings> {
-        verify::sample(shelf, ending, entries, seed, progress)
-    }
-
-    fn reachable(self) -> Result<Box<dyn Reachable<Ending>>> {
-        Err(Error::input(format!(
-            "{self} has no start position to play from; leave out --reachable"
-        )))
     }
 
     fn title(ending: Ending) -> String {

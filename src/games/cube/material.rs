@@ -4,8 +4,8 @@ use std::fmt;
 use std::iter::repeat_n;
 
 use super::Piece;
-use super::notation::latin;
-use crate::base::{Mistake, quoted};
+use super::piece::latin;
+use crate::base::{Error, Result, quoted};
 use crate::game::Side;
 
 /// The men of both sides besides their kings.
@@ -52,7 +52,7 @@ impl Material {
     }
 
     /// Reads `KQvKR`, `kqkr`, `KQ-KR`, `K+Q vs K+R` and the like.
-    pub(super) fn read(text: &str) -> Result<Self, Mistake> {
+    pub(super) fn read(text: &str) -> Result<Self> {
         let letters = latin(text).replace("vs", "v").replace(['+', '.'], "");
         let sides = letters
             .split_once(['v', '-', '–', '—'])
@@ -68,12 +68,12 @@ impl Material {
                     None => {
                         let shown = quoted(&letter.to_string());
                         let message = format!("{shown} is no man; use K, Q, R, B, N and P");
-                        return Err(Mistake::new("unknown_man", message).with("found", letter));
+                        return Err(Error::coded("unknown_man", message).with("found", letter));
                     }
                 }
             }
             if kings != 1 {
-                return Err(Mistake::new(
+                return Err(Error::coded(
                     "king_count",
                     "each side needs exactly one king, as in KQvKR",
                 ));

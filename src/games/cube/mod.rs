@@ -5,12 +5,15 @@
 //! the rules a second time, for `verify`.
 
 mod board;
+#[cfg(feature = "building")]
+mod building;
 mod cells;
 mod ending;
 mod estimate;
 mod family;
 mod geometry;
 mod index;
+#[cfg(feature = "building")]
 mod kernel;
 mod kings;
 mod material;
@@ -18,17 +21,22 @@ mod notation;
 mod piece;
 mod placement;
 mod position;
+#[cfg(feature = "building")]
 mod referee;
 mod selection;
+mod tabulated;
+#[cfg(feature = "building")]
 mod verify;
 
 pub use cells::Cell;
 pub use ending::{Ending, MOST_MEN};
 pub use geometry::{Geometry, Symmetry};
 pub use index::{EndingIndex, EndingPositions};
+#[cfg(feature = "building")]
 pub use kernel::EndingKernel;
 pub use material::Material;
 pub use piece::{Man, Piece};
 pub use position::{Move, Position};
+#[cfg(feature = "building")]
 pub use referee::{CubeReferee, Scene};
 pub use selection::Selection;

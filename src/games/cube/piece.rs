@@ -69,3 +69,14 @@ impl Man {
         }
     }
 }
+
+/// Text in lower case and without spaces, with the Russian letters of the men made English.
+pub fn latin(text: &str) -> String {
+    let text: String = text.to_lowercase().split_whitespace().collect();
+    text.replace("кр", "k")
+        .replace('ф', "q")
+        .replace('л', "r")
+        .replace('с', "b")
+        .replace('к', "n")
+        .replace('п', "p")
+}

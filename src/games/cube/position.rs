@@ -3,8 +3,8 @@
 use super::board::Board;
 use super::cells::{Set, has, members, only};
 use super::kings::KingPairs;
-use super::{Cell, Ending, Geometry, Man, Material, Piece, Symmetry, notation};
-use crate::base::{Code, Error, Result, Value};
+use super::{Cell, Geometry, Man, Material, Piece, Symmetry};
+use crate::base::{Error, Result, Value};
 use crate::game::{Rules, Side};
 
 /// A legal position: each side has one king, and the side not to move is not in check.
@@ -47,6 +47,36 @@ impl Position {
         position
     }
 
+    /// The legal position of chess that has these sets: of each side, of the kings, and of the
+    /// queens, rooks, bishops and knights.
+    #[inline]
+    pub fn from_chess_sets(
+        armies: [u64; 2],
+        kings: u64,
+        kinds: [u64; 4],
+        side: Side,
+    ) -> Result<Self> {
+        let add = |(all, clashes), set: u64| (all | set, clashes | all & set);
+        let (all, clashes) = kinds.into_iter().fold((kings, armies[0] & armies[1]), add);
+        let kings = armies.map(|army| army & kings);
+        if clashes != 0 || all != armies[0] | armies[1] {
+            return Err(Error::input("each man needs one colour and one kind, and is no pawn"));
+        }
+        if !kings.iter().all(|king| king.is_power_of_two()) {
+            return Err(Error::input("each side needs exactly one king"));
+        }
+        let [queens, rooks, bishops, knights] = kinds.map(Set::from);
+        let position = Self {
+            geometry: Geometry::Chess,
+            side,
+            kings: kings.map(|king| king.trailing_zeros() as Cell),
+            armies: armies.map(Set::from),
+            kinds: [queens, rooks, bishops, knights, 0],
+        };
+        let in_check = || Error::input("the side that is not to move is in check");
+        position.is_legal().then_some(position).ok_or_else(in_check)
+    }
+
     /// Whether the side not to move is out of check.
     pub fn is_legal(&self) -> bool {
         !self.in_check(self.side.opponent())
@@ -80,11 +110,6 @@ impl Position {
             }
         }
         material
-    }
-
-    /// The ending that the position belongs to, unless it has too many men for a table.
-    pub fn tier(&self) -> Result<Ending> {
-        Ending::new(self.geometry, self.material())
     }
 
     /// The position rotated or reflected, which has the same value.
@@ -151,7 +176,6 @@ impl Position {
 
 impl Rules for Position {
     type Move = Move;
-    type Tier = Ending;
 
     fn side(&self) -> Side {
         self.side
@@ -183,16 +207,8 @@ impl Rules for Position {
         Some(Self { side: self.side.opponent(), ..*self }).filter(Self::is_legal)
     }
 
-    fn table(&self) -> Option<Ending> {
-        self.tier().ok()
-    }
-
     fn captures(&self, chosen: Move) -> bool {
         has(self.occupied(), chosen.to)
-    }
-
-    fn read_move(&self, text: &str) -> Result<Move> {
-        notation::read_move(self, text)
     }
 
     /// No man has a forward direction, so the board need not be turned.
@@ -204,28 +220,5 @@ impl Rules for Position {
     fn images(&self) -> Vec<Self> {
         let symmetries = &KingPairs::of(self.geometry).symmetries;
         symmetries.iter().map(|symmetry| self.turned(symmetry)).collect()
-    }
-
-    fn diagram(&self) -> String {
-        notation::diagram(self)
-    }
-
-    fn value(&self, stored: &mut impl FnMut(Ending, &Self) -> Result<Code>) -> Result<Value> {
-        let material = self.material();
-        if material == Material::KINGS {
-            return Ok(Value::Draw);
-        }
-        let read = Ending::new(self.geometry, material).and_then(|ending| {
-            if ending.material() == material {
-                stored(ending, self)
-            } else {
-                stored(ending, &self.colours_swapped())
-            }
-        });
-        // Tables hold mates and stalemates too, so moves are looked for only when there is no table.
-        read.map(Code::value).or_else(|error| match error {
-            Error::Input(_) | Error::MissingTable { .. } => self.ending().ok_or(error),
-            _ => Err(error),
-        })
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Ending, Geometry, MOST_MEN, Material};
-use crate::base::{Error, Mistake, Result};
+use crate::base::{Error, Result};
 use crate::game::{Side, Tier};
 
 /// Some endings of one geometry.
@@ -52,19 +52,19 @@ impl FromStr for Selection {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Ok(read(text).map_err(|mistake| mistake.in_text(text, "is not a game"))?)
+        read(text).map_err(|mistake| mistake.in_text(text, "is not a game"))
     }
 }
 
-fn read(text: &str) -> Result<Selection, Mistake> {
+fn read(text: &str) -> Result<Selection> {
     let (name, men) = text.split_once(':').unwrap_or((text, ""));
     let geometry = Geometry::from_name(name).ok_or_else(|| {
         let message = "write it like 4x4, 5x5r2, 4x6j3, 8x8k4, km1:KQvKR, km2:4 or chess:KBNvK";
-        Mistake::new("not_a_game", message)
+        Error::coded("not_a_game", message)
     })?;
     let too_many = || {
         let message = format!("an ending has 2 to {MOST_MEN} men, kings included");
-        Mistake::new("men_count", message).with("most", MOST_MEN)
+        Error::coded("men_count", message).with("most", MOST_MEN)
     };
     let men = men.trim();
     if men.is_empty() {
@@ -72,7 +72,7 @@ fn read(text: &str) -> Result<Selection, Mistake> {
             "only its endings have tables; name one, as in {geometry}:KQvKR, \
              or all of up to 4 men, as in {geometry}:4"
         );
-        return Err(Mistake::new("no_ending", message).with("game", geometry.name()));
+        return Err(Error::coded("no_ending", message).with("game", geometry.name()));
     }
     if men.bytes().all(|byte| byte.is_ascii_digit()) {
         let most = men.parse().ok().filter(|most| (2..=MOST_MEN).contains(most));
@@ -80,7 +80,7 @@ fn read(text: &str) -> Result<Selection, Mistake> {
     }
     let material = Material::read(men)?;
     if material.others().any(|(_, piece)| !geometry.pieces().contains(&piece)) {
-        return Err(Mistake::new("pawn_in_chess", "chess is supported without pawns only"));
+        return Err(Error::coded("pawn_in_chess", "chess is supported without pawns only"));
     }
     Ending::new(geometry, material).map(Selection::One).map_err(|_| too_many())
 }

@@ -34,6 +34,11 @@ impl Family for Board {
     }
 }
 
+#[cfg(feature = "building")]
+impl crate::games::Buildable for Board {}
+#[cfg(feature = "building")]
+impl crate::engine::Solvable for PawnTier {}
+
 impl FromStr for Board {
     type Err = Error;
 

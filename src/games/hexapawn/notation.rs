@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Board, Move, Position, Square, Squares};
-use crate::game::Side;
+use crate::game::{Notation, Side};
 
 impl Position {
     /// Reads the ranks from the top, and then the side to move. A digit is so many empty squares.
@@ -63,5 +63,11 @@ impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = |Square { file, rank }| write!(f, "{}{}", char::from(b'a' + file), rank + 1);
         [self.from, self.to].into_iter().try_for_each(name)
+    }
+}
+
+impl Notation for Position {
+    fn diagram(&self) -> String {
+        self.rank_texts().collect::<Vec<_>>().join("\n") + "\n"
     }
 }

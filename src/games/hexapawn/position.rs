@@ -1,6 +1,6 @@
 //! The rules of play.
 
-use super::{Board, PawnTier, Square, Squares};
+use super::{Board, Square, Squares};
 use crate::base::Value;
 use crate::game::{Rules, Side};
 
@@ -41,7 +41,6 @@ impl Position {
 
 impl Rules for Position {
     type Move = Move;
-    type Tier = PawnTier;
 
     fn side(&self) -> Side {
         self.side
@@ -69,15 +68,7 @@ impl Rules for Position {
         Some(Self { side: self.side.opponent(), ..*self })
     }
 
-    fn table(&self) -> Option<PawnTier> {
-        Some(PawnTier { board: self.board, pawns: self.pawns.map(Squares::count) })
-    }
-
     fn captures(&self, Move { from, to }: Move) -> bool {
         from.file != to.file
-    }
-
-    fn diagram(&self) -> String {
-        self.rank_texts().collect::<Vec<_>>().join("\n") + "\n"
     }
 }

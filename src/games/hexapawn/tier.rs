@@ -2,8 +2,7 @@
 
 use super::{Board, Position, Squares};
 use crate::base::Result;
-use crate::engine::Solvable;
-use crate::game::{Index, Rules, Side, Slot, Tier};
+use crate::game::{Index, Rules, Side, Slot, Tabulated, Tier};
 
 const SIDES: [Side; 2] = [Side::White, Side::Black];
 
@@ -51,7 +50,13 @@ impl Tier for PawnTier {
     }
 }
 
-impl Solvable for PawnTier {}
+impl Tabulated for Position {
+    type Tier = PawnTier;
+
+    fn table(&self) -> Option<PawnTier> {
+        Some(PawnTier { board: self.board, pawns: self.pawns.map(Squares::count) })
+    }
+}
 
 /// A slot for each pair of sets. It is unused if they clash, or if the game is over there.
 pub struct PawnIndex {

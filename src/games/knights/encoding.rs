@@ -4,7 +4,7 @@
 //! first plane has the mover's knights and the second the other's, rank by rank. The actions are
 //! eight more such planes, one for each of [`LEAPS`], which mark the square that a knight leaves.
 
-use super::notation::expect_legal;
+use super::rules::notation::expect_legal;
 use super::{Board, Position, Variant, squares};
 use crate::base::{Error, Result};
 use crate::game::{Rules, Side};
@@ -102,7 +102,7 @@ impl Encoding {
             Position { board, jumps, jumps_left, side: Side::White, white: me, black: you };
         let position = if side == Side::White { upward } else { upward.colours_swapped() };
         expect_legal(position).map_err(|mistake| {
-            mistake.reworded(|why| format!("the planes show `{position}`, where {why}")).into()
+            mistake.reworded(|why| format!("the planes show `{position}`, where {why}"))
         })
     }
 

@@ -2,13 +2,10 @@
 
 use serde_json::json;
 
-use super::reachable::Reached;
-use super::{Kind, KnightTier, Position, Variant, census, verify};
-use crate::base::{Progress, Result};
+use super::{Kind, KnightTier, Position, Variant};
+use crate::base::Result;
 use crate::game::{Rules, Side};
-use crate::games::{Census, Family, Label, Reachable};
-use crate::tablebase::Shelf;
-use crate::verify::Findings;
+use crate::games::{Family, Label};
 
 impl Family for Variant {
     type Tier = KnightTier;
@@ -55,28 +52,7 @@ impl Family for Variant {
             .then(|| format!("end it with the jumps left of a turn, such as `{jumps}/{jumps}`"))
     }
 
-    fn prove(
-        shelf: &Shelf,
-        tier: KnightTier,
-        memory: u64,
-        progress: &dyn Progress,
-    ) -> Result<Findings> {
-        let prove = if tier.kind == Kind::Open { verify::open::prove } else { verify::prove };
-        prove(shelf, tier, memory, progress)
-    }
-
-    fn sample(
-        shelf: &Shelf,
-        tier: KnightTier,
-        entries: u64,
-        seed: u64,
-        progress: &dyn Progress,
-    ) -> Result<Findings> {
-        let sample = if tier.kind == Kind::Open { verify::open::sample } else { verify::sample };
-        sample(shelf, tier, entries, seed, progress)
-    }
-
-    const CENSUS: Option<Census<KnightTier>> = Some(census::count);
+    const STORES_ONLY_CALM: bool = true;
 
     fn is_calm(position: &Position) -> bool {
         let (board, (me, you)) = (position.board, position.me_and_you());
@@ -97,10 +73,6 @@ impl Family for Variant {
             black: 0,
         };
         (1..=jumps).map(bare).collect()
-    }
-
-    fn reachable(self) -> Result<Box<dyn Reachable<KnightTier>>> {
-        Ok(Box::new(Reached::new(self)?))
     }
 
     fn title(tier: KnightTier) -> String {

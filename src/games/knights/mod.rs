@@ -1,45 +1,37 @@
 //! Knight Break: knights race to the far rank, and a capture removes both knights.
 //!
-//! Most positions are decided within a turn, since one side threatens to arrive. So tables hold
-//! the **calm** positions alone (`calm`), and a short search gives the rest (`evaluate`). With
-//! several jumps a turn there is a second and far smaller kind of table, of `open` starts. A tier
-//! is a number of knights a side. `referee` states the rules a second time, for `verify`.
+//! | Room | Its job |
+//! | --- | --- |
+//! | `rules`, `generator` | Positions, jumps and their text; whole turns |
+//! | `tables` | What a table stores and where, and the value of what it leaves out |
+//! | `search` | Solving one position where no table reaches, with a proof |
+//! | `building` | The three methods of making a table |
+//! | `referee`, `verify` | The rules stated a second time, and tables held against them |
+//! | `counting` | The counts that tables do not hold |
 
-mod board;
-mod calm;
-mod census;
-mod combinations;
-mod counts;
+#[cfg(feature = "building")]
+mod building;
+#[cfg(feature = "building")]
+mod counting;
 mod encoding;
-mod evaluate;
 mod family;
 mod generator;
-mod index;
-mod kernel;
-mod lanes;
-mod legal;
-mod methods;
-mod notation;
-mod open;
-mod position;
-mod reachable;
 mod referee;
+mod rules;
 pub mod search;
-mod subsets;
-mod tactics;
-mod tier;
-mod turns;
-mod variant;
+mod tables;
+#[cfg(feature = "building")]
 mod verify;
 
-pub use board::{Board, leaps, leaps_twice, squares};
-pub use calm::{CalmIndex, KeptRow};
+#[cfg(feature = "building")]
+pub use building::KnightKernel;
 pub use encoding::Encoding;
-pub use index::KnightIndex;
-pub use kernel::KnightKernel;
-pub use legal::LegalIndex;
-pub use open::index::OpenIndex;
-pub use position::{Jump, Position};
 pub use referee::{KnightReferee, KnightState};
-pub use tier::{Kind, KnightTier};
-pub use variant::Variant;
+pub use rules::board::{Board, Ruleset, jump, leaps, leaps_twice, squares};
+pub use rules::position::{Jump, Position};
+pub use rules::variant::Variant;
+pub use tables::calm::{CalmIndex, KeptRow};
+pub use tables::index::KnightIndex;
+pub use tables::legal::LegalIndex;
+pub use tables::open::index::OpenIndex;
+pub use tables::tier::{Kind, KnightTier};

@@ -2,10 +2,10 @@
 //!
 //! This second statement of the rules shares no code with the first, so that it can check it.
 
+use super::tables::subsets::members;
+use super::{Board, Jump, Position};
 use crate::base::Value;
 use crate::game::Side;
-use crate::games::knights::subsets::members;
-use crate::games::knights::{Board, Jump, Position};
 
 /// A position as the referee holds it. Bit `8 * rank + file` is a square, for both colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -9,19 +9,21 @@
 //! `docs/format.md` gives the bits.
 
 mod bits;
+#[cfg(feature = "building")]
 mod contexts;
 mod decoder;
+#[cfg(feature = "building")]
 mod encoder;
 mod huffman;
 mod model;
 mod page;
+#[cfg(feature = "building")]
 mod parser;
 mod symbol;
 #[cfg(test)]
 mod tests;
 
 pub use decoder::Decoder;
+#[cfg(feature = "building")]
 pub use encoder::{Encoder, page_bits_for};
-
-/// The fewest and the most slots in a page, as powers of two.
-pub const PAGE_BITS: std::ops::RangeInclusive<u32> = 12..=15;
+pub use page::PAGE_BITS;

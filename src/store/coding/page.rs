@@ -2,6 +2,9 @@
 
 use super::bits::{BitReader, BitWriter, low_bits, word_at};
 
+/// The fewest and the most slots in a page, as powers of two.
+pub const PAGE_BITS: std::ops::RangeInclusive<u32> = 12..=15;
+
 const COUNT_BITS: u32 = 10;
 const WIDTH_BITS: u32 = 4;
 const LEAST_BITS: u32 = 14;

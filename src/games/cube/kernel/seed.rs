@@ -1,55 +1,13 @@
 //! The starting state of nodes: quiet moves are counted, and captures looked up in smaller endings.
 
-use std::sync::Arc;
-
 use super::EndingKernel;
 use super::scene::Scene;
 use crate::base::{Bits, Score, Task};
 use crate::engine::counters::{Lookup, Seeds};
-use crate::game::{Side, Slot};
+use crate::game::Side;
+use crate::games::cube::Piece;
 use crate::games::cube::cells::{Set, has};
-use crate::games::cube::placement::{MOST_OTHERS, Placement};
-use crate::games::cube::{Cell, EndingIndex, Piece};
-
-/// The way into the ending that is left when one man is captured.
-pub struct Capture {
-    /// The smaller ending's place among the tables below.
-    table: usize,
-    index: Arc<EndingIndex>,
-    /// Whether Black is left as the stronger side, so that the colours are swapped.
-    swapped: bool,
-    /// The plane in which the captured man's side is to move.
-    plane: usize,
-    /// For each man of the smaller ending, which man of this one it is.
-    survivors: [usize; MOST_OTHERS],
-}
-
-impl Capture {
-    /// One for each man of the ending. `below` has the index of each smaller ending.
-    pub fn all(index: &EndingIndex, below: &[Arc<EndingIndex>]) -> Vec<Self> {
-        let (ending, men) = (index.ending, index.placements.men());
-        let capture = |(victim, &(side, piece)): (usize, &(Side, Piece))| {
-            let smaller = ending.without(side, piece);
-            let table = below.iter().position(|index| index.ending == smaller);
-            let table = table.expect("the kernel gets the index of every table below");
-            let swapped = smaller.material() != ending.material().without(side, piece);
-            let colour = |side: Side| side as usize ^ usize::from(swapped);
-            let mut survivors = std::array::from_fn(|man| man);
-            survivors[..men.len()].sort_by_key(|&man| (man == victim, colour(men[man].0)));
-            Self { table, index: below[table].clone(), swapped, plane: colour(side), survivors }
-        };
-        men.iter().enumerate().map(capture).collect()
-    }
-
-    /// The worth of the capture that has left the men so, for the player who made it.
-    #[inline(always)]
-    fn score(&self, kings: [Cell; 2], placement: Placement, below: &mut impl Lookup) -> Score {
-        let kings = if self.swapped { [kings[1], kings[0]] } else { kings };
-        let [a, b, c] = self.survivors;
-        let index = self.index.locate(kings, [placement[a], placement[b], placement[c]]);
-        below.get(self.table, Slot { plane: self.plane, index }).before_their_move()
-    }
-}
+use crate::games::cube::placement::MOST_OTHERS;
 
 /// The seeding of one shard.
 pub struct Seed<'a, L, S> {

@@ -1,11 +1,12 @@
 //! The kernel against the plain rules, on endings that are too large to solve in a test.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::*;
-use crate::base::Score;
-use crate::game::{Rules, Slot, Tier};
-use crate::games::cube::Position;
+use crate::base::{CpuPath, Score};
+use crate::game::{Index, Rules, Slot, Tabulated, Tier};
+use crate::games::cube::{Ending, EndingIndex, Position};
 
 /// Every shape of groups, both ways of swapping colours after a capture, and pawns on both sides.
 const ENDINGS: [&str; 7] = [

@@ -5,54 +5,16 @@
 //! exactly one hit. Hits on other images and on illegal positions fall on nodes that were not seeded.
 
 use super::EndingKernel;
+use super::links::KingMove;
 use crate::base::Outcome;
 use crate::engine::counters::Post;
-use crate::games::cube::board::Board;
+use crate::games::cube::Ending;
 use crate::games::cube::cells::{members, only};
 use crate::games::cube::kings::KingPair;
 use crate::games::cube::placement::{Placement, turned};
-use crate::games::cube::{Ending, EndingIndex, Piece, Symmetry};
 
 /// So few positions that their images stay in the cache while each man's moves are taken back.
 const BATCH: usize = 1024;
-
-/// A king's move from one row to another, or to the same.
-pub struct KingMove {
-    /// The shard of the row that it leaves.
-    shard: usize,
-    /// That row's node for placement 0, with this king's side to move.
-    first_node: u32,
-    /// The symmetry that takes the men back to that row, unless it is the identity.
-    back: Option<&'static Symmetry>,
-}
-
-impl KingMove {
-    /// For each row and side, the moves of that side's king that lead into the row.
-    pub fn all(index: &EndingIndex, rows_per_shard: usize) -> Vec<[Vec<Self>; 2]> {
-        let (pairs, geometry) = (index.pairs, index.ending.geometry());
-        let steps = |king| Board::of(geometry).reach(Piece::King, king);
-        let mut arrivals: Vec<_> = pairs.rows.iter().map(|_| [Vec::new(), Vec::new()]).collect();
-        for (source, row) in pairs.rows.iter().enumerate() {
-            let first = (source % rows_per_shard) as u32 * index.placements.count();
-            for side in 0..2 {
-                for to in members(steps(row.kings[side]) & !steps(row.kings[1 - side])) {
-                    let mut kings = row.kings;
-                    kings[side] = to;
-                    let (target, turn) = pairs.place(kings);
-                    let undoes = |back: &&Symmetry| {
-                        (0..geometry.cells()).all(|cell| back.of(turn.of(cell)) == cell)
-                    };
-                    arrivals[target][side].push(Self {
-                        shard: source / rows_per_shard,
-                        first_node: 2 * first + side as u32,
-                        back: pairs.symmetries[1..].iter().find(undoes),
-                    });
-                }
-            }
-        }
-        arrivals
-    }
-}
 
 /// A placement and its number.
 type Image = (u32, Placement);

@@ -3,7 +3,7 @@
 //! Such a FEN is refused. If it is sound as chess, the refusal has the field `beyond_tables`, by
 //! which a file of claims tells a position that no table could hold from a slip of the pen.
 
-use crate::base::{Mistake, quoted};
+use crate::base::{Error, Result, quoted};
 use crate::game::Side;
 use crate::games::cube::{Geometry, Man, Piece};
 
@@ -18,10 +18,10 @@ pub fn without_command(text: &str) -> &str {
 }
 
 /// Passes over the fields after the side to move, as long as the position needs none of them.
-pub fn check_extras(geometry: Geometry, men: &[Man], fields: &[&str]) -> Result<(), Mistake> {
+pub fn check_extras(geometry: Geometry, men: &[Man], fields: &[&str]) -> Result<()> {
     let is_chess = geometry == Geometry::Chess;
     let pawns = || men.iter().filter(|man| is_chess && man.piece == Piece::Pawn);
-    let refusal = |field: &str, mistake: Mistake| {
+    let refusal = |field: &str, mistake: Error| {
         mistake.with("found", field).reworded(|why| format!("{} {why}", quoted(field)))
     };
     for (nth, &field) in fields.iter().enumerate() {
@@ -31,11 +31,11 @@ pub fn check_extras(geometry: Geometry, men: &[Man], fields: &[&str]) -> Result<
             0 if is_dash(field) || made_of("KQkqABCDEFGHabcdefgh") => continue,
             1 if is_dash(field) || is_square && pawns().next().is_some() => continue,
             2 | 3 if made_of("0123456789") => continue,
-            1 if is_square => Mistake::new(
+            1 if is_square => Error::coded(
                 "en_passant",
                 "stands for a capture en passant, which is not supported; write `-`",
             ),
-            _ => Mistake::new(
+            _ => Error::coded(
                 "extra_text",
                 "is not expected in the fields after the side to move; only FEN's `- - 0 1` may follow",
             ),
@@ -47,12 +47,12 @@ pub fn check_extras(geometry: Geometry, men: &[Man], fields: &[&str]) -> Result<
         let rank = rank_of(pawn) + 1;
         let message =
             format!("rank {rank} holds a pawn, but chess is supported without pawns only");
-        let mistake = Mistake::new("pawn_in_chess", message).with("rank", rank);
+        let mistake = Error::coded("pawn_in_chess", message).with("rank", rank);
         return Err(mistake.with("beyond_tables", "pawns"));
     }
     let Some(&rights) = fields.first().filter(|rights| !is_dash(rights)) else { return Ok(()) };
     let message = "gives castling rights, but castling is not supported; write `-`";
-    let mistake = refusal(rights, Mistake::new("castling", message));
+    let mistake = refusal(rights, Error::coded("castling", message));
     let is_sound = is_chess && rights.chars().all(|right| could_castle(men, right));
     Err(if is_sound { mistake.with("beyond_tables", "castling") } else { mistake })
 }

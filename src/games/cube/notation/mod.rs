@@ -1,21 +1,22 @@
 //! Positions and moves as text.
 
 mod fen;
+mod legality;
 mod moves;
 mod read;
 mod san;
 mod write;
 
-pub use moves::read_move;
-pub use write::diagram;
+use super::{Move, Position};
+use crate::base::Result;
+use crate::game::Notation;
 
-/// Text in lower case and without spaces, with the Russian letters of the men made English.
-pub fn latin(text: &str) -> String {
-    let text: String = text.to_lowercase().split_whitespace().collect();
-    text.replace("кр", "k")
-        .replace('ф', "q")
-        .replace('л', "r")
-        .replace('с', "b")
-        .replace('к', "n")
-        .replace('п', "p")
+impl Notation for Position {
+    fn read_move(&self, text: &str) -> Result<Move> {
+        moves::read_move(self, text)
+    }
+
+    fn diagram(&self) -> String {
+        write::diagram(self)
+    }
 }

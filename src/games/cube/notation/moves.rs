@@ -2,11 +2,10 @@
 
 use std::fmt;
 
-use super::latin;
+use super::legality::{check, read_coordinates, read_piece};
 use super::san::San;
-use crate::base::{Mistake, Result};
-use crate::game::{Rules, bare_move};
-use crate::games::cube::cells::has;
+use crate::base::{Error, Result};
+use crate::game::bare_move;
 use crate::games::cube::{Cell, Geometry, Move, Piece, Position};
 
 impl fmt::Display for Move {
@@ -18,17 +17,17 @@ impl fmt::Display for Move {
 /// Reads `1a21a3`, `1a2-1a3`, `Q1d1x3d3`, `Кр1b1:2b2` and the like, and in chess SAN too. It says
 /// why if the move is not legal.
 pub fn read_move(position: &Position, text: &str) -> Result<Move> {
-    let with_hint = |mistake: Mistake| {
+    let with_hint = |mistake: Error| {
         // The one Cyrillic letter that looks like the Latin letter of another man.
         let name: String = text.trim_start().to_lowercase().chars().take(2).collect();
         let is_knight = name.starts_with('к') && !name.ends_with(['р', 'p']);
         let hint = if is_knight { "; the Cyrillic К is a knight, and a king is Кр" } else { "" };
-        mistake.reworded(|why| format!("{why}{hint}")).in_text(text, "cannot be played").into()
+        mistake.reworded(|why| format!("{why}{hint}")).in_text(text, "cannot be played")
     };
     legal_move(position, text).map_err(with_hint)
 }
 
-fn legal_move(position: &Position, text: &str) -> Result<Move, Mistake> {
+fn legal_move(position: &Position, text: &str) -> Result<Move> {
     let letters: Vec<_> = bare_move(text)?.chars().collect();
     let san = || San::read(&letters).filter(|_| position.geometry() == Geometry::Chess);
     match read_cells(position.geometry(), &letters) {
@@ -42,89 +41,32 @@ fn legal_move(position: &Position, text: &str) -> Result<Move, Mistake> {
 }
 
 /// The move that names both its cells, and the kind of man if it names one.
-fn read_cells(geometry: Geometry, letters: &[char]) -> Result<(Option<Piece>, Move), Mistake> {
+fn read_cells(geometry: Geometry, letters: &[char]) -> Result<(Option<Piece>, Move)> {
     let (advice, cell_length) = match geometry {
         Geometry::Chess => {
             ("write a piece's move in SAN or by its squares, as in `Kd2` or `e1d2`", 2)
         }
         _ => ("write the from-cell and the to-cell, as in `1a21a3`", 3),
     };
-    let malformed = || Mistake::new("not_a_move", advice);
+    let malformed = || Error::coded("not_a_move", advice);
     let cells_start = letters.len().checked_sub(2 * cell_length).ok_or_else(malformed)?;
     let (name, cells) = letters.split_at(cells_start);
     let piece = (!name.is_empty()).then(|| read_piece(name).ok_or_else(malformed)).transpose()?;
-    let cell = |name: &[char]| -> Result<Cell, Mistake> {
+    let cell = |name: &[char]| -> Result<Cell> {
         let coordinates = read_coordinates(name).ok_or_else(malformed)?;
         geometry.cell(coordinates).ok_or_else(|| {
             let name = String::from_iter(name);
-            Mistake::new("off_board", format!("{name} is off the board")).with("square", name)
+            Error::coded("off_board", format!("{name} is off the board")).with("square", name)
         })
     };
     let (from, to) = cells.split_at(cell_length);
     Ok((piece, Move { geometry, from: cell(from)?, to: cell(to)? }))
 }
 
-/// A kind of man by its English or Russian letters, or by its figurine.
-pub(super) fn read_piece(name: &[char]) -> Option<Piece> {
-    match latin(&String::from_iter(name)).chars().collect::<Vec<_>>()[..] {
-        // Russian letters, typed with the Latin ones that look like them.
-        ['k' | 'n', 'p'] | ['♔' | '♚'] => Some(Piece::King),
-        ['c' | '♗' | '♝'] => Some(Piece::Bishop),
-        ['♕' | '♛'] => Some(Piece::Queen),
-        ['♖' | '♜'] => Some(Piece::Rook),
-        ['♘' | '♞'] => Some(Piece::Knight),
-        [letter] => Piece::from_letter(letter),
-        _ => None,
-    }
-}
-
-/// The file, rank and level of a cell's name, from 0. They may be off the board.
-pub(super) fn read_coordinates(name: &[char]) -> Option<[u8; 3]> {
-    let (level, file, rank) = match *name {
-        [level, file, rank] => (level, file, rank),
-        [file, rank] => ('1', file, rank),
-        _ => return None,
-    };
-    let file = file.is_ascii_lowercase().then(|| file as u8 - b'a')?;
-    let number = |digit: char| digit.to_digit(10).map(|number| (number as u8).wrapping_sub(1));
-    Some([file, number(rank)?, number(level)?])
-}
-
-/// The move if it is legal, and its man is of the kind named.
-pub(super) fn check(
-    position: &Position,
-    named: Option<Piece>,
-    chosen: Move,
-) -> Result<Move, Mistake> {
-    if position.ending().is_some() {
-        return Err(Mistake::new("game_over", "the game is over"));
-    }
-    let [from, to] = [chosen.from, chosen.to].map(|cell| chosen.geometry.cell_name(cell));
-    let side = position.side();
-    let own = |cell| position.man_at(cell).filter(|man| man.side == side).map(|man| man.piece);
-    let piece = own(chosen.from).ok_or_else(|| {
-        Mistake::new("no_man", format!("{side} is to move and has no man on {from}"))
-            .with("square", &from)
-    })?;
-    if let Some(named) = named.filter(|&named| named != piece) {
-        let message = format!("the man on {from} is a {}, not a {}", piece.name(), named.name());
-        Err(Mistake::new("other_man", message).with("square", from).with("found", piece.name()))
-    } else if let Some(other) = own(chosen.to) {
-        let message = format!("{side}'s own {} stands on {to}", other.name());
-        Err(Mistake::new("own_man", message).with("square", to))
-    } else if !has(position.targets(chosen.from), chosen.to) {
-        let message = format!("the {} on {from} cannot reach {to}", piece.name());
-        Err(Mistake::new("out_of_reach", message).with("from", from).with("to", to))
-    } else if !position.play(chosen).is_legal() {
-        Err(Mistake::new("exposes_king", format!("it leaves {side}'s king in check")))
-    } else {
-        Ok(chosen)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::Notation;
 
     fn cube() -> Position {
         let text = "5/5/5/5/KQRBN|5/5/5/5/5|5/5/P4/5/5|5/5/5/5/5|4k/5/5/5/5 w";

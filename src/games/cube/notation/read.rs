@@ -1,7 +1,7 @@
 //! Reading positions.
 
 use super::fen;
-use crate::base::{Mistake, Result, quoted};
+use crate::base::{Error, Result, quoted};
 use crate::game::{Rules, Side, missing_side, wrong_side};
 use crate::games::cube::cells::has;
 use crate::games::cube::{Geometry, Man, Piece, Position};
@@ -18,9 +18,7 @@ impl Position {
         let spaced = fen::without_command(&spaced);
         read_position(geometry, spaced).map_err(|mistake| {
             let side = wrong_side(spaced, |board| read_men(geometry, board).is_ok());
-            side.unwrap_or(mistake)
-                .in_text(text, &format!("is not a position of {geometry}"))
-                .into()
+            side.unwrap_or(mistake).in_text(text, &format!("is not a position of {geometry}"))
         })
     }
 
@@ -32,13 +30,13 @@ impl Position {
             Geometry::Chess => {
                 let message =
                     "chess without pawns has no start position; give a FEN and `--game chess`";
-                Err(Mistake::new("no_start", message).with("game", geometry.name()).into())
+                Err(Error::coded("no_start", message).with("game", geometry.name()))
             }
         }
     }
 }
 
-fn read_position(geometry: Geometry, text: &str) -> Result<Position, Mistake> {
+fn read_position(geometry: Geometry, text: &str) -> Result<Position> {
     // A text that is no board of this game lacks more than its side to move.
     let no_board = || read_men(geometry, &String::from_iter(text.split_whitespace())).err();
     let (board, side, fen_fields) = split_at_side(text).map_err(|it| no_board().unwrap_or(it))?;
@@ -47,12 +45,12 @@ fn read_position(geometry: Geometry, text: &str) -> Result<Position, Mistake> {
         match men.iter().filter(|man| (man.side, man.piece) == (side, Piece::King)).count() {
             0 => {
                 let message = format!("{side}'s king is missing; White's is K and Black's k");
-                return Err(Mistake::new("missing_king", message).with("side", side.name()));
+                return Err(Error::coded("missing_king", message).with("side", side.name()));
             }
             1 => {}
             kings => {
                 let message = format!("{side} has {kings} kings, but needs exactly one");
-                let mistake = Mistake::new("several_kings", message);
+                let mistake = Error::coded("several_kings", message);
                 return Err(mistake.with("side", side.name()).with("found", kings));
             }
         }
@@ -77,14 +75,14 @@ fn attacker_of_waiting_king(position: &Position) -> Option<(Man, Man)> {
     Some((attacker, king))
 }
 
-fn waiter_in_check(geometry: Geometry, attacker: Man, king: Man) -> Mistake {
+fn waiter_in_check(geometry: Geometry, attacker: Man, king: Man) -> Error {
     let (mover, waiter, piece) = (attacker.side, king.side, attacker.piece.name());
     let [from, to] = [attacker.cell, king.cell].map(|cell| geometry.cell_name(cell));
     let message = format!(
         "the side not to move is in check: {mover}'s {piece} on {from} could take {waiter}'s \
          king on {to}"
     );
-    Mistake::new("waiter_in_check", message)
+    Error::coded("waiter_in_check", message)
         .with("side", waiter.name())
         .with("attacker", piece)
         .with("from", from)
@@ -92,7 +90,7 @@ fn waiter_in_check(geometry: Geometry, attacker: Man, king: Man) -> Mistake {
 }
 
 /// The board without its spaces, the side to move, and the fields after that.
-fn split_at_side(text: &str) -> Result<(String, Side, Vec<&str>), Mistake> {
+fn split_at_side(text: &str) -> Result<(String, Side, Vec<&str>)> {
     let words: Vec<_> = text.split_whitespace().collect();
     // A lone `b` may also be a bishop among spaced letters, so the last such word counts.
     let found =
@@ -105,7 +103,7 @@ fn split_at_side(text: &str) -> Result<(String, Side, Vec<&str>), Mistake> {
     Ok((words[..at].concat(), side, words[at + 1..].to_vec()))
 }
 
-fn read_men(geometry: Geometry, board: &str) -> Result<Vec<Man>, Mistake> {
+fn read_men(geometry: Geometry, board: &str) -> Result<Vec<Man>> {
     let width = usize::from(geometry.width());
     let levels = board.split('|').count();
     if levels != usize::from(geometry.levels()) {
@@ -113,17 +111,17 @@ fn read_men(geometry: Geometry, board: &str) -> Result<Vec<Man>, Mistake> {
             1 => "it has levels; for a cube, name the game km1 or km2".into(),
             expected => format!("a cube has {expected} levels, split by `|`, not {levels}"),
         };
-        let mistake = Mistake::new("level_count", message);
+        let mistake = Error::coded("level_count", message);
         return Err(mistake.with("found", levels).with("expected", geometry.levels()));
     }
     let mut men = Vec::new();
     for (level, ranks) in (0..).zip(board.split('|')) {
         let name = if levels > 1 { format!("level {}", level + 1) } else { "the board".into() };
-        let on_level = |it: Mistake| if levels > 1 { it.with("level", level + 1) } else { it };
+        let on_level = |it: Error| if levels > 1 { it.with("level", level + 1) } else { it };
         let height = ranks.split('/').count();
         if height != width {
             let message = format!("{name} needs {width} ranks, split by `/`, but has {height}");
-            let mistake = Mistake::new("rank_count", message);
+            let mistake = Error::coded("rank_count", message);
             return Err(on_level(mistake.with("found", height).with("expected", width)));
         }
         for (rank, row) in (0..).zip(ranks.rsplit('/')) {
@@ -140,7 +138,7 @@ fn read_men(geometry: Geometry, board: &str) -> Result<Vec<Man>, Mistake> {
     Ok(men)
 }
 
-fn read_rank(geometry: Geometry, row: &str) -> Result<Vec<Option<(Side, Piece)>>, Mistake> {
+fn read_rank(geometry: Geometry, row: &str) -> Result<Vec<Option<(Side, Piece)>>> {
     let mut cells = Vec::new();
     for letter in row.chars() {
         let side = if letter.is_ascii_uppercase() { Side::White } else { Side::Black };
@@ -152,7 +150,7 @@ fn read_rank(geometry: Geometry, row: &str) -> Result<Vec<Option<(Side, Piece)>>
                 let shown = quoted(&letter.to_string());
                 let pawn = if geometry == Geometry::Chess { "" } else { " P," };
                 let message = format!("holds {shown}; use K, Q, R, B, N,{pawn} digits and dots");
-                return Err(Mistake::new("unknown_letter", message).with("found", letter));
+                return Err(Error::coded("unknown_letter", message).with("found", letter));
             }
         }
     }
@@ -160,7 +158,7 @@ fn read_rank(geometry: Geometry, row: &str) -> Result<Vec<Option<(Side, Piece)>>
     if found != width {
         let fault = if found > width { "long" } else { "short" };
         let message = format!("is too {fault}: it has {found} cells, not {width}");
-        return Err(Mistake::new("rank_length", message)
+        return Err(Error::coded("rank_length", message)
             .with("found", found)
             .with("expected", width));
     }
@@ -169,8 +167,9 @@ fn read_rank(geometry: Geometry, row: &str) -> Result<Vec<Option<(Side, Piece)>>
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use Geometry::*;
+
+    use super::*;
 
     const EMPTY: &str = "5/5/5/5/5";
 

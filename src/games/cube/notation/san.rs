@@ -1,7 +1,7 @@
 //! Standard algebraic notation, in which a chess move names its man and its target: `Qa4+`, `Rad1`.
 
-use super::moves::{check, read_coordinates, read_piece};
-use crate::base::Mistake;
+use super::legality::{check, read_coordinates, read_piece};
+use crate::base::{Error, Result};
 use crate::game::Rules;
 use crate::games::cube::cells::has;
 use crate::games::cube::{Cell, Geometry, Man, Move, Piece, Position};
@@ -30,7 +30,7 @@ impl San {
     }
 
     /// The one legal move that it stands for.
-    pub fn find(&self, position: &Position) -> Result<Move, Mistake> {
+    pub fn find(&self, position: &Position) -> Result<Move> {
         let (geometry, side) = (position.geometry(), position.side());
         let is_named = |man: &Man| {
             let stands_there = |(axis, at): (usize, u8)| geometry.coordinates(man.cell)[axis] == at;
@@ -50,19 +50,19 @@ impl San {
             (candidates, _) => {
                 let candidates: Vec<_> = candidates.iter().map(Move::to_string).collect();
                 let message = format!("it is ambiguous; write {}", candidates.join(" or "));
-                Err(Mistake::new("ambiguous_move", message).with("candidates", candidates))
+                Err(Error::coded("ambiguous_move", message).with("candidates", candidates))
             }
         }
     }
 
-    fn no_such_man(&self, position: &Position) -> Mistake {
+    fn no_such_man(&self, position: &Position) -> Error {
         let place = match self.origin {
             None => String::new(),
             Some((0, file)) => format!(" on the {}-file", char::from(b'a' + file)),
             Some((_, rank)) => format!(" on rank {}", rank + 1),
         };
         let (side, piece) = (position.side(), self.piece.name());
-        Mistake::new("no_such_man", format!("{side} is to move and has no {piece}{place}"))
+        Error::coded("no_such_man", format!("{side} is to move and has no {piece}{place}"))
             .with("man", piece)
     }
 }
@@ -70,6 +70,7 @@ impl San {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::Notation;
 
     fn chess(fen: &str) -> Position {
         Position::read(Geometry::Chess, fen).unwrap()

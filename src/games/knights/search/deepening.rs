@@ -3,9 +3,10 @@
 use std::sync::OnceLock;
 
 use super::budget::Budget;
-use super::draws::{self, Fortress, NODE_BYTES};
+use super::draws;
+use super::draws::{Fortress, NODE_BYTES};
 use super::memo::Win;
-use super::solver::Solution;
+use super::solution::Solution;
 use super::team::{Stopped, Team};
 use super::worker::{Finding, Worker};
 use crate::base::Value;
@@ -149,7 +150,13 @@ impl<'a> Deepening<'a> {
     fn ask(&mut self, attacker: Side, depth: u32, stage: String) -> Result<Finding, Stopped> {
         let threads = if self.work() < WORK_ALONE { 1 } else { self.workers.len() };
         let root = Node::of(&self.position, attacker);
-        let found = self.team.ask(&mut self.workers[..threads], root, depth, stage)?;
+        let found = self.team.ask(&mut self.workers[..threads], stage, |worker, reports| {
+            let attacks_at = if root.attacking { depth } else { depth - root.left };
+            worker.shown_depth = if reports { attacks_at } else { 0 };
+            let found = worker.search(root, depth);
+            worker.shown_depth = 0;
+            found
+        })?;
         if !root.attacking && found.win.is_none() {
             self.choose(found.turn);
         }

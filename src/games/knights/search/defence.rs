@@ -3,13 +3,12 @@
 //! A fortress has its answers already. For a bound they are found a turn at a time, so that a
 //! position is met first where it must hold longest, and needs just one answer.
 
-use std::path::Path;
+use std::io::Write;
 
 use foldhash::HashMap;
 
 use super::draws::Fortress;
-use super::proof::{Answer, Hold, Horizon, NoWinWriter};
-use super::solver::Written;
+use super::proof::{Answer, Draft, Header, Hold, Horizon};
 use super::team::{Stopped, Team};
 use super::worker::Worker;
 use crate::base::Error;
@@ -25,7 +24,7 @@ const WAITING_BYTES: u64 = 48;
 struct Defence<'a> {
     team: &'a Team<'a>,
     worker: Worker<'a>,
-    writer: &'a mut NoWinWriter,
+    writer: &'a mut Draft<dyn Write>,
     /// The turns for which each of the defender's positions is, or will be, answered.
     met: HashMap<Node, u32>,
     most_met: usize,
@@ -34,7 +33,7 @@ struct Defence<'a> {
     tables: u32,
 }
 
-/// Writes the proof that nobody wins within the horizon, in any amount of memory.
+/// Drafts the proof that nobody wins within the horizon, in any amount of memory.
 ///
 /// `fortresses` are those against White and against Black. What the search has forgotten is
 /// searched again.
@@ -44,11 +43,10 @@ pub fn prove(
     horizon: Horizon,
     fortresses: [Option<&Fortress>; 2],
     memory: u64,
-    path: &Path,
-) -> Result<Written, Stopped> {
+    writer: &mut Draft<dyn Write>,
+) -> Result<Header, Stopped> {
     let turns = horizon.turns();
-    let mut writer = NoWinWriter::create(path).map_err(|error| team.fail(error))?;
-    let mut defence = Defence::new(team, &mut writer, turns.unwrap_or(1), memory);
+    let mut defence = Defence::new(team, writer, turns.unwrap_or(1), memory);
     team.progress.begin("Writing the proof", None);
     defence.copy(fortresses.into_iter().flatten())?;
     // The side that is not to move comes first: its defender's first position has the most turns.
@@ -58,10 +56,8 @@ pub fn prove(
             defence.start(root, turns.ok_or_else(|| defence.lost())?)?;
         }
     }
-    let written = Written { tables: defence.tables as usize, answers: writer.answers().into() };
-    let digests = team.endings.digests()[..written.tables].to_vec();
-    writer.finish(*position, horizon, digests).map_err(|error| team.fail(error))?;
-    Ok(written)
+    let digests = team.endings.digests()[..defence.tables as usize].to_vec();
+    Ok(writer.header_of_no_win(*position, horizon, digests))
 }
 
 /// Adds the defence against one side alone, for so many turns.
@@ -70,13 +66,13 @@ pub fn add(
     root: Node,
     turns: u32,
     memory: u64,
-    writer: &mut NoWinWriter,
+    writer: &mut Draft<dyn Write>,
 ) -> Result<(), Stopped> {
     Defence::new(team, writer, turns, memory).start(root, turns)
 }
 
 impl<'a> Defence<'a> {
-    fn new(team: &'a Team<'a>, writer: &'a mut NoWinWriter, turns: u32, memory: u64) -> Self {
+    fn new(team: &'a Team<'a>, writer: &'a mut Draft<dyn Write>, turns: u32, memory: u64) -> Self {
         Self {
             team,
             worker: Worker::new(team),

@@ -1,12 +1,10 @@
 //! The tables at which a search stops.
 
-use std::path::Path;
-
 use crate::base::{Error, Result, Value};
-use crate::game::{Rules, Side, Tier};
+use crate::game::{Rules, Side, Tabulated, Tier};
 use crate::games::knights::generator::arena::{Arena, Node};
 use crate::games::knights::{Jump, KnightTier, Position};
-use crate::store::{Access, Reader, table_path};
+use crate::store::{Folder, Reader};
 use crate::tablebase::OpenTable;
 
 /// The tables from one knight a side upward, as far as they are all present.
@@ -16,18 +14,19 @@ pub struct Endings(Vec<OpenTable<KnightTier>>);
 impl Endings {
     /// The tiers that the folder holds and that play from this position can reach, in the kind of
     /// which it has more.
-    pub fn present(folder: &Path, position: &Position) -> Vec<KnightTier> {
+    pub fn present(folder: &Folder, position: &Position) -> Vec<KnightTier> {
         let present = |top: KnightTier| -> Vec<_> {
             let tiers = (1..=top.knights).map(|knights| KnightTier { knights, ..top });
-            tiers.take_while(|tier| table_path(folder, &tier.name()).exists()).collect()
+            tiers.take_while(|tier| folder.has(&tier.name())).collect()
         };
         let (usual, other) = (present(position.tier()), position.other_table().map(present));
         other.filter(|other| other.len() > usual.len()).unwrap_or(usual)
     }
 
     /// Opens them for reading, since mapped pages would count against the memory cap.
-    pub fn open(folder: &Path, tiers: &[KnightTier]) -> Result<Self> {
-        let tables = tiers.iter().map(|&tier| OpenTable::open(folder, tier, Access::Read));
+    pub fn open(folder: &Folder, tiers: &[KnightTier]) -> Result<Self> {
+        let tables =
+            tiers.iter().map(|&tier| OpenTable::open(&folder.path, tier, folder.unmapped()));
         Ok(Self(tables.collect::<Result<_, Error>>()?))
     }
 

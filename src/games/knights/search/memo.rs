@@ -3,7 +3,6 @@
 use std::sync::{Mutex, MutexGuard};
 
 use bincode::{Decode, Encode};
-use crossbeam::utils::CachePadded;
 
 use crate::base::lock;
 use crate::games::knights::generator::arena::{Node, Turn};
@@ -103,6 +102,7 @@ struct Bucket([Entry; 4]);
 
 /// Its buckets are a power of two. It doubles by adding a run as long as all before, so it asks
 /// for memory only when that is needed, and never copies or frees any.
+#[repr(align(128))]
 struct Shard {
     /// Of 1, 1, 2, 4, 8, … buckets.
     runs: Vec<Vec<Bucket>>,
@@ -139,7 +139,7 @@ impl Shard {
 
 /// What all threads have learnt. When it is full, the entries that cost least make way.
 pub struct Memo {
-    shards: Vec<CachePadded<Mutex<Shard>>>,
+    shards: Vec<Mutex<Shard>>,
 }
 
 impl Memo {
@@ -149,7 +149,7 @@ impl Memo {
         let most_buckets = 1 << (buckets / (SHARDS_A_THREAD * threads)).max(1).ilog2();
         let shard = |_| {
             let runs = vec![vec![Bucket::default()]];
-            CachePadded::new(Mutex::new(Shard { runs, buckets: 1, most_buckets, used: 0 }))
+            Mutex::new(Shard { runs, buckets: 1, most_buckets, used: 0 })
         };
         Self { shards: (0..buckets / most_buckets).map(shard).collect() }
     }

@@ -12,30 +12,33 @@
 //! | `worker`, `finale`, `team`, `memo`, `endings` | Answering one question, on several threads |
 //! | `deepening`, `draws` | Choosing the questions, and building fortresses |
 //! | `strategy`, `defence` | Drawing a proof out of the answers |
-//! | `proof` | The files of proofs, and checkers that use nothing above |
+//! | `proof` | The form of proofs, and checkers that use nothing above |
+//! | `files` | Writing proofs and stopped searches to disk |
 //!
 //! [`Solver`] is the way in. It reports a value only when that is proved, and stays within its
 //! memory by forgetting.
 
 mod budget;
-mod checkpoint;
 mod deepening;
 mod defence;
 mod draws;
 mod endings;
+#[cfg(feature = "building")]
+mod files;
 mod finale;
 mod memo;
 mod order;
 mod proof;
 mod sealed;
 mod shortlist;
+mod solution;
 mod solver;
 mod strategy;
 mod team;
 mod worker;
 
-pub use proof::{
-    Answer, Checked, Fault, Hold, Horizon, NoWinProof, NoWinWriter, Proof, Shown, WinProof,
-};
-pub use sealed::folder_of;
-pub use solver::{MOST_TURNS, Options, Solution, Solver, Written, solve};
+#[cfg(feature = "building")]
+pub use files::{Checkpoint, ProofWriter, Written, folder_of};
+pub use proof::{Answer, Checked, Draft, Fault, Hold, Horizon, NoWinProof, Proof, Shown, WinProof};
+pub use solution::Solution;
+pub use solver::{MOST_TURNS, Options, Solver, solve};

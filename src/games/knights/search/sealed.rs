@@ -3,14 +3,12 @@
 //! A body is read and written piece by piece, so it may be larger than memory.
 
 use std::fs::File;
+use std::hash::Hasher as _;
 use std::io::{self, BufRead, BufReader, Read};
-use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-use xxhash_rust::xxh3::Xxh3;
-
-use crate::base::{Error, Result, open_plain};
-use crate::store::{AtomicFile, Preamble};
+use crate::base::{Error, Hasher, Result, open_plain, read_from};
+use crate::store::Preamble;
 
 /// One kind of file.
 pub struct Seal {
@@ -29,53 +27,53 @@ pub struct Seal {
 #[derive(Debug)]
 pub struct Sealed {
     pub version: u32,
-    file: File,
+    content: Content,
+}
+
+#[derive(Debug)]
+enum Content {
+    File(File),
+    Bytes(Vec<u8>),
+}
+
+impl Content {
+    fn after(&self, offset: usize) -> Box<dyn BufRead + Send + '_> {
+        match self {
+            Self::File(file) => Box::new(BufReader::new(read_from(file, offset as u64))),
+            Self::Bytes(bytes) => Box::new(&bytes[offset..]),
+        }
+    }
 }
 
 impl Sealed {
     /// The body from its start. Any number of threads may each read one.
     pub fn body(&self) -> impl BufRead + Send {
-        read_from(&self.file, Preamble::BYTES as u64)
+        self.content.after(Preamble::BYTES)
     }
 }
 
 impl Seal {
-    /// Writes the file whole, or not at all. The body is read twice, first for its checksum.
-    pub fn write<R: BufRead>(&self, path: &Path, version: u32, body: impl Fn() -> R) -> Result<()> {
-        let preamble = preamble_of(version, body()).map_err(Error::io(path))?;
-        if preamble.length > self.most_bytes {
-            let (noun, most) = (self.noun, self.most_bytes);
-            let cause = format!("the {noun} is over the limit of {most} bytes; lower --turns");
-            return Err(Error::Resources(cause));
-        }
-        let mut file = AtomicFile::create(path, folder_of(path))?;
-        file.append(&preamble.to_bytes(self.magic))?;
-        let mut body = body();
-        while let piece @ [_, ..] = body.fill_buf().map_err(Error::io(path))? {
-            file.append(piece)?;
-            let length = piece.len();
-            body.consume(length);
-        }
-        file.commit()
-    }
-
-    /// Whether a file can be read, and is empty or starts as this kind does.
-    pub fn is_empty_or_own(&self, path: &Path) -> bool {
-        let mut start = Vec::new();
-        let most = self.magic.len() as u64;
-        let read = File::open(path).and_then(|file| file.take(most).read_to_end(&mut start));
-        read.is_ok() && (start.is_empty() || start == self.magic)
-    }
-
     /// Opens a file, and holds all of it against its checksum.
     pub fn open(&self, path: &Path) -> Result<Sealed> {
         let (shown, noun) = (path.display(), self.noun);
-        let unreadable = |error| Error::input(Error::io(path)(error).to_string());
-        let Some(file) = open_plain(path).map_err(unreadable)? else {
+        let Some(file) = open_plain(path).map_err(unreadable(path))? else {
             return Err(Error::input(format!("{shown} is not a file; name the file of a {noun}")));
         };
-        let mut start = Vec::new();
-        (&file).take(Preamble::BYTES as u64).read_to_end(&mut start).map_err(unreadable)?;
+        self.check(Content::File(file), path)
+    }
+
+    /// The same for a file's bytes. Messages call them by `path`.
+    pub fn open_bytes(&self, bytes: Vec<u8>, path: &Path) -> Result<Sealed> {
+        self.check(Content::Bytes(bytes), path)
+    }
+
+    fn check(&self, content: Content, path: &Path) -> Result<Sealed> {
+        let (shown, noun, mut start) = (path.display(), self.noun, Vec::new());
+        content
+            .after(0)
+            .take(Preamble::BYTES as u64)
+            .read_to_end(&mut start)
+            .map_err(unreadable(path))?;
         if !start.starts_with(self.magic) {
             let cause = format!("{shown} is not a {noun} that `knightbreak solve` wrote");
             return Err(Error::input(cause + "; check the path"));
@@ -90,9 +88,9 @@ impl Seal {
                 self.damaged(path, &format!("it claims {length} bytes, over the limit of {most}"))
             );
         }
-        let sealed = Sealed { version, file };
+        let sealed = Sealed { version, content };
         let body = sealed.body().take(length as u64 + 1);
-        let found = preamble_of(version, body).map_err(unreadable)?;
+        let found = preamble_of(version, body).map_err(unreadable(path))?;
         if found.length != length {
             let fault = if found.length < length { "it is cut short" } else { "it is too long" };
             return Err(self.damaged(path, fault));
@@ -115,29 +113,18 @@ impl Seal {
     }
 }
 
-fn preamble_of(version: u32, mut body: impl BufRead) -> io::Result<Preamble> {
-    let (mut hash, mut length) = (Xxh3::with_seed(version.into()), 0);
+/// The preamble of a body that comes piece by piece.
+pub fn preamble_of(version: u32, mut body: impl BufRead) -> io::Result<Preamble> {
+    let (mut hasher, mut length) = (Hasher::with_seed(version.into()), 0);
     while let piece @ [_, ..] = body.fill_buf()? {
-        hash.update(piece);
+        hasher.write(piece);
         let read = piece.len();
         body.consume(read);
         length += read;
     }
-    Ok(Preamble { version, length, checksum: hash.digest() })
+    Ok(Preamble { version, length, checksum: hasher.finish() })
 }
 
-/// Reads a file from an offset, and leaves the file's own cursor alone.
-pub fn read_from(file: &File, offset: u64) -> impl BufRead + Send {
-    struct Cursor<'a>(&'a File, u64);
-    impl Read for Cursor<'_> {
-        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-            self.0.read_at(buffer, self.1).inspect(|&read| self.1 += read as u64)
-        }
-    }
-    BufReader::new(Cursor(file, offset))
-}
-
-/// The folder that holds a file.
-pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+fn unreadable(path: &Path) -> impl Fn(io::Error) -> Error {
+    move |error| Error::input(Error::io(path)(error).to_string())
 }

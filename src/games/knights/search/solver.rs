@@ -1,23 +1,23 @@
-//! A search from start to end: its options, its files and its answer.
+//! A search from start to end: its options, its answer and its proof. It has no clock of its own,
+//! and writes no file.
 
-use std::path::{Path, PathBuf};
+use std::io::Write;
 use std::sync::OnceLock;
-use std::time::{Duration, Instant};
 
 use super::budget::Budget;
-use super::checkpoint::Checkpoint;
 use super::deepening::{Deepening, depth_of_turns};
 use super::draws::Fortress;
 use super::endings::Endings;
 use super::memo::Memo;
-use super::proof::{Horizon, NoWinWriter};
+use super::proof::{Draft, Header, Horizon};
+use super::solution::Solution;
 use super::team::{Stopped, Team};
 use super::{defence, strategy};
 use crate::base::{CpuPath, Error, Progress, Result, Value};
 use crate::game::Rules;
+use crate::games::knights::Position;
 use crate::games::knights::generator::arena::{Arena, Node};
-use crate::games::knights::{Jump, Position};
-use crate::store::Reader;
+use crate::store::{Folder, Reader};
 
 /// The most turns of each side that a search looks ahead.
 pub const MOST_TURNS: u32 = 100;
@@ -27,189 +27,125 @@ pub const MOST_TURNS: u32 = 100;
 pub struct Options {
     /// The turns of each side to look ahead, the current one included.
     pub turns: u32,
-    /// When to stop, if there is no answer by then.
-    pub time: Option<Duration>,
     /// The most threads to use.
     pub threads: usize,
     /// The cap on memory in bytes, of which only what is needed is used. 32 MiB is always enough
     /// where there are no tables.
     pub memory: u64,
     /// The folder of the tables at which to stop.
-    pub tables: Option<PathBuf>,
+    pub tables: Option<Folder>,
     /// Whether the proof of a win goes on where the tables begin, and so needs none.
     pub spell_out: bool,
-    /// The file in which to save the search, and from which to go on.
-    pub state: Option<PathBuf>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self {
-            turns: MOST_TURNS,
-            time: None,
-            threads: 1,
-            memory: 64 << 20,
-            tables: None,
-            spell_out: false,
-            state: None,
-        }
+        Self { turns: MOST_TURNS, threads: 1, memory: 64 << 20, tables: None, spell_out: false }
     }
-}
-
-/// What a search has proved, and a turn to play.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Solution {
-    /// The value for the side to move, if it is proved. Its distance is an upper bound.
-    pub value: Option<Value>,
-    /// Whether that distance is proved to be the true one.
-    pub distance_exact: bool,
-    /// Within this many turns of its own, neither side can force a win other than that reported.
-    pub turns_searched: u32,
-    /// The rest of the mover's turn, which is empty only in a finished position. It keeps a win or
-    /// a draw that is reported. Otherwise it holds out for as long as any is known to.
-    pub turn: Vec<Jump>,
-    /// The positions looked at.
-    pub positions: u64,
-    /// Whether the time limit or an interrupt ended the search.
-    pub stopped: bool,
-}
-
-/// The extent of a proof that has been written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Written {
-    /// The number of its answers.
-    pub answers: u64,
-    /// It rests on the tables of up to this many knights a side.
-    pub tables: usize,
 }
 
 /// Searches one position. A stopped search is no error: it tells what it had proved by then.
 pub fn solve(position: &Position, options: &Options, progress: &dyn Progress) -> Result<Solution> {
-    Solver::new(position, options, progress)?.solve()
+    Solver::new(position, options, progress)?.solve(&|| false)
 }
 
 /// A search, which remembers enough to write a proof afterwards.
 pub struct Solver<'a> {
-    position: Position,
+    pub(super) position: Position,
     turns: u32,
     spell_out: bool,
-    deadline: Option<Instant>,
-    budget: Budget,
+    pub(super) budget: Budget,
     cpu: CpuPath,
-    memo: Memo,
-    endings: Endings,
+    pub(super) memo: Memo,
+    pub(super) endings: Endings,
     /// Those found against White and against Black.
     fortresses: [OnceLock<Fortress>; 2],
-    checkpoint: Option<Checkpoint>,
-    progress: &'a dyn Progress,
+    pub(super) progress: &'a dyn Progress,
 }
 
 impl<'a> Solver<'a> {
-    /// Opens the tables, and takes up any saved search. The clock starts here.
+    /// Opens the tables.
     pub fn new(position: &Position, options: &Options, progress: &'a dyn Progress) -> Result<Self> {
-        let deadline = options.time.and_then(|time| Instant::now().checked_add(time));
-        let folder = options.tables.as_deref();
+        let folder = options.tables.as_ref();
         let tiers = folder.map_or(Vec::new(), |folder| Endings::present(folder, position));
         let budget = Budget::new(options.memory, options.threads, position.jumps, &tiers)?;
-        let endings =
-            folder.map_or(Ok(Endings::default()), |folder| Endings::open(folder, &tiers))?;
-        let memo = Memo::new(budget.memo, budget.threads);
-        let checkpoint = (options.state.as_deref())
-            .map(|path| Checkpoint::new(path, *position, endings.digests(), budget.checkpoint));
-        if let Some(checkpoint) = &checkpoint {
-            checkpoint.load(&memo, progress)?;
-        }
-        let (position, turns) = (*position, options.turns.min(MOST_TURNS));
-        let cpu = CpuPath::chosen()?;
-        let fortresses = Default::default();
         Ok(Self {
-            position,
-            turns,
+            position: *position,
+            turns: options.turns.min(MOST_TURNS),
             spell_out: options.spell_out,
-            deadline,
             budget,
-            cpu,
-            memo,
-            endings,
-            fortresses,
-            checkpoint,
+            cpu: CpuPath::chosen()?,
+            memo: Memo::new(budget.memo, budget.threads),
+            endings: folder.map_or(Ok(Endings::default()), |it| Endings::open(it, &tiers))?,
+            fortresses: Default::default(),
             progress,
         })
     }
 
-    /// Searches until there is an answer or a limit is reached.
-    pub fn solve(&self) -> Result<Solution> {
+    /// Searches until there is an answer, a limit is reached, or `is_time` says to stop. Each
+    /// thread asks that every few hundred turns.
+    pub fn solve(&self, is_time: &(dyn Fn() -> bool + Sync)) -> Result<Solution> {
         if let Some(plain) = self.without_search()? {
             return Ok(plain);
         }
-        let team = self.team(self.deadline);
+        let team = self.team(is_time);
         let solution =
             Deepening::new(&team, self.position, self.budget, &self.fortresses).run(self.turns);
-        let failure = team.failure();
-        if let Some(checkpoint) = &self.checkpoint
-            && (solution.stopped || checkpoint.exists())
-            && checkpoint.save(&self.memo, self.progress)
-            && solution.stopped
-        {
-            let path = checkpoint.path().display();
-            self.progress.notice(&format!("Saved in {path}; run the same command to go on"));
-        }
-        failure.map(|()| solution)
+        team.failure().map(|()| solution)
     }
 
-    /// Writes the proof of a solution of this search: of its value, or else of the turns searched.
+    /// The bytes of the proof of a solution of this search, if it has proved anything.
+    pub fn proof(&self, solution: &Solution) -> Result<Option<Vec<u8>>> {
+        let mut draft = Draft::in_memory(self.budget.memo);
+        Ok(self.draw_proof(solution, &mut draft)?.map(|header| draft.into_bytes(&header)))
+    }
+
+    /// Drafts the proof of a solution of this search: of its value, or else of the turns searched.
     /// If there were none, there is nothing to prove. No time limit applies.
-    pub fn prove(&self, solution: &Solution, path: &Path) -> Result<Option<Written>> {
-        let (position, memory, team) = (&self.position, self.budget.positions, self.team(None));
+    pub(super) fn draw_proof(
+        &self,
+        solution: &Solution,
+        draft: &mut Draft<dyn Write>,
+    ) -> Result<Option<Header>> {
+        let (position, memory, team) =
+            (&self.position, self.budget.positions, self.team(&|| false));
         let won = |value: Value| position.side.winner(value).zip(value.distance());
-        let written = if let Some((winner, distance)) = solution.value.and_then(won) {
+        let header = if let Some((winner, distance)) = solution.value.and_then(won) {
             let turns = solution.turns_searched.max(1);
             let searched = depth_of_turns(position, winner, turns);
             let depth = if solution.distance_exact { distance } else { distance.min(searched) };
-            strategy::prove(&team, position, winner, depth, memory, self.spell_out).and_then(
-                |proof| {
-                    proof.write(path).map_err(|error| team.fail(error))?;
-                    Ok(Written { answers: proof.answers.len() as u64, tables: proof.tables.len() })
-                },
-            )
+            strategy::prove(&team, position, winner, depth, memory, self.spell_out)
+                .and_then(|proof| draft.add_win(&proof).map_err(|error| team.fail(error)))
         } else {
             let draw = solution.value.map(|_| Horizon::FOREVER);
             let Some(horizon) = draw.or(Horizon::of(solution.turns_searched)) else {
                 return Ok(None);
             };
             let fortresses = self.fortresses.each_ref().map(OnceLock::get);
-            defence::prove(&team, position, horizon, fortresses, memory, path)
+            defence::prove(&team, position, horizon, fortresses, memory, draft)
         };
         team.failure()?;
-        written.map(Some).map_err(|Stopped| Error::Interrupted)
+        header.map(Some).map_err(|Stopped| Error::Interrupted)
     }
 
     /// Adds the mover's defence for so many turns to a proof in the making. It is an error if
     /// there is none. This serves to sample a proof that is too large to write.
-    pub fn add_defence(&self, turns: u32, writer: &mut NoWinWriter) -> Result<()> {
+    pub fn add_defence(&self, turns: u32, writer: &mut Draft<dyn Write>) -> Result<()> {
         let attacker = self.position.side.opponent();
-        let (team, root) = (self.team(None), Node::of(&self.position, attacker));
+        let (team, root) = (self.team(&|| false), Node::of(&self.position, attacker));
         let added = defence::add(&team, root, turns, self.budget.positions, writer);
         team.failure()?;
         added.map_err(|Stopped| Error::Interrupted)
     }
 
-    /// Deletes the saved search, once nothing more is wanted of it.
-    pub fn forget(self) {
-        if let Some(checkpoint) = self.checkpoint {
-            checkpoint.discard();
-        }
-    }
-
-    fn team(&self, deadline: Option<Instant>) -> Team<'_> {
+    fn team<'t>(&'t self, is_time: &'t (dyn Fn() -> bool + Sync)) -> Team<'t> {
         Team {
             arena: Arena::of(&self.position),
             cpu: self.cpu,
             memo: &self.memo,
             endings: &self.endings,
             progress: self.progress,
-            deadline,
-            checkpoint: self.checkpoint.as_ref(),
+            is_time,
             signals: Default::default(),
         }
     }

@@ -3,13 +3,10 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, MutexGuard, OnceLock};
-use std::time::Instant;
 
-use super::checkpoint::Checkpoint;
 use super::endings::Endings;
 use super::memo::Memo;
-use super::worker::{Finding, Worker};
-use crate::base::{Bits, CpuPath, Error, Progress, Result, Task, lock};
+use crate::base::{CpuPath, Error, Progress, Result, lock};
 use crate::games::knights::generator::arena::{Arena, Node};
 
 const CLAIMS: usize = 4096;
@@ -25,8 +22,8 @@ pub struct Team<'a> {
     pub memo: &'a Memo,
     pub endings: &'a Endings,
     pub progress: &'a dyn Progress,
-    pub deadline: Option<Instant>,
-    pub checkpoint: Option<&'a Checkpoint>,
+    /// The clock: whether it is time to stop.
+    pub is_time: &'a (dyn Fn() -> bool + Sync),
     pub signals: Signals,
 }
 
@@ -62,12 +59,12 @@ impl Drop for Claim<'_> {
 
 impl<'a> Team<'a> {
     /// Puts one question to these workers. The first answer stops the others.
-    pub fn ask(
+    /// `search` is told whether its worker is the one that reports progress.
+    pub fn ask<W: Send, Finding: Send + Sync>(
         &self,
-        workers: &mut [Worker],
-        node: Node,
-        depth: u32,
+        workers: &mut [W],
         stage: String,
+        search: impl Fn(&mut W, bool) -> Result<Finding, Stopped> + Sync,
     ) -> Result<Finding, Stopped> {
         let Some((first, others)) = workers.split_first_mut() else { return Err(Stopped) };
         if !others.is_empty() {
@@ -76,8 +73,8 @@ impl<'a> Team<'a> {
         self.progress.begin(&stage, None);
         *self.stage() = Stage { name: stage, ..Stage::default() };
         let answer = OnceLock::new();
-        let run = |worker: &mut Worker| {
-            if let Ok(found) = worker.search(node, depth) {
+        let run = |worker: &mut W, reports| {
+            if let Ok(found) = search(worker, reports) {
                 answer.get_or_init(|| found);
                 self.signals.answered.store(true, Relaxed);
             }
@@ -85,11 +82,9 @@ impl<'a> Team<'a> {
         std::thread::scope(|scope| {
             for worker in others {
                 // A thread that the system refuses costs only time.
-                std::thread::Builder::new().spawn_scoped(scope, || run(worker)).ok();
+                std::thread::Builder::new().spawn_scoped(scope, || run(worker, false)).ok();
             }
-            first.shown_depth = if node.attacking { depth } else { depth - node.left };
-            run(first);
-            first.shown_depth = 0;
+            run(first, true);
         });
         self.signals.answered.store(false, Relaxed);
         answer.into_inner().ok_or(Stopped).inspect_err(|_| self.tell_how_far())
@@ -98,16 +93,10 @@ impl<'a> Team<'a> {
     /// Runs work that is compiled for the processor's own instructions, as far as it is inlined.
     #[inline(always)]
     pub fn tuned<R>(&self, work: impl FnOnce() -> R) -> R {
-        struct Inlined<'r, F, R>(F, &'r mut Option<R>);
-        impl<F: FnOnce() -> R, R> Task for Inlined<'_, F, R> {
+        self.cpu.call(
             #[inline(always)]
-            fn run(self, _: impl Bits) {
-                *self.1 = Some(self.0());
-            }
-        }
-        let mut result = None;
-        self.cpu.run(Inlined(work, &mut result));
-        result.expect("every path runs its task")
+            |_| work(),
+        )
     }
 
     /// Tells that the question has come down to searching this many turns.
@@ -147,20 +136,14 @@ impl<'a> Team<'a> {
         }
     }
 
-    /// Says whether to stop, and saves the work so far when that is due.
+    /// Says whether to stop.
     pub fn poll(&self) -> Result<(), Stopped> {
-        let now = Instant::now();
-        if self.signals.answered.load(Relaxed)
-            || self.signals.failed.load(Relaxed)
-            || self.deadline.is_some_and(|deadline| now >= deadline)
-            || self.progress.interrupted()
-        {
-            return Err(Stopped);
+        let is_over = self.signals.answered.load(Relaxed) || self.signals.failed.load(Relaxed);
+        if is_over || self.progress.interrupted() || (self.is_time)() {
+            Err(Stopped)
+        } else {
+            Ok(())
         }
-        if let Some(checkpoint) = self.checkpoint {
-            checkpoint.save_if_due(now, self.memo, self.progress);
-        }
-        Ok(())
     }
 
     /// Stops all threads because of an error.

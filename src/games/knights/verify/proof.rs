@@ -6,14 +6,12 @@
 
 use std::sync::Arc;
 
+use super::search::Search;
 use super::sweep::{LANES, Sweep};
-use crate::base::share;
-use crate::base::{Bits, Code, CpuPath, Portable, Progress, Result, Task};
+use crate::base::{Bits, Code, CpuPath, Portable, Progress, Result, Task, share};
 use crate::game::{Side, Slot, Tier};
-use crate::games::knights::subsets::{members, subsets};
-use crate::games::knights::verify::search::Search;
-use crate::games::knights::{CalmIndex, KnightTier};
-use crate::games::knights::{KnightReferee, KnightState};
+use crate::games::knights::tables::subsets::{members, subsets};
+use crate::games::knights::{CalmIndex, KnightReferee, KnightState, KnightTier};
 use crate::store::Summary;
 use crate::tablebase::Shelf;
 use crate::verify::counter::Counter;

@@ -8,9 +8,8 @@
 
 use crate::base::{Bits, Code, CpuPath, Error, Portable, Task, Value};
 use crate::game::Slot;
-use crate::games::knights::subsets::members;
-use crate::games::knights::{Jump, KnightTier};
-use crate::games::knights::{KnightReferee, KnightState};
+use crate::games::knights::tables::subsets::members;
+use crate::games::knights::{Jump, KnightReferee, KnightState, KnightTier};
 use crate::store::Reader;
 use crate::verify::unpacked::Unpacked;
 

@@ -8,12 +8,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::search::{Search, Worth, worth};
 use crate::base::{Bits, Code, Value};
 use crate::game::{Side, Slot};
-use crate::games::knights::KnightReferee;
-use crate::games::knights::subsets::members;
-use crate::games::knights::verify::search::{Search, Worth, worth};
-use crate::games::knights::{CalmIndex, KeptRow, KnightTier};
+use crate::games::knights::tables::subsets::members;
+use crate::games::knights::{CalmIndex, KeptRow, KnightReferee, KnightTier};
 use crate::verify::unpacked::Unpacked;
 
 pub const LANES: usize = 64;
@@ -298,7 +297,7 @@ mod tests {
     use crate::base::{CpuPath, Portable, Silent};
     use crate::engine::{Options, build};
     use crate::games::knights::KnightState;
-    use crate::games::knights::subsets::subsets;
+    use crate::games::knights::tables::subsets::subsets;
     use crate::tablebase::Shelf;
 
     #[test]

@@ -10,26 +10,30 @@
 //! The checkers' rules are the referee's, and the two shortcuts of `plain_turns`. These are twins
 //! of the search's on purpose: they must share no code with it.
 
+mod draft;
 mod ledger;
 mod no_win_checker;
 mod no_win_file;
 mod plain_turns;
 mod records;
+mod verdict;
 mod win_checker;
 mod win_file;
 
 use std::path::Path;
 
-pub use no_win_file::{Hold, Horizon, NoWinProof, NoWinWriter};
-pub use records::Answer;
-use records::SEAL;
+pub use draft::Draft;
+pub use no_win_file::{Hold, Horizon, NoWinProof};
+pub use records::{Answer, Header, SEAL, ZSTD_WINDOW_LOG};
+use verdict::Halt;
+pub use verdict::{Checked, Fault, Shown};
 pub use win_file::{MOST_ANSWERS, WinProof};
 
-use crate::base::{Error, Progress, Result, Value};
+use super::sealed::Sealed;
+use crate::base::{Error, Progress, Result};
 use crate::game::Tier;
-use crate::games::knights::{Jump, KnightTier, Position};
-use crate::tablebase::{Shelf, held_in};
-use crate::verify::digest_by_probing;
+use crate::games::knights::{KnightTier, Position};
+use crate::tablebase::{Shelf, digest_by_probing, held_in};
 
 /// A proof of either kind. Reading one checks its form, but not that it is sound.
 #[derive(Debug)]
@@ -40,60 +44,23 @@ pub enum Proof {
     NoWin(NoWinProof),
 }
 
-/// What a sound proof shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shown {
-    /// The value for the side to move. A distance is that of the strategy's longest line.
-    Value(Value),
-    /// Neither side can force a win within this many turns of its own.
-    NoWinWithin(u32),
-}
-
-/// The outcome of checking a sound proof.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Checked {
-    /// What it shows.
-    pub shown: Shown,
-    /// The turns that were played against its answers.
-    pub replies: u64,
-}
-
-/// A wrong step of a proof.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fault {
-    /// The jumps that lead to it. A [`NoWinProof`] is not checked by lines, so it has none.
-    pub line: Option<Vec<Jump>>,
-    /// Where it is.
-    pub position: Position,
-    /// What is wrong there.
-    pub cause: String,
-}
-
-/// Why a check ends early.
-enum Halt {
-    Wrong(Box<Fault>),
-    Failed(Error),
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Self {
-        Self::Failed(error)
-    }
-}
-
 impl Proof {
     /// Opens a file, and refuses one that is damaged or past a limit.
     pub fn read(path: &Path) -> Result<Self> {
-        let file = SEAL.open(path)?;
+        Self::unseal(SEAL.open(path)?, path)
+    }
+
+    /// The same for a file's bytes.
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
+        let name = Path::new("the data");
+        Self::unseal(SEAL.open_bytes(bytes, name)?, name)
+    }
+
+    fn unseal(file: Sealed, path: &Path) -> Result<Self> {
         match file.version {
             win_file::VERSION => WinProof::read(&file, path).map(Self::Win),
             _ => NoWinProof::read(file, path).map(Self::NoWin),
         }
-    }
-
-    /// Whether this file is empty or a proof, so that a new proof may take its place.
-    pub fn may_replace(path: &Path) -> bool {
-        SEAL.is_empty_or_own(path)
     }
 
     /// Where it starts.

@@ -13,7 +13,7 @@ use std::sync::Mutex;
 use super::ledger::Ledger;
 use super::plain_turns::{Jumps, PlainTurns};
 use super::{Checked, Fault, Halt, Hold, Horizon, NoWinProof, Shown};
-use crate::base::{Progress, Value, lock};
+use crate::base::{Progress, Value, lock, on_each_thread};
 use crate::game::Side;
 use crate::games::knights::{Jump, KnightState};
 use crate::tablebase::{Prober, Shelf};
@@ -55,8 +55,8 @@ pub fn check(
             progress.go_on()?;
         }
     };
-    let attacks = rayon::broadcast(|thread| {
-        work(thread.index(), thread.num_threads()).inspect_err(|_| *lock(&queue) = None)
+    let attacks = on_each_thread(|thread, threads| {
+        work(thread, threads).inspect_err(|_| *lock(&queue) = None)
     });
     let replies = attacks.into_iter().sum::<Result<_, _>>()?;
     let shown = proof.horizon.turns().map_or(Shown::Value(Value::Draw), Shown::NoWinWithin);

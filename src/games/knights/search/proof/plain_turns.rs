@@ -7,7 +7,7 @@ use std::ops::ControlFlow::{self, Continue};
 use foldhash::HashSet;
 
 use crate::game::Side;
-use crate::games::knights::subsets::members;
+use crate::games::knights::tables::subsets::members;
 use crate::games::knights::{Jump, KnightReferee, KnightState, Position};
 
 /// A win within one turn.

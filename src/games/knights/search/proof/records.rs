@@ -5,6 +5,8 @@
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
+use ruzstd::decoding::StreamingDecoder;
+
 use crate::base::{Error, Result};
 use crate::game::Side;
 use crate::games::knights::search::sealed::Seal;
@@ -12,6 +14,7 @@ use crate::games::knights::{Board, Jump, Position};
 
 /// It keeps the memory for packing and unpacking small.
 pub const ZSTD_WINDOW_LOG: u32 = 17;
+const ENDS_EARLY: &str = "its answers end early";
 pub const SEAL: Seal = Seal {
     magic: b"KNIGHTBP",
     latest: 2,
@@ -67,6 +70,7 @@ impl Answer {
 
 /// What stands before the answers.
 pub struct Header {
+    pub version: u32,
     pub position: Position,
     /// The winner in version 1, and the horizon in version 2.
     pub claim: u8,
@@ -85,15 +89,15 @@ impl Header {
         bytes
     }
 
-    pub fn read(body: &mut impl Read, path: &Path) -> Result<Self> {
-        Self::decode(body).ok_or_else(|| Self::impossible(path))
+    pub fn read(version: u32, body: &mut impl Read, path: &Path) -> Result<Self> {
+        Self::decode(version, body).ok_or_else(|| Self::impossible(path))
     }
 
     pub fn impossible(path: &Path) -> Error {
         SEAL.damaged(path, "its header is impossible")
     }
 
-    fn decode(bytes: &mut impl Read) -> Option<Self> {
+    fn decode(version: u32, bytes: &mut impl Read) -> Option<Self> {
         let [width, height, jumps, jumps_left, side, claim, tables] = take(bytes)?;
         let (board, side) = (Board::new(width.into(), height.into())?, colour(side)?);
         let (jumps, jumps_left) = (jumps.into(), jumps_left.into());
@@ -105,7 +109,7 @@ impl Header {
             return None;
         }
         let tables = (0..tables).map(|_| set(bytes)).collect::<Option<_>>()?;
-        Some(Self { position, claim, tables, answers: u32::from_le_bytes(take(bytes)?) })
+        Some(Self { version, position, claim, tables, answers: u32::from_le_bytes(take(bytes)?) })
     }
 }
 
@@ -117,14 +121,16 @@ pub fn unpack<const MORE: usize>(
     count: u32,
     path: &Path,
 ) -> Result<impl Iterator<Item = Result<(Answer, [u8; MORE])>> + Send> {
-    let mut records = zstd::Decoder::with_buffer(packed).map_err(Error::io(path))?;
-    records.window_log_max(ZSTD_WINDOW_LOG).map_err(Error::io(path))?;
+    let records = StreamingDecoder::new_with_max_window_size(packed, 1 << ZSTD_WINDOW_LOG)
+        .map_err(|error| unreadable(path, io::Error::other(error), ENDS_EARLY))?;
     let (mut records, mut previous) = (BufReader::new(records), Answer::default());
     let mut left = Some(count);
     Ok(std::iter::from_fn(move || {
         let Some(fewer) = left.take()?.checked_sub(1) else {
             let follows = "something follows its answers";
-            return match records.read(&mut [0]) {
+            let in_frame = records.read(&mut [0]);
+            let after_frame = |more| Ok(more + records.get_mut().get_mut().read(&mut [0])?);
+            return match in_frame.and_then(after_frame) {
                 Ok(0) => None,
                 Ok(_) => Some(Err(SEAL.damaged(path, follows))),
                 Err(error) => Some(Err(unreadable(path, error, follows))),
@@ -134,7 +140,7 @@ pub fn unpack<const MORE: usize>(
         if let Err(error) =
             records.read_exact(&mut answer).and_then(|()| records.read_exact(&mut more))
         {
-            return Some(Err(unreadable(path, error, "its answers end early")));
+            return Some(Err(unreadable(path, error, ENDS_EARLY)));
         }
         let record = (Answer::read(&mut &answer[..], &previous)?, more);
         (left, previous) = (Some(fewer), record.0);
@@ -142,13 +148,12 @@ pub fn unpack<const MORE: usize>(
     }))
 }
 
-/// A read that the system refuses says nothing about the file. zstd tells of memory only in words.
+/// A read that the system refuses says nothing about the file.
 fn unreadable(path: &Path, error: io::Error, damage: &str) -> Error {
-    match error.raw_os_error() {
-        Some(_) => Error::io(path)(error),
-        None if error.to_string().contains("not enough memory") => {
-            Error::io(path)(io::ErrorKind::OutOfMemory.into())
-        }
+    let first: &dyn std::error::Error = &error;
+    let mut causes = std::iter::successors(Some(first), |cause| cause.source());
+    match causes.find_map(|cause| cause.downcast_ref::<io::Error>()?.raw_os_error()) {
+        Some(code) => Error::io(path)(io::Error::from_raw_os_error(code)),
         None => SEAL.damaged(path, damage),
     }
 }
@@ -173,9 +178,18 @@ mod tests {
 
     #[test]
     fn a_refused_read_is_not_called_damage() {
-        let no_memory = zstd::zstd_safe::get_error_name(64usize.wrapping_neg());
-        for error in [io::Error::other(no_memory), io::Error::from_raw_os_error(libc::EIO)] {
-            assert!(matches!(unreadable(Path::new("proof"), error, ""), Error::Io { .. }));
+        struct Failing;
+        impl Read for Failing {
+            fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+                Err(io::Error::from_raw_os_error(libc::EIO))
+            }
+        }
+        let packed = zstd::bulk::compress(&[7; 2 * Answer::BYTES], 1).unwrap();
+        for length in [0, 5, 7, packed.len() - 1] {
+            let cut = BufReader::new(packed[..length].chain(Failing));
+            let read = unpack::<0>(cut, 2, Path::new("proof"));
+            let outcome = read.and_then(|mut records| records.try_for_each(|it| it.map(drop)));
+            assert!(matches!(outcome, Err(Error::Io { .. })), "{length}: {outcome:?}");
         }
     }
 }

@@ -1,9 +1,8 @@
 //! The proof of a win, which is version 1 of the file. It is held in memory whole.
 
-use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use super::records::{Answer, Header, SEAL, ZSTD_WINDOW_LOG, colour, unpack};
+use super::records::{Answer, Header, SEAL, colour, unpack};
 use crate::base::{Error, Result};
 use crate::game::Side;
 use crate::games::knights::Position;
@@ -12,8 +11,6 @@ use crate::games::knights::search::sealed::Sealed;
 pub const VERSION: u32 = 1;
 /// The most answers that the proof of a win may have.
 pub const MOST_ANSWERS: usize = 1 << 25;
-const ZSTD_LEVEL: i32 = 19;
-
 /// A strategy that is claimed to win.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct WinProof {
@@ -28,15 +25,10 @@ pub struct WinProof {
 }
 
 impl WinProof {
-    /// Writes the file whole, or not at all.
-    pub fn write(&self, path: &Path) -> Result<()> {
-        let body = self.to_bytes().map_err(Error::io(path))?;
-        SEAL.write(path, VERSION, || &body[..])
-    }
-
     pub(super) fn read(file: &Sealed, path: &Path) -> Result<Self> {
         let mut body = file.body();
-        let Header { position, claim, tables, answers: count } = Header::read(&mut body, path)?;
+        let Header { position, claim, tables, answers: count, .. } =
+            Header::read(VERSION, &mut body, path)?;
         let winner = colour(claim).ok_or_else(|| Header::impossible(path))?;
         if count as usize > MOST_ANSWERS {
             let cause = format!("it claims {count} answers, over the limit of {MOST_ANSWERS}");
@@ -55,23 +47,5 @@ impl WinProof {
             answers.push(answer);
         }
         Ok(Self { position, winner, tables, answers })
-    }
-
-    fn to_bytes(&self) -> std::io::Result<Vec<u8>> {
-        let header = Header {
-            position: self.position,
-            claim: self.winner as u8,
-            tables: self.tables.clone(),
-            answers: self.answers.len() as u32,
-        };
-        let mut packer = zstd::Encoder::new(header.to_bytes(), ZSTD_LEVEL)?;
-        packer.window_log(ZSTD_WINDOW_LOG)?;
-        packer.set_pledged_src_size(Some((Answer::BYTES * self.answers.len()) as u64))?;
-        let (mut records, mut previous) = (BufWriter::new(packer), Answer::default());
-        for &answer in &self.answers {
-            records.write_all(&answer.to_bytes(&previous))?;
-            previous = answer;
-        }
-        records.into_inner()?.finish()
     }
 }

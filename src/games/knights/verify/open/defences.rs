@@ -5,7 +5,7 @@
 
 use super::lines::Line;
 use crate::games::knights::KnightReferee;
-use crate::games::knights::subsets::members;
+use crate::games::knights::tables::subsets::members;
 
 /// A bit for each line.
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use crate::game::Side;
 use crate::games::knights::KnightReferee;
-use crate::games::knights::subsets::members;
+use crate::games::knights::tables::subsets::members;
 
 /// A side wins within so many jumps if it has these knights, and no enemy is on the `clear` squares.
 #[derive(Clone, Copy)]

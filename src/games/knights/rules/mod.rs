@@ -1,0 +1,6 @@
+//! The game itself, which knows of no table: boards, positions, jumps and their text.
+
+pub mod board;
+pub mod notation;
+pub mod position;
+pub mod variant;
