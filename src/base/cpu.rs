@@ -125,10 +125,10 @@ enum Level {
 impl CpuPath {
     /// The paths that this processor runs well, the fastest last.
     pub fn available() -> Vec<Self> {
-        let mut levels = vec![Level::Portable];
+        let levels = &mut vec![Level::Portable];
         #[cfg(target_arch = "x86_64")]
-        x86::add_levels(&mut levels);
-        levels.into_iter().map(Self).collect()
+        x86::add_levels(levels);
+        levels.drain(..).map(Self).collect()
     }
 
     /// The path that `KNIGHTBREAK_CPU` names, or else the fastest.

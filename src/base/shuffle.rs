@@ -16,6 +16,7 @@ pub struct Shuffle {
 }
 
 impl Shuffle {
+    /// The order of the numbers below `len` that this seed gives.
     pub fn new(len: u128, seed: u64) -> Self {
         Self { len, half_bits: len.max(1).ilog2() / 2 + 1, seed }
     }
