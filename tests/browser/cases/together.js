@@ -24,6 +24,8 @@ export function together(site) {
     }
     await tab.says(/White has won\s+Checkmate/);
     assert.equal(await tab.count(".movable, #review"), 0);
+    await tab.click(cell("5d3"));
+    assert.ok((await tab.count(".ray")) > 0, "a man's rays can still be lit");
     await tab.click("#take-back");
     assert.equal(await tab.count(".ply"), CUBE_GAME.length - 1);
     await tab.click("#restart");

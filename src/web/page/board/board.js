@@ -91,7 +91,8 @@ export class Board {
       this.#later = early.splice(0);
       play(move);
     };
-    this.#select(this.#selected);
+    // So far those taps could only select. They are made again, now that they can move.
+    this.#select(early.length > 0 ? null : this.#selected);
     while (early.length > 0) this.#tap(early.shift() ?? null);
   }
 
@@ -105,7 +106,7 @@ export class Board {
 
   /** @param {string | null} cell */
   #tap(cell) {
-    if (this.#early) return void this.#early.push(cell);
+    this.#early?.push(cell);
     const arriving = this.#moves.filter(({ move }) => ends(move).to === cell);
     const chosen =
       arriving.find(({ move }) => ends(move).from === this.#selected) ??

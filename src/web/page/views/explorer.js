@@ -70,6 +70,8 @@ export class Explorer {
   async #answer(state, signal) {
     const report = await this.#reports.lookUp(state, signal);
     this.#draw(state, report);
+    // Taps that were waiting for the moves may have made one.
+    signal.throwIfAborted();
     if (state.line && !hasLine(report)) {
       amend({ ...state, line: null });
     } else if (state.line === "asked") {

@@ -71,7 +71,7 @@ export class Play {
   #lookBack(state, match) {
     const setup = setupOf(state);
     const resume = button({ id: "resume", click: () => go(playing(state, match)) }, t.backToGame);
-    this.#layout.announce(announcement(setup, "?", t.lookingBack, turn(setup), resume));
+    this.#layout.announce(announcement(setup, "?", t.lookingBack, resume));
     this.#layout.answer();
   }
 

@@ -157,8 +157,8 @@ export const en = {
   /** @param {string} size */
   missingTable: (size) =>
     `The tables for this position are missing (about ${size}). To build them:`,
-  beyondTables: "This position is too big for any table, but you can still make moves.",
-  notOnSite: "This site has no tables for this position, but you can still make moves.",
+  beyondTables: "This position is too big for any table.",
+  notOnSite: "This site has no tables for this position.",
   causes,
   /** @param {string} code */
   otherCause: (code) => `The server refused this, with the code \`${code}\`.`,
