@@ -73,15 +73,17 @@ impl Playout {
         Ok(())
     }
 
-    /// What a player must know to avoid a [`Lapse::Loop`]: the first position of a won game that has
-    /// come twice, and the moves since. Until there is one, it is the present position and no move.
+    /// What a player must know to avoid a [`Lapse::Loop`]: the earliest position of a won game that
+    /// has come twice, and the moves since. Until there is one, it is the present position alone.
     pub fn history(&self) -> (Position, &[Move]) {
         let mut first_visits = HashMap::new();
-        let repeat = self.positions().enumerate().find_map(|(moves, position)| {
+        let repeats = self.positions().enumerate().filter_map(|(moves, position)| {
             let first = *first_visits.entry(position).or_insert(moves);
-            (first < moves).then(|| (position, &self.moves[first..]))
+            (first < moves && self.value > Value::Draw).then_some((first, position))
         });
-        repeat.filter(|_| self.value > Value::Draw).unwrap_or((self.position(), &[]))
+        let earliest = repeats.min_by_key(|&(first, _)| first);
+        let (first, position) = earliest.unwrap_or((self.moves.len(), self.position()));
+        (position, &self.moves[first..])
     }
 
     fn positions(&self) -> impl Iterator<Item = Position> {
