@@ -1,12 +1,13 @@
 #!/usr/bin/env python3
-"""Trains a small policy on a balanced sample, and shows how often its move throws a value away.
+"""Trains a small policy on the fastest moves, and shows what it converts against best defence.
 
 The model has one hidden layer, and needs only numpy. The plot needs matplotlib.
 """
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import knightbreak as kb
 import numpy as np
@@ -14,11 +15,16 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
+Bytes = NDArray[np.uint8]
+Actions = NDArray[np.intp]
+Player = Callable[[Bytes, Bytes, Mask], Actions]
 
 HIDDEN = 256
 BATCH = 256
 LEARNING_RATE = 0.003
 TEST_SHARE = 0.2
+MATCH_GAMES = 1000
+MATCH_JUMPS = 300
 # A distance with fewer test positions than this is left off the plot.
 FEWEST_PLOTTED = 50
 
@@ -37,9 +43,9 @@ def split(data: kb.Sample, random: np.random.Generator) -> tuple[kb.Sample, kb.S
     return data[~tested], data[tested]
 
 
-def features(data: kb.Sample) -> Floats:
-    planes = data.planes.reshape(len(data), -1)
-    return np.column_stack([planes, data.jumps_left - 1]).astype(np.float32)
+def features(planes: Bytes, jumps_left: Bytes) -> Floats:
+    squares = planes.reshape(len(planes), -1)
+    return np.column_stack([squares, jumps_left - 1]).astype(np.float32)
 
 
 def softmax(scores: Floats, allowed: Mask) -> Floats:
@@ -64,10 +70,10 @@ class Policy:
         hidden = np.maximum(inputs @ first + first_bias, 0)
         return hidden, hidden @ second + second_bias
 
-    def gradients(self, inputs: Floats, legal: Mask, best: Mask) -> list[Floats]:
-        """The loss is minus the log of the chance of playing any of the best moves."""
+    def gradients(self, inputs: Floats, legal: Mask, good: Mask) -> list[Floats]:
+        """The loss is minus the log of the chance of playing any of the good moves."""
         hidden, scores = self.forward(inputs)
-        outer = (softmax(scores, legal) - softmax(scores, best)) / len(inputs)
+        outer = (softmax(scores, legal) - softmax(scores, good)) / len(inputs)
         inner = outer @ self.weights[2].T * (hidden > 0)
         return [
             inputs.T @ inner,
@@ -76,82 +82,68 @@ class Policy:
             outer.sum(axis=0),
         ]
 
-    def fit(self, data: kb.Sample, epochs: int, random: np.random.Generator) -> None:
+    def fit(
+        self, data: kb.Sample, good: Mask, epochs: int, random: np.random.Generator
+    ) -> None:
         """RMSprop, with a rate that falls to nothing."""
-        inputs, squares = features(data), [np.zeros_like(it) for it in self.weights]
+        inputs = features(data.planes, data.jumps_left)
+        squares = [np.zeros_like(it) for it in self.weights]
         for epoch in range(epochs):
             rate = LEARNING_RATE * (1 - epoch / epochs)
             for rows in np.array_split(
                 random.permutation(len(data)), 1 + len(data) // BATCH
             ):
-                gradients = self.gradients(
-                    inputs[rows], data.legal[rows], data.best[rows]
-                )
+                gradients = self.gradients(inputs[rows], data.legal[rows], good[rows])
                 for weight, square, gradient in zip(
                     self.weights, squares, gradients, strict=True
                 ):
                     square += 0.01 * (gradient**2 - square)
                     weight -= rate * gradient / np.sqrt(square + 1e-12)
 
-    def choose(self, data: kb.Sample) -> NDArray[np.intp]:
-        _, scores = self.forward(features(data))
-        actions: NDArray[np.intp] = np.where(data.legal, scores, -np.inf).argmax(axis=1)
+    def __call__(self, planes: Bytes, jumps_left: Bytes, legal: Mask) -> Actions:
+        _, scores = self.forward(features(planes, jumps_left))
+        actions: Actions = np.where(legal, scores, -np.inf).argmax(axis=1)
         return actions
 
 
-class Score(NamedTuple):
-    """How often the model, and a random legal move, throw the value away."""
-
-    label: str
-    positions: int
-    model: float
-    chance: float
+def random_player(random: np.random.Generator) -> Player:
+    return lambda planes, jumps_left, legal: (
+        random.random(legal.shape) * legal
+    ).argmax(axis=1)
 
 
-def examine(policy: Policy, test: kb.Sample) -> list[Score]:
-    """A score for the wins of each distance, for the draws, and for all."""
-    thrown = ~test.best[np.arange(len(test)), policy.choose(test)]
-    by_chance = 1 - test.best.sum(axis=1) / test.legal.sum(axis=1)
-    wins = np.unique(test.distances[test.values == 1])
-    groups = {f"win in {distance}": test.distances == distance for distance in wins}
-    groups |= {"draw": test.values == 0, "all": np.ones(len(test), np.bool_)}
-    return [
-        Score(label, int(rows.sum()), thrown[rows].mean(), by_chance[rows].mean())
-        for label, rows in groups.items()
-        if rows.any()
-    ]
+def match(game: str, player: Player, opponent: Player) -> tuple[int, int]:
+    """The player's wins and losses from the start. It has White on every other board."""
+    boards = kb.Boards(game, MATCH_GAMES)
+    has_white, wins, losses = np.arange(MATCH_GAMES) % 2 == 0, 0, 0
+    for _ in range(MATCH_JUMPS):
+        seen = boards.planes, boards.jumps_left, boards.legal
+        its_turn = boards.white_to_move == has_white
+        won, done = boards.step(np.where(its_turn, player(*seen), opponent(*seen)))
+        wins, losses = wins + (won & its_turn).sum(), losses + (won & ~its_turn).sum()
+        if done.all():
+            break
+    return wins, losses
 
 
-def plot(scores: list[Score], game: str, path: Path) -> None:
+def plot(result: kb.Evaluation, path: Path) -> None:
     from matplotlib.figure import Figure
 
-    shown = [
-        it for it in scores if it.positions >= FEWEST_PLOTTED and it.label != "all"
-    ]
-    places = np.arange(len(shown))
+    distances = result.sample.distances
+    found, counts = np.unique(distances[distances > 0], return_counts=True)
+    shown = found[counts >= FEWEST_PLOTTED]
     figure = Figure(figsize=(8, 3.8), dpi=110, layout="constrained")
     axes = figure.subplots()
-    axes.bar(
-        places,
-        [100 * it.chance for it in shown],
-        0.8,
-        color="#ccc",
-        label="A random legal move",
-    )
-    axes.bar(
-        places,
-        [100 * it.model for it in shown],
-        0.5,
-        color="#1f5fa8",
-        label="The model",
-    )
-    axes.set_xticks(places, [it.label.removeprefix("win in ") for it in shown])
+    for marks, width, colour, label in [
+        (~result.mistakes, 0.8, "#ccc", "Its first move keeps the win"),
+        (result.kept, 0.5, "#1f5fa8", "It wins against best defence"),
+    ]:
+        shares = [100 * marks[distances == distance].mean() for distance in shown]
+        axes.bar(shown.astype(str), shares, width, color=colour, label=label)
     axes.set(
-        xlabel="Distance of the win, in jumps",
-        ylabel="Value thrown away, %",
-        ylim=(0, 100),
+        xlabel="Distance of the win, in jumps", ylabel="Positions, %", ylim=(0, 100)
     )
-    axes.set_title(f"{game}: calm positions held out from training", loc="left")
+    axes.set_title(f"{result.sample.game}: wins held out from training", loc="left")
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside lower center", ncols=2, frameon=False)
     figure.savefig(path, metadata={"Software": None})
@@ -161,38 +153,44 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("game", nargs="?", default="5x5r2")
     parser.add_argument("--tables", help="the folder of the tables")
-    parser.add_argument("--size", type=int, default=50_000)
+    parser.add_argument("--size", type=int, default=200_000)
     parser.add_argument("--epochs", type=int, default=12)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument(
+        "--target",
+        choices=["fastest", "best"],
+        default="fastest",
+        help="the moves to learn: the fastest, or all that keep the value",
+    )
     parser.add_argument("--plot", type=Path, help="a PNG or SVG file to write")
     args = parser.parse_args()
 
-    # A lost position has no value to throw away.
+    # Positions with a threat stay in, since a player has to finish its games too.
     tablebase = kb.build(args.game, args.tables)
     data = tablebase.sample(
-        args.game,
-        args.size,
-        seed=args.seed,
-        calm=True,
-        balanced=True,
-        value=["win", "draw"],
+        args.game, args.size, seed=args.seed, balanced=True, value=["win", "draw"]
     )
     random = np.random.default_rng(args.seed)
     train, test = split(data, random)
     if not (train and test):
         parser.error("the sample is too small to split; raise --size")
-    policy = Policy(features(train).shape[1], train.legal.shape[1], random)
-    policy.fit(train, args.epochs, random)
+    policy = Policy(train.planes[0].size + 1, train.legal.shape[1], random)
+    policy.fit(train, getattr(train, args.target), args.epochs, random)
 
-    scores = examine(policy, test)
-    print(
-        f"Trained on {len(train):,} positions. On the others, the value is thrown away by:"
-    )
-    print(f"{'':10}{'positions':>10}{'the model':>11}{'chance':>8}")
-    for label, positions, model, chance in scores:
-        print(f"{label:10}{positions:10,}{model:11.1%}{chance:8.1%}")
+    chance = random_player(random)
+    results = [tablebase.evaluate(player, test) for player in (policy, chance)]
+    print(f"Trained on {len(train):,} positions. On the {len(test):,} others:")
+    print(f"{'':8}{'mistakes':>10}{'converted':>11}{'held':>8}")
+    for name, it in zip(["model", "chance"], results, strict=True):
+        print(f"{name:8}{it.mistake_rate:10.1%}{it.converted:11.1%}{it.held:8.1%}")
+    # A game that is named by its knights, such as 8x8k2, has no start.
+    if "k" not in args.game.lower():
+        wins, losses = match(args.game, policy, chance)
+        print(
+            f"Of {MATCH_GAMES:,} games against chance, it wins {wins:,} and loses {losses:,}."
+        )
     if args.plot:
-        plot(scores, args.game, args.plot)
+        plot(results[0], args.plot)
 
 
 if __name__ == "__main__":

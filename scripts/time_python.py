@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times the Python package on calm positions: `sample` with its masks, then `probe_many` on planes.
+"""Times the Python package: samples, `probe_many` on their planes, and stepping games.
 
 Run it with a Python that has a release build of the package, as `pip install .` gives. It builds
 the game if need be. Each run opens the tables anew, and the middle run by wall time is printed.
@@ -8,21 +8,100 @@ the game if need be. Each run opens the tables anew, and the middle run by wall 
 import argparse
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
 import knightbreak as kb
 import numpy as np
+from numpy.typing import NDArray
 
 T = TypeVar("T")
 
+BOARDS = 4096
+STEPS = 100
+# A loop over `Position.play` repeats the games of so many of the boards.
+LOOPED = 64
 
-def measure(work: Callable[[], T]) -> tuple[T, tuple[float, float]]:
-    """The result, with its seconds on the wall and on all processors."""
-    wall, cpu = time.perf_counter(), time.process_time()
-    result = work()
-    return result, (time.perf_counter() - wall, time.process_time() - cpu)
+
+class Timings:
+    """For each call, its seconds on the wall and on all processors, and its positions."""
+
+    def __init__(self) -> None:
+        self.runs: dict[str, list[tuple[float, float, int]]] = defaultdict(list)
+
+    def measure(self, name: str, positions: int, work: Callable[[], T]) -> T:
+        wall, cpu = time.perf_counter(), time.process_time()
+        result = work()
+        seconds = time.perf_counter() - wall, time.process_time() - cpu
+        self.runs[name].append((*seconds, positions))
+        return result
+
+    def show(self) -> None:
+        print(f"{'call':28}  seconds  CPU seconds  positions a second")
+        for name, runs in self.runs.items():
+            wall, cpu, positions = sorted(runs)[len(runs) // 2]
+            print(f"{name:28}{wall:9.3f}{cpu:13.3f}{positions / wall:20,.0f}")
+
+
+def time_samples(timings: Timings, args: argparse.Namespace, seed: int) -> None:
+    opened = partial(kb.Tablebase, args.tables)
+    for name, calm in [("sample", False), ("sample, calm", True)]:
+        draw = partial(opened().sample, args.game, args.size, seed=seed, calm=calm)
+        data = timings.measure(name, args.size, partial(draw, threads=args.threads))
+    probe = partial(
+        opened().probe_many, data.planes, args.game, jumps_left=data.jumps_left
+    )
+    found = timings.measure(
+        "probe_many, calm", args.size, partial(probe, threads=args.threads)
+    )
+    truth = data.values, data.distances
+    if len(data) != args.size or not np.array_equal(found, truth):
+        sys.exit("the sample is short, or the probes do not agree with it")
+
+
+def random_actions(game: str, seed: int) -> NDArray[np.intp]:
+    """(steps, boards): random play, which starts again whenever a game is over."""
+    boards, random, steps = kb.Boards(game, BOARDS), np.random.default_rng(seed), []
+    for _ in range(STEPS):
+        legal = boards.legal
+        steps.append((random.integers(1, 256, legal.shape, np.uint8) * legal).argmax(1))
+        boards.reset(boards.step(steps[-1])[1])
+    return np.array(steps)
+
+
+def step_boards(game: str, actions: NDArray[np.intp], observe: bool) -> kb.Boards:
+    boards = kb.Boards(game, BOARDS)
+    for step in actions:
+        if observe:
+            _ = boards.planes, boards.jumps_left, boards.legal
+        boards.reset(boards.step(step)[1])
+    return boards
+
+
+def step_loop(game: str, actions: list[list[int]], observe: bool) -> list[kb.Position]:
+    start, last = kb.Position(game), []
+    for steps in actions:
+        position = start
+        for action in steps:
+            if observe:
+                _ = position.planes, position.jumps_left, position.legal
+            position = position.play(action)
+            position = start if position.outcome else position
+        last.append(position)
+    return last
+
+
+def time_steps(timings: Timings, game: str, seed: int) -> None:
+    actions = random_actions(game, seed)
+    for suffix, observe in [("", False), (", with arrays", True)]:
+        together = partial(step_boards, game, actions, observe)
+        boards = timings.measure(f"Boards.step{suffix}", STEPS * BOARDS, together)
+        looped = partial(step_loop, game, actions.T[:LOOPED].tolist(), observe)
+        last = timings.measure(f"Position.play{suffix}", STEPS * LOOPED, looped)
+        if last != boards.positions[:LOOPED]:
+            sys.exit("the boards do not agree with the loop")
 
 
 def main() -> None:
@@ -32,30 +111,18 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=1_000_000)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--no-steps", action="store_true", help="time the tables alone")
     args = parser.parse_args()
     kb.build(args.game, args.tables)
-    opened = partial(kb.Tablebase, args.tables)
 
-    times: dict[str, list[tuple[float, float]]] = {"sample": [], "probe_many": []}
+    timings = Timings()
     for seed in range(args.runs):
-        draw = partial(opened().sample, args.game, args.size, seed=seed, calm=True)
-        data, seconds = measure(partial(draw, threads=args.threads))
-        times["sample"].append(seconds)
-        probe = partial(
-            opened().probe_many, data.planes, args.game, jumps_left=data.jumps_left
-        )
-        found, seconds = measure(partial(probe, threads=args.threads))
-        times["probe_many"].append(seconds)
-        if len(data) != args.size or not np.array_equal(
-            found, (data.values, data.distances)
-        ):
-            sys.exit("the sample is short, or the probes do not agree with it")
-
-    print(f"{args.size:,} calm positions of {args.game}, on {args.threads} threads")
-    print("call        seconds  CPU seconds  positions a second")
-    for name, runs in times.items():
-        wall, cpu = sorted(runs)[len(runs) // 2]
-        print(f"{name:10}{wall:9.2f}{cpu:13.2f}{args.size / wall:20,.0f}")
+        time_samples(timings, args, seed)
+        if not args.no_steps:
+            time_steps(timings, args.game, seed)
+    print(f"{args.game}: {args.size:,} positions on {args.threads} threads", end="")
+    print("" if args.no_steps else f", and {BOARDS:,} boards on one")
+    timings.show()
 
 
 if __name__ == "__main__":

@@ -47,6 +47,15 @@ def integer(name: str, given: Any, least: int, most: int) -> int:
     raise refusal(name, f"a whole number from {least} to {most}", given)
 
 
+def number(name: str, given: object, least: float, most: float) -> float:
+    if (
+        isinstance(given, int | float | np.integer | np.floating)
+        and least <= given <= most
+    ):
+        return float(given)
+    raise refusal(name, f"a number from {least:g} to {most:g}", given)
+
+
 def switch(name: str, given: object) -> bool:
     if not isinstance(given, int | np.bool_):
         raise refusal(name, "True or False", given)

@@ -18,7 +18,7 @@ FEWEST_ROWS = 1 << 13
 MOST_ROWS = 1 << 18
 
 # How many rows there are, and a function that probes a slice of them.
-Source: TypeAlias = tuple[int, Callable[[slice], "_native.Rows"]]
+Source: TypeAlias = tuple[int, Callable[[slice], dict[str, bytes]]]
 Values: TypeAlias = tuple[NDArray[np.int8], NDArray[np.int16]]
 
 
@@ -100,7 +100,7 @@ def _from_list(tables: _native.Tablebase, given: list[Any], game: str | None) ->
             in_row.code, in_row.fields = error.code, error.fields
             raise in_row from None
 
-    def probe(rows: slice) -> "_native.Rows":
+    def probe(rows: slice) -> dict[str, bytes]:
         items = [checked(row, item) for row, item in enumerate(given[rows], rows.start)]
         return tables.probe_listed(items, game, rows.start)
 

@@ -83,9 +83,11 @@ def reworded(message: str) -> str:
         (r", or give a `--checkpoint` that is longer than the build", ""),
         (r"`--(game|memory) (\w+)`", r'`\1="\2"`'),
         (
-            r"(?<= )`?--(game|distance|value|knights|reachable|threads|memory)\b`?",
+            r"(?<= )`?--(game|distance|value|knights|reachable|threads|memory|turns|count|men|tries|duals)\b`?",
             r"`\1`",
         ),
+        (r"--(open|calm) counts", r'`scope="\1"` counts'),
+        (r"leave out --open", "give another `scope`"),
         (r"^note: ", ""),
     ]:
         message = re.sub(flag, argument, message)

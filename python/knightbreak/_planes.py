@@ -1,4 +1,4 @@
-"""Checks of arrays of planes. Whether they show legal positions is the native part's job."""
+"""Checks of arrays of planes and actions. Whether they are legal is the native part's job."""
 
 from typing import Any
 
@@ -78,3 +78,14 @@ def jumps_left_of(
             f"`jumps_left` must be one number or have the shape ({rows},), not {array.shape}"
         )
     return np.broadcast_to(array, rows)
+
+
+def actions(given: ArrayLike, rows: int) -> bytes:
+    """An action for each row, as the bytes of 64-bit integers."""
+    array = as_array("the actions", given)
+    if array.dtype.kind not in "iu" or array.shape != (rows,):
+        raise InputError(
+            f"the actions must be integers of the shape ({rows},), "
+            f"not {array.dtype} of {array.shape}"
+        )
+    return array.astype(np.int64, copy=False).tobytes()

@@ -101,8 +101,9 @@ class Position:
 
     def play(self, move: str | SupportsIndex) -> "Position":
         """The position after a move, which is a text or an action."""
-        text = move if isinstance(move, str) else self.move(move)
-        return self._wrap(self._inner.play(_arguments.text("a move", text))[1])
+        if isinstance(move, str):
+            return self._wrap(self._inner.play(_arguments.text("a move", move))[1])
+        return self._wrap(self._act(move)[1])
 
     def action(self, move: str) -> int:
         """The action of a legal move: its column in `legal` and in a sample's masks."""
@@ -112,15 +113,11 @@ class Position:
 
     def move(self, action: SupportsIndex) -> str:
         """The move of a legal action."""
-        number = _arguments.integer(
-            "an action", action, 0, self._encoding().actions() - 1
-        )
-        actions = self._inner.actions()
-        if number not in actions:
-            raise InputError(
-                f"action {number} is not legal in `{self}`; choose one that `legal` marks"
-            )
-        return self.moves()[actions.index(number)]
+        return self._act(action)[0]
+
+    def _act(self, action: SupportsIndex) -> tuple[str, _native.Position]:
+        most = self._encoding().actions() - 1
+        return self._inner.act(_arguments.integer("an action", action, 0, most))
 
     @property
     def planes(self) -> NDArray[np.uint8]:

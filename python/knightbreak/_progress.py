@@ -87,8 +87,11 @@ def is_done(future: Future[Any]) -> bool:
     return bool(wait([future], TICK_SECONDS).done)
 
 
-def watched(work: Callable[[_native.Watch], T], shown: Shown) -> T:
-    """Does native work for a public function. Any exception here stops it, and waits."""
+def watched(work: Callable[[_native.Watch], T], shown: Shown, warns: bool = True) -> T:
+    """Does native work for a public function. Any exception here stops it, and waits.
+
+    Its notices become warnings, unless they only tell how far it has got.
+    """
     watch = _native.Watch()
     with (
         closing(Meter(shown)) as meter,
@@ -98,7 +101,7 @@ def watched(work: Callable[[_native.Watch], T], shown: Shown) -> T:
             future, done = executor.submit(work, watch), False
             while not done:
                 done = is_done(future)
-                for notice in watch.take_notices():
+                for notice in watch.take_notices() if warns else []:
                     meter.close()
                     warnings.warn(reworded(notice), Notice, stacklevel=3)
                 if (progress := Progress(*watch.look())).stage:

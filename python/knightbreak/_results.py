@@ -52,3 +52,50 @@ class Analysis(Result):
 
     __module__ = "knightbreak"
     moves: tuple[RatedMove, ...]
+
+
+@dataclass(frozen=True)
+class Line(Result):
+    """A `Result` with best play by both sides.
+
+    Attributes:
+        moves: In the order of play.
+        end: Why they stop: "win", "draw" for a game that is over and drawn, or
+            "repetition" where a position has come again.
+    """
+
+    __module__ = "knightbreak"
+    moves: tuple[RatedMove, ...]
+    end: Literal["win", "draw", "repetition"]
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """The start of a turn, from which White wins in exactly so many by just one first turn.
+
+    Attributes:
+        game: The game that its position is read with.
+        position: The position.
+        turns: The winner's turns, the last included.
+        key: The moves of the first turn. Any order that reaches the same position will do.
+        solution: Best play by both sides to the end, starting with the key.
+        distance: The moves of that line.
+        men: The men of both sides.
+        quiet: Whether the key neither captures, nor gives check, nor answers one.
+        waiting: Whether it threatens nothing in time, so that having to move loses.
+        duals: The later turns of the solution that another could replace.
+        tries: The first turns that fail to one reply alone, as `moves` and `defence`.
+    """
+
+    __module__ = "knightbreak"
+    game: str
+    position: Position
+    turns: int
+    key: list[str]
+    solution: list[str]
+    distance: int
+    men: int
+    quiet: bool
+    waiting: bool
+    duals: int
+    tries: list[dict[str, list[str]]]

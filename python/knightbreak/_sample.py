@@ -13,8 +13,10 @@ from ._position import Position
 
 Selection: TypeAlias = slice | Sequence[int] | NDArray[Any]
 
-# A row's text, value, distance and jumps left take about this much while they are gathered.
-PLAIN_ROW_BYTES = 160
+# A row's text takes about this much while it is gathered.
+TEXT_BYTES = 160
+# Asking for the free memory would take longer than gathering so many rows.
+FEW = 4096
 
 
 class Positions(Sequence[Position]):
@@ -109,6 +111,21 @@ class Sample:
         """(n, actions): the moves that keep the win, draw or loss, at any distance."""
         return self._array("best")
 
+    @property
+    def fastest(self) -> NDArray[np.bool_]:
+        """(n, actions): the quickest wins, the draws or the longest defences."""
+        return self._array("fastest")
+
+    @property
+    def action_values(self) -> NDArray[np.int8]:
+        """(n, actions): 1, 0 or -1 for the player who makes the move, or -2 if illegal."""
+        return self._array("action_values")
+
+    @property
+    def action_distances(self) -> NDArray[np.int16]:
+        """(n, actions): distances with the move itself, or -1 if drawn or illegal."""
+        return self._array("action_distances")
+
     def _array(self, name: str) -> NDArray[Any]:
         if name not in self._arrays:
             raise InputError(f"{self.game} has no planes or actions; use `positions`")
@@ -129,48 +146,49 @@ class Sample:
 
 
 class Gatherer:
-    """Joins the parts of a sample. Its buffers grow in place and become the arrays."""
+    """Copies the parts of a sample into its arrays."""
 
-    def __init__(self, game: str, size: int) -> None:
-        self._game = game
-        self._layout: dict[str, tuple[type[np.generic], tuple[int, ...]]] = {
+    def __init__(self, game: str, size: int, encoding: _native.Encoding | None) -> None:
+        layout: dict[str, tuple[type[np.generic], tuple[int, ...]]] = {
             "values": (np.int8, ()),
             "distances": (np.int16, ()),
             "jumps_left": (np.uint8, ()),
         }
-        if encoding := _native.Encoding.of_game(game):
-            self._layout["planes"] = np.uint8, encoding.shape()
-            self._layout["legal"] = self._layout["best"] = (
-                np.bool_,
-                (encoding.actions(),),
-            )
-        self._buffers = {name: bytearray() for name in self._layout}
-        self._texts: list[NDArray[np.bytes_]] = []
+        if encoding:
+            actions = (encoding.actions(),)
+            layout["planes"] = np.uint8, encoding.shape()
+            layout |= dict.fromkeys(["legal", "best", "fastest"], (np.bool_, actions))
+            layout["action_values"] = np.int8, actions
+            layout["action_distances"] = np.int16, actions
 
-        row_bytes = PLAIN_ROW_BYTES + sum(
-            math.prod(shape) for _, shape in self._layout.values()
+        row_bytes = TEXT_BYTES + sum(
+            np.dtype(dtype).itemsize * math.prod(shape)
+            for dtype, shape in layout.values()
         )
-        if size > (most := _native.default_memory() // row_bytes):
+        if size > FEW and size > (most := _native.default_memory() // row_bytes):
             raise ResourceError(
                 f"the free memory holds about {most:,} positions of {game}, not {size:,}; "
                 "lower `size`, or stream them with `knightbreak export`"
             )
+        # Rows that are never filled take no memory.
+        self._arrays = {
+            name: np.empty((size, *shape), dtype)
+            for name, (dtype, shape) in layout.items()
+        }
+        self._game, self._filled = game, 0
+        self._texts: list[NDArray[np.bytes_]] = [np.empty(0, "S1")]
 
-    @property
-    def has_masks(self) -> bool:
-        return "best" in self._layout
-
-    def take(self, rows: "_native.Rows") -> None:
-        self._texts.append(np.array(rows["texts"].splitlines(), np.bytes_))
-        for name, column in rows.items():
-            if name in self._buffers and isinstance(column, bytes):
-                self._buffers[name] += column
+    def take(self, rows: dict[str, bytes]) -> None:
+        if count := len(rows["values"]):
+            width = len(rows["texts"]) // count
+            self._texts.append(np.frombuffer(rows["texts"], f"S{width}"))
+            for name, array in self._arrays.items():
+                part = array[self._filled : self._filled + count]
+                part.reshape(-1)[:] = np.frombuffer(rows[name], array.dtype)
+            self._filled += count
 
     def finish(self, read_with: str | None) -> Sample:
-        arrays = {
-            name: np.frombuffer(self._buffers[name], dtype).reshape(-1, *shape)
-            for name, (dtype, shape) in self._layout.items()
-        }
+        arrays = {name: array[: self._filled] for name, array in self._arrays.items()}
         return Sample(
             self._game, Positions(np.concatenate(self._texts), read_with), arrays
         )

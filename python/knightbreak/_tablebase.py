@@ -1,23 +1,25 @@
 """A folder of tables."""
 
+import json
 import os
 import warnings
 from collections.abc import Iterable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arguments, _batches, _native
-from ._arguments import MOST_64, Folder, Range
-from ._errors import Notice
+from . import _arguments, _batches, _native, _planes
+from ._arguments import MOST_32, MOST_64, Folder, Range
+from ._errors import InputError, Notice
+from ._evaluation import Evaluation, Policy, evaluate
 from ._position import Position
 from ._progress import Meter, Shown, watched
-from ._results import Analysis, RatedMove, Result, Value
-from ._sample import Gatherer, Sample
+from ._results import Analysis, Line, Puzzle, RatedMove, Result, Value
+from ._sample import FEW, Gatherer, Sample
 
 
 class Tablebase:
@@ -55,6 +57,16 @@ class Tablebase:
             self._open()
         return self._opened[1]
 
+    def load(self, game: str, *, progress: Shown = True) -> None:
+        """Unpacks a game's tables into this process's memory, for faster probes.
+
+        It takes about a byte for each entry. A worker process has to load for itself.
+
+        Raises:
+            ResourceError: At once, if they would not fit the free memory.
+        """
+        watched(partial(self._tables.load, _arguments.text("`game`", game)), progress)
+
     def probe(self, position: str | Position, game: str | None = None) -> Result:
         """The exact value of a position. The text of an ending needs its `game`.
 
@@ -69,11 +81,13 @@ class Tablebase:
         """The value of a position and of each of its moves, best first. See `probe`."""
         position = Position(position, game)
         value, moves = self._tables.analyse(position._inner)
-        rated = (
-            RatedMove(move, *worth, Position._wrap(after))
-            for move, worth, after in moves
-        )
-        return Analysis(position, *value, tuple(rated))
+        return Analysis(position, *value, _rated(moves))
+
+    def line(self, position: str | Position, game: str | None = None) -> Line:
+        """Best play to the end of the game, or to the first repetition. See `probe`."""
+        position = Position(position, game)
+        value, moves, end = self._tables.line(position._inner)
+        return Line(position, *value, _rated(moves), end)
 
     def probe_many(
         self,
@@ -107,6 +121,30 @@ class Tablebase:
                 self._tables, positions, _arguments.game(game), jumps_left
             )
             return _batches.probe_all(source, threads, meter)
+
+    def analyse_many(
+        self,
+        planes: ArrayLike,
+        game: str | None = None,
+        *,
+        jumps_left: ArrayLike | None = None,
+    ) -> Sample:
+        """A `Sample` of positions of your own, such as those of `Boards`, on one thread.
+
+        The arguments are those of `probe_many` for planes. Planes have no colours, so its
+        `positions` have White to move.
+        """
+        array, name = _planes.integers("planes", planes), _arguments.game(game)
+        encoding = _planes.encoding_of(array.shape, name, many=True)
+        left = _planes.jumps_left_of(jumps_left, encoding, len(array))
+        _, ranks, files = encoding.shape()
+        gatherer = Gatherer(name or f"{files}x{ranks}", len(array), encoding)
+        for first in range(0, len(array), FEW):
+            part, jumps = (
+                _planes.as_bytes(it[first : first + FEW]) for it in (array, left)
+            )
+            gatherer.take(self._tables.analyse_planes(encoding, part, jumps, first))
+        return gatherer.finish(None)
 
     def sample(
         self,
@@ -157,10 +195,9 @@ class Tablebase:
         """
         game = _arguments.text("`game`", game)
         size = _arguments.integer("`size`", size, 0, MOST_64)
-        gatherer = Gatherer(game, size)
+        gatherer = Gatherer(game, size, _native.Encoding.of_game(game))
         switches = {
             "balanced": balanced,
-            "best_moves": gatherer.has_masks,
             "calm": calm,
             "reachable": reachable,
             "keep_draws": keep_draws,
@@ -189,6 +226,131 @@ class Tablebase:
             warnings.warn(found, Notice, stacklevel=2)
         return sample
 
+    def evaluate(
+        self,
+        policy: Policy,
+        game: str | Sample,
+        size: int = 1000,
+        *,
+        seed: int = 0,
+        progress: Shown = True,
+    ) -> Evaluation:
+        """Plays a policy against best defence, from won and from drawn positions.
+
+        The games end as those of `knightbreak audit` do. A win is spoilt by a move that
+        throws it away, by a position that comes a third time, or by taking 100 turns more
+        than best play. A draw is held after such a repetition, or 50 turns.
+
+        Args:
+            policy: `policy(planes, jumps_left, legal)` gives a legal action for each row
+                of arrays like those of a `Sample`. The number of rows varies.
+            game: A game of Knight Break that is built. Or a `Sample`, such as one that was
+                held out from training, which then takes the place of `size` and `seed`.
+            size: How many positions, if the game has so many. Half are drawn evenly from
+                its calm wins, and half from its calm draws.
+            seed: Another seed gives other positions.
+            progress: As in `build`.
+
+        Raises:
+            InputError: If the policy gives an action that is not legal.
+        """
+        if not callable(policy):
+            raise _arguments.refusal("`policy`", "a function", policy)
+        if not isinstance(game, Sample):
+            game = self._wins_and_draws(game, size, seed, progress)
+        with closing(Meter(progress)) as meter:
+            return evaluate(self._tables, policy, game, meter)
+
+    def _wins_and_draws(self, game: str, size: int, seed: int, shown: Shown) -> Sample:
+        """Each kind is drawn apart, since few calm positions are draws."""
+        game = _arguments.text("`game`", game)
+        size = _arguments.integer("`size`", size, 0, MOST_64)
+        if (encoding := _native.Encoding.of_game(game)) is None:
+            raise InputError(f"{game} has no planes; judge its players with `audit`")
+        gatherer = Gatherer(game, size, encoding)
+        for value, share in [("win", size - size // 2), ("draw", size // 2)]:
+            request: _native.Request = {
+                "game": game,
+                "size": share,
+                "seed": _arguments.integer("`seed`", seed, 0, MOST_64),
+                "threads": None,
+                "distance": None,
+                "men": None,
+                "switches": ["calm", value],
+            }
+            watched(partial(self._tables.sample, request, take=gatherer.take), shown)
+        return gatherer.finish(None)
+
+    def stats(
+        self,
+        game: str,
+        *,
+        scope: Literal["legal", "calm", "open", "reachable"] = "legal",
+        threads: int | None = None,
+        progress: Shown = True,
+    ) -> dict[str, Any]:
+        """A game's positions by value and distance: the JSON of `knightbreak stats`.
+
+        Counts that take time are kept beside the tables, as the command keeps them.
+
+        Args:
+            game: A game that is built.
+            scope: What to count, as with the command's flags of these names.
+            threads: The default is one for each core.
+            progress: As in `build`.
+        """
+        names = _arguments.text("`game`", game), _arguments.text("`scope`", scope)
+        count = partial(self._tables.stats, *names, _arguments.threads(threads))
+        return dict(json.loads(watched(count, progress)))
+
+    def puzzles(
+        self,
+        game: str,
+        turns: int,
+        count: int = 9,
+        *,
+        seed: int = 0,
+        quiet: bool = False,
+        waiting: bool = False,
+        men: Range | None = None,
+        tries: Range | None = None,
+        duals: Range | None = None,
+        progress: Shown = True,
+    ) -> list[Puzzle]:
+        """The puzzles of `knightbreak puzzles`. If fewer exist, a `Notice` says so.
+
+        Args:
+            game: A game that is built.
+            turns: The winner's turns, the last included.
+            count: How many. No two are images of each other.
+            seed: Another seed gives another set.
+            quiet: Only those whose `Puzzle.quiet` is true.
+            waiting: Likewise.
+            men: Only so many men, given as `distance` is in `sample`.
+            tries: Likewise, for the number of tries.
+            duals: Likewise.
+            progress: As in `build`.
+        """
+        wishes: _native.Wishes = {
+            "game": _arguments.text("`game`", game),
+            "turns": _arguments.integer("`turns`", turns, 1, MOST_32),
+            "count": _arguments.integer("`count`", count, 1, MOST_32),
+            "seed": _arguments.integer("`seed`", seed, 0, MOST_64),
+            "quiet": _arguments.switch("`quiet`", quiet),
+            "waiting": _arguments.switch("`waiting`", waiting),
+            "men": _arguments.ends("`men`", men),
+            "tries": _arguments.ends("`tries`", tries),
+            "duals": _arguments.ends("`duals`", duals),
+        }
+        found = json.loads(watched(partial(self._tables.puzzles, wishes), progress))
+        if len(found) < count:
+            exist = f"only {len(found):,} of the {count:,} puzzles exist"
+            warnings.warn(exist, Notice, stacklevel=2)
+        return [
+            Puzzle(**it | {"position": Position(it["position"], it["game"])})
+            for it in found
+        ]
+
     def __repr__(self) -> str:
         mapped = "" if self._mapped else ", mapped=False"
         return f"Tablebase({str(self._folder)!r}{mapped})"
@@ -198,3 +360,9 @@ class Tablebase:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         Tablebase.__init__(self, **state)
+
+
+def _rated(moves: "list[_native._Rated]") -> tuple[RatedMove, ...]:
+    return tuple(
+        RatedMove(move, *worth, Position._wrap(after)) for move, worth, after in moves
+    )

@@ -51,8 +51,15 @@ impl Encoding {
     }
 
     fn read(&self, planes: &[u8], is_white: bool, jumps_left: u32) -> Result<Position, Raised> {
-        let side = if is_white { Side::White } else { Side::Black };
         let planes = self.split(planes, 1)?.next().unwrap_or_default();
-        Ok(self.0.read(planes, side, jumps_left)?.into())
+        Ok(self.0.read(planes, side(is_white), jumps_left)?.into())
     }
+
+    fn move_text(&self, is_white: bool, action: usize) -> Option<String> {
+        self.0.move_text(side(is_white), action)
+    }
+}
+
+fn side(is_white: bool) -> Side {
+    if is_white { Side::White } else { Side::Black }
 }

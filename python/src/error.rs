@@ -1,7 +1,7 @@
 //! The library's errors as Python's exceptions.
 
 use knightbreak::Error;
-use knightbreak::unstable::python::error_json;
+use knightbreak::unstable::python::json;
 use pyo3::prelude::*;
 
 /// An error on its way to Python, with the row of the input that it is about.
@@ -28,7 +28,7 @@ impl From<Raised> for PyErr {
         Python::attach(|py| {
             let errors = py.import("knightbreak._errors");
             let made =
-                errors.and_then(|it| it.call_method1("from_json", (error_json(&error), row)));
+                errors.and_then(|it| it.call_method1("from_json", (json(&error.data()), row)));
             made.map_or_else(|failure| failure, Self::from_value)
         })
     }

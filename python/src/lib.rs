@@ -3,12 +3,15 @@
 //! It deals in texts, numbers and bytes. The Python files make arrays of them, check types, and
 //! run each long call on a thread, so that the main one hears Ctrl-C.
 
+mod boards;
 mod encoding;
 mod error;
 mod fork;
 mod position;
+mod puzzles;
 mod rows;
 mod sample;
+mod search;
 mod tablebase;
 mod watch;
 
@@ -25,10 +28,14 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
+    use crate::boards::{Boards, Playouts};
+    #[pymodule_export]
     use crate::encoding::Encoding;
     use crate::error::Raised;
     #[pymodule_export]
     use crate::position::Position;
+    #[pymodule_export]
+    use crate::search::solve;
     #[pymodule_export]
     use crate::tablebase::Tablebase;
     #[pymodule_export]
@@ -38,6 +45,8 @@ mod _native {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     #[pymodule_export]
     const MOST_THREADS: usize = inside::MOST_THREADS;
+    #[pymodule_export]
+    const MOST_TURNS: u32 = inside::MOST_TURNS;
 
     #[pymodule_init]
     fn init(_module: &Bound<'_, PyModule>) -> PyResult<()> {

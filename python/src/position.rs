@@ -69,13 +69,19 @@ impl Position {
         Ok((played.to_string(), played.after().into()))
     }
 
+    fn act(&self, action: i64) -> Result<(String, Self), Raised> {
+        let played = inside::Encoding::move_of(&self.0, action)?;
+        Ok((played.to_string(), played.after().into()))
+    }
+
     fn encoding(&self) -> Option<Encoding> {
         inside::Encoding::of_position(&self.0).map(Encoding)
     }
 
     fn planes(&self) -> Vec<u8> {
-        let mut planes = Vec::new();
-        self.encoding().inspect(|encoding| encoding.0.write(&self.0, &mut planes));
+        let Some(Encoding(encoding)) = self.encoding() else { return Vec::new() };
+        let mut planes = vec![0; encoding.shape().iter().product()];
+        encoding.write(&self.0, &mut planes);
         planes
     }
 

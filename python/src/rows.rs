@@ -1,20 +1,47 @@
 //! Values and positions as the bytes of arrays, one column at a time.
 
-use knightbreak::unstable::python::{Encoding, moves_left};
-use knightbreak::{RatedPosition, Value};
-use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use std::fmt::Write;
 
-/// The columns of [`RatedPosition`]s, or of values alone. `_native.pyi` has their types.
+use knightbreak::unstable::python::{Encoding, moves_left};
+use knightbreak::{Position, Value};
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict};
+
+/// An action's value where it is not legal. It is below a loss, so that no maximum picks it.
+const ILLEGAL: i8 = -2;
+/// The distance of a draw, and of an action that is not legal.
+const NO_DISTANCE: [u8; 2] = (-1i16).to_ne_bytes();
+
+/// The arrays of a `Sample`, or its values and distances alone.
 #[derive(Default)]
 pub struct Rows {
     texts: String,
+    text_ends: Vec<usize>,
     values: Vec<u8>,
-    distances: Vec<u8>,
+    distances: Vec<[u8; 2]>,
     jumps_left: Vec<u8>,
     planes: Vec<u8>,
     legal: Vec<u8>,
     best: Vec<u8>,
+    fastest: Vec<u8>,
+    action_values: Vec<u8>,
+    action_distances: Vec<[u8; 2]>,
+}
+
+fn sign(value: Value) -> u8 {
+    value.cmp(&Value::Draw) as i8 as u8
+}
+
+fn distance(value: Value) -> [u8; 2] {
+    // Tables stop at 32,766, and only Knight Break, whose distances are far less, adds to theirs.
+    value.distance().map_or(NO_DISTANCE, |distance| (distance as i16).to_ne_bytes())
+}
+
+/// Adds a row of so many equal cells to a column.
+fn new_row<T: Clone>(column: &mut Vec<T>, cells: usize, blank: T) -> &mut [T] {
+    let start = column.len();
+    column.resize(start + cells, blank);
+    &mut column[start..]
 }
 
 impl Rows {
@@ -23,30 +50,67 @@ impl Rows {
     }
 
     pub fn push_value(&mut self, value: Value) {
-        self.values.push(value.cmp(&Value::Draw) as i8 as u8);
-        // Tables stop at 32,766, and only Knight Break, whose distances are far less, adds to theirs.
-        self.distances.extend(value.distance().map_or(-1, |it| it as i16).to_ne_bytes());
+        self.values.push(sign(value));
+        self.distances.push(distance(value));
     }
 
-    pub fn push(&mut self, rated: &RatedPosition, encoding: Option<Encoding>) {
-        let position = &rated.position;
-        self.push_value(rated.value);
-        self.texts += &position.to_string();
-        self.texts.push('\n');
+    /// Adds a position. If its game has planes, `move_values` has the value of each of its moves.
+    pub fn push(&mut self, position: &Position, value: Value, move_values: &[Value]) {
+        self.push_value(value);
+        write!(self.texts, "{position}").ok();
+        self.text_ends.push(self.texts.len());
         self.jumps_left.push(moves_left(position) as u8);
-        if let Some(encoding) = encoding {
-            let best = rated.best.iter().filter_map(|played| encoding.action(position, played));
-            encoding.write(position, &mut self.planes);
-            push_mask(&mut self.legal, encoding.actions(), encoding.legal(position));
-            push_mask(&mut self.best, encoding.actions(), best);
+        let Some(encoding) = Encoding::of_position(position) else { return };
+        encoding.write(position, new_row(&mut self.planes, encoding.shape().iter().product(), 0));
+
+        let actions = encoding.actions();
+        let [legal, best, fastest] = [&mut self.legal, &mut self.best, &mut self.fastest]
+            .map(|mask| new_row(mask, actions, 0));
+        let values = new_row(&mut self.action_values, actions, ILLEGAL as u8);
+        let distances = new_row(&mut self.action_distances, actions, NO_DISTANCE);
+        let own = (sign(value), distance(value));
+        for (action, &worth) in encoding.legal(position).zip(move_values) {
+            let worth = (sign(worth), distance(worth));
+            (values[action], distances[action]) = worth;
+            legal[action] = 1;
+            best[action] = u8::from(worth.0 == own.0);
+            fastest[action] = u8::from(worth == own);
         }
     }
-}
 
-fn push_mask(masks: &mut Vec<u8>, actions: usize, marked: impl Iterator<Item = usize>) {
-    let start = masks.len();
-    masks.resize(start + actions, 0);
-    marked.for_each(|action| masks[start + action] = 1);
+    /// Hands the rows over, and keeps their memory for more.
+    pub fn take<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let columns = PyDict::new(py);
+        columns.set_item("texts", PyBytes::new(py, &self.take_texts()))?;
+        for (name, column) in [
+            ("values", &mut self.values),
+            ("jumps_left", &mut self.jumps_left),
+            ("planes", &mut self.planes),
+            ("legal", &mut self.legal),
+            ("best", &mut self.best),
+            ("fastest", &mut self.fastest),
+            ("action_values", &mut self.action_values),
+        ] {
+            columns.set_item(name, PyBytes::new(py, column.drain(..).as_slice()))?;
+        }
+        for (name, column) in
+            [("distances", &mut self.distances), ("action_distances", &mut self.action_distances)]
+        {
+            columns.set_item(name, PyBytes::new(py, column.drain(..).as_slice().as_flattened()))?;
+        }
+        Ok(columns)
+    }
+
+    /// The texts, each padded with zeros to the length of the longest, as numpy keeps them.
+    fn take_texts(&mut self) -> Vec<u8> {
+        let (all, ends) = (std::mem::take(&mut self.texts), std::mem::take(&mut self.text_ends));
+        let texts = || [0].iter().chain(&ends).zip(&ends).map(|(&start, &end)| &all[start..end]);
+        let (width, mut padded) = (texts().map(str::len).max().unwrap_or(0), Vec::new());
+        for text in texts() {
+            new_row(&mut padded, width, 0)[..text.len()].copy_from_slice(text.as_bytes());
+        }
+        padded
+    }
 }
 
 impl<'py> IntoPyObject<'py> for Rows {
@@ -54,15 +118,7 @@ impl<'py> IntoPyObject<'py> for Rows {
     type Output = Bound<'py, PyDict>;
     type Error = PyErr;
 
-    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        let columns = PyDict::new(py);
-        columns.set_item("texts", self.texts.into_bytes())?;
-        columns.set_item("values", self.values)?;
-        columns.set_item("distances", self.distances)?;
-        columns.set_item("jumps_left", self.jumps_left)?;
-        columns.set_item("planes", self.planes)?;
-        columns.set_item("legal", self.legal)?;
-        columns.set_item("best", self.best)?;
-        Ok(columns)
+    fn into_pyobject(mut self, py: Python<'py>) -> PyResult<Self::Output> {
+        self.take(py)
     }
 }

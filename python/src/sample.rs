@@ -8,8 +8,9 @@ use crate::error::Raised;
 use crate::rows::Rows;
 use crate::watch::Watch;
 
-/// Each part takes the interpreter's lock once, and may have to wait for it.
-const ROWS_A_PART: usize = 1 << 14;
+/// Each part takes the interpreter's lock, and may have to wait for it. A longer one would not stay
+/// in the processor's cache while it is copied.
+const ROWS_A_PART: usize = 1 << 11;
 
 /// The arguments of `Tablebase.sample`, from a dictionary.
 #[derive(FromPyObject)]
@@ -28,6 +29,9 @@ pub struct Request {
 impl Request {
     fn sampler<'a>(&self, game: Game) -> Result<Sampler<'a>, Error> {
         let mut sampler = Sampler::new(game, self.size).seed(self.seed);
+        if Encoding::of_game(game).is_some() {
+            sampler = sampler.move_values();
+        }
         sampler = self.threads.into_iter().fold(sampler, Sampler::threads);
         if let Some((least, most)) = self.distance {
             sampler = sampler.distance(least..=most);
@@ -37,7 +41,6 @@ impl Request {
         }
         self.switches.iter().try_fold(sampler, |sampler, switch| match switch.as_str() {
             "balanced" => Ok(sampler.balanced()),
-            "best_moves" => Ok(sampler.best_moves()),
             "calm" => Ok(sampler.calm()),
             "reachable" => Ok(sampler.reachable()),
             "win" => Ok(sampler.wins()),
@@ -58,22 +61,22 @@ impl Request {
         watch: &Watch,
         take: &Py<PyAny>,
     ) -> PyResult<Option<&'static str>> {
-        let game = self.game.parse::<knightbreak::Game>().map_err(Raised::from)?;
-        let (sampler, encoding) =
-            (self.sampler(game).map_err(Raised::from)?, Encoding::of_game(game));
-        let hand_over = |rows: Rows| Python::attach(|py| take.call1(py, (rows,)).map(drop));
+        let game = self.game.parse().map_err(Raised::from)?;
+        let sampler = self.sampler(game).map_err(Raised::from)?;
+        let hand_over =
+            |rows: &mut Rows| Python::attach(|py| take.call1(py, (rows.take(py)?,)).map(drop));
         let (mut rows, mut name, mut taken) = (Rows::default(), None, Ok(()));
         let drawn = sampler.progress(watch).stream(tablebase, |batch| {
             name = name.or_else(|| needed_name(&batch.first()?.position));
-            batch.iter().for_each(|rated| rows.push(rated, encoding));
+            batch.iter().for_each(|it| rows.push(&it.position, it.value, &it.move_values));
             if rows.len() >= ROWS_A_PART {
-                taken = hand_over(std::mem::take(&mut rows));
+                taken = hand_over(&mut rows);
             }
             if taken.is_ok() { Ok(()) } else { Err(Error::Interrupted) }
         });
         taken?;
         drawn.map_err(Raised::from)?;
-        hand_over(rows)?;
+        hand_over(&mut rows)?;
         Ok(name)
     }
 }

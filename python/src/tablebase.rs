@@ -4,14 +4,16 @@ use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use knightbreak::Side;
 use knightbreak::unstable::python as inside;
+use knightbreak::{LineEnd, RatedMove, Side};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
+use crate::boards::Playouts;
 use crate::encoding::Encoding;
 use crate::error::Raised;
 use crate::position::{NamedValue, Position, named};
+use crate::puzzles::Wishes;
 use crate::rows::Rows;
 use crate::sample::Request;
 use crate::watch::Watch;
@@ -19,10 +21,25 @@ use crate::watch::Watch;
 /// Each call takes a share of its own. In a forked process the calls of other threads never give
 /// theirs back, so a tablebase that they were changing is never freed there.
 #[pyclass(frozen, module = "knightbreak._native")]
-pub struct Tablebase(Arc<knightbreak::Tablebase>);
+pub struct Tablebase(pub Arc<knightbreak::Tablebase>);
 
 /// A move's text, its value, and where it leads.
 type Rated = (String, NamedValue, Position);
+
+fn rated(moves: Vec<RatedMove>) -> Vec<Rated> {
+    let rate = |it: RatedMove| (it.played.to_string(), named(it.value), it.played.after().into());
+    moves.into_iter().map(rate).collect()
+}
+
+/// The positions, with White to move, that some planes show.
+fn read_planes<'a>(
+    encoding: &'a Encoding,
+    planes: &'a [u8],
+    jumps_left: &'a [u8],
+) -> Result<impl Iterator<Item = knightbreak::Result<knightbreak::Position>> + 'a, Raised> {
+    let rows = encoding.split(planes, jumps_left.len())?.zip(jumps_left);
+    Ok(rows.map(|(planes, &left)| encoding.0.read(planes, Side::White, left.into())))
+}
 
 /// A row of `probe_many`.
 enum Given<'a> {
@@ -78,10 +95,50 @@ impl Tablebase {
         position: &Position,
     ) -> Result<(NamedValue, Vec<Rated>), Raised> {
         let analysis = self.detached(py, |tablebase| tablebase.analyse(&position.0))?;
-        let moves = analysis.moves.into_iter();
-        let moves =
-            moves.map(|it| (it.played.to_string(), named(it.value), it.played.after().into()));
-        Ok((named(analysis.value), moves.collect()))
+        Ok((named(analysis.value), rated(analysis.moves)))
+    }
+
+    fn line(
+        &self,
+        py: Python<'_>,
+        position: &Position,
+    ) -> Result<(NamedValue, Vec<Rated>, &'static str), Raised> {
+        let line = self.detached(py, |tablebase| tablebase.line(&position.0))?;
+        let end = match line.end {
+            LineEnd::Win => "win",
+            LineEnd::Repetition => "repetition",
+            _ => "draw",
+        };
+        Ok((named(line.value), rated(line.moves), end))
+    }
+
+    fn load(&self, py: Python<'_>, game: &str, watch: &Watch) -> Result<(), Raised> {
+        Ok(self.detached(py, |tablebase| tablebase.load_until(game.parse()?, watch))?)
+    }
+
+    fn stats(
+        &self,
+        py: Python<'_>,
+        game: &str,
+        scope: &str,
+        threads: Option<usize>,
+        watch: &Watch,
+    ) -> Result<String, Raised> {
+        Ok(self.detached(py, |tablebase| inside::stats(tablebase, game, scope, threads, watch))?)
+    }
+
+    fn puzzles(&self, py: Python<'_>, wishes: Wishes, watch: &Watch) -> Result<String, Raised> {
+        Ok(self.detached(py, |tablebase| wishes.find(tablebase, watch))?)
+    }
+
+    fn playouts(
+        &self,
+        py: Python<'_>,
+        starts: Vec<PyRef<'_, Position>>,
+    ) -> Result<Playouts, Raised> {
+        let starts: Vec<_> = starts.iter().map(|start| *start.0).collect();
+        let games = self.detached(py, |tablebase| inside::Playouts::new(tablebase, &starts))?;
+        Ok(Playouts { tablebase: self.0.clone(), games })
     }
 
     fn probe_listed(
@@ -114,9 +171,29 @@ impl Tablebase {
         jumps_left: &[u8],
         first_row: usize,
     ) -> Result<Rows, Raised> {
-        let rows = encoding.split(planes, jumps_left.len())?.zip(jumps_left);
-        let read = rows.map(|(planes, &left)| encoding.0.read(planes, Side::White, left.into()));
+        let read = read_planes(encoding, planes, jumps_left)?;
         self.detached(py, |tablebase| probe_rows(tablebase, read, first_row))
+    }
+
+    fn analyse_planes(
+        &self,
+        py: Python<'_>,
+        encoding: &Encoding,
+        planes: &[u8],
+        jumps_left: &[u8],
+        first_row: usize,
+    ) -> Result<Rows, Raised> {
+        let read = read_planes(encoding, planes, jumps_left)?;
+        self.detached(py, |tablebase| {
+            let mut rows = Rows::default();
+            for (row, position) in (first_row..).zip(read) {
+                let position = position.map_err(Raised::in_row(row))?;
+                let (value, moves) =
+                    inside::rate(tablebase, &position).map_err(Raised::in_row(row))?;
+                rows.push(&position, value, &moves);
+            }
+            Ok(rows)
+        })
     }
 
     fn sample(

@@ -28,7 +28,7 @@ mod uci;
 
 pub use games::{Cause, Games, Score};
 pub use mark::IN_MOVES;
-pub use playout::{Playout, SPARE_TURNS};
+pub use playout::{Lapse, Playout, SPARE_TURNS};
 pub use rate::{Rate, Rates};
 pub use report::{Answers, Failure, Incident, Mates, Report, SecondAnswer};
 pub use run::{Audit, Questions};

@@ -1,15 +1,15 @@
 //! Positions as planes of bytes and moves as numbered actions. Only Knight Break has them.
 
 use super::{AnyGame, AnyPosition, Game, Move, Position};
-use crate::base::Result;
-use crate::game::Side;
+use crate::base::{Error, Result};
+use crate::game::{Rules, Side};
 use crate::games::knights;
 
 /// The planes and actions of one game. It passes over the positions of other families.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Encoding(knights::Encoding);
+pub struct Encoding(pub(super) knights::Encoding);
 
-fn own(position: &Position) -> Option<&knights::Position> {
+pub(super) fn own(position: &Position) -> Option<&knights::Position> {
     if let AnyPosition::Knights(own) = &position.0 { Some(own) } else { None }
 }
 
@@ -45,8 +45,8 @@ impl Encoding {
         self.0.jumps()
     }
 
-    /// Appends a position's planes.
-    pub fn write(self, position: &Position, planes: &mut Vec<u8>) {
+    /// Fills in a position's planes.
+    pub fn write(self, position: &Position, planes: &mut [u8]) {
         own(position).inspect(|own| self.0.write(own, planes));
     }
 
@@ -55,13 +55,30 @@ impl Encoding {
         self.0.read(planes, side, moves_left).map(Position::from)
     }
 
-    /// The action of one of a position's moves.
-    pub fn action(self, position: &Position, played: &Move) -> Option<usize> {
-        self.0.action(own(position)?, own(&played.after())?)
-    }
-
-    /// The action of each legal move.
+    /// The action of each legal move, in the order of [`Position::moves`].
     pub fn legal(self, position: &Position) -> impl Iterator<Item = usize> {
         own(position).into_iter().flat_map(move |own| self.0.legal(own))
+    }
+
+    /// The text of a side's action, unless it leaves the board.
+    pub fn move_text(self, side: Side, action: usize) -> Option<String> {
+        self.0.jump(side, action).map(|jump| jump.to_string())
+    }
+
+    /// The move that an action stands for, or an error if it is not legal.
+    pub fn move_of(position: &Position, action: i64) -> Result<Move> {
+        let legal = own(position).filter(|own| own.ending().is_none()).and_then(|own| {
+            let jump =
+                knights::Encoding::of_position(own).jump(own.side, action.try_into().ok()?)?;
+            knights::Encoding::allows(own, jump).then(|| Move::new(own, jump))
+        });
+        legal.ok_or_else(|| Self::illegal(position, action))
+    }
+
+    #[cold]
+    pub(super) fn illegal(position: &Position, action: i64) -> Error {
+        Error::input(format!(
+            "action {action} is not legal in `{position}`; choose one that `legal` marks"
+        ))
     }
 }

@@ -6,6 +6,8 @@
 mod analysis;
 pub(crate) mod any;
 mod bitboards;
+#[cfg(feature = "program")]
+mod boards;
 #[cfg(feature = "building")]
 mod building;
 #[cfg(feature = "building")]
@@ -32,6 +34,8 @@ pub use analysis::{Analysis, Line, LineEnd, RatedMove, Verdict};
 pub use any::{AnyGame, AnyPosition, Game, Position, TableId};
 pub(crate) use any::{with_game, with_position, with_tier};
 pub use bitboards::{ChessSets, KnightSets};
+#[cfg(feature = "program")]
+pub use boards::Boards;
 #[cfg(feature = "building")]
 pub use building::Build;
 pub use encoding::Encoding;

@@ -64,16 +64,22 @@ impl Tablebase {
     /// The same, unless it is interrupted.
     #[doc(hidden)]
     pub fn load_until(&self, game: Game, progress: &dyn Progress) -> Result<()> {
-        let loaded = self.shelf.loaded();
-        let mut tables = TableId::with_all_below(game.tables_in(self.files()));
-        tables.retain(|&table| !with_tier!(table, tier => loaded.has(tier)));
-        // The largest first, so that a missing one is named with the command that builds them all.
-        let entries = tables.iter().rev().map(|it| Ok(it.open_file(self.files())?.entries()));
-        Loaded::expect_room(entries.sum::<Result<u64>>()?)?;
+        let (loaded, (tables, entries)) = (self.shelf.loaded(), self.unloaded(game)?);
+        Loaded::expect_room(entries)?;
         let (folder, access) = (self.folder(), || self.files().unmapped());
         tables.into_iter().try_for_each(|table| {
             with_tier!(table, tier => loaded.add(&OpenTable::open(folder, tier, access())?, progress))
         })
+    }
+
+    /// The tables that [`Tablebase::load`] would unpack, and their entries.
+    pub(crate) fn unloaded(&self, game: Game) -> Result<(Vec<TableId>, u64)> {
+        let mut tables = TableId::with_all_below(game.tables_in(self.files()));
+        tables.retain(|&table| !with_tier!(table, tier => self.shelf.loaded().has(tier)));
+        // The largest first, so that a missing one is named with the command that builds them all.
+        let entries = tables.iter().rev().map(|it| Ok(it.open_file(self.files())?.entries()));
+        let entries = entries.sum::<Result<u64>>()?;
+        Ok((tables, entries))
     }
 
     /// The exact value of a position, for the side to move.
@@ -135,7 +141,8 @@ impl Tablebase {
         self.shelf.table(tier)
     }
 
-    fn with_prober<R>(&self, work: impl FnOnce(&mut Prober) -> Result<R>) -> Result<R> {
+    /// Does some work with one of the probers that the tablebase keeps.
+    pub(crate) fn with_prober<R>(&self, work: impl FnOnce(&mut Prober) -> Result<R>) -> Result<R> {
         self.pool.lend(&self.shelf, work)
     }
 }

@@ -99,6 +99,7 @@ impl Args {
             reachable,
             sample: sample.map(|size| Sample { size, seed, balanced }),
             moves: best_move || best_moves,
+            move_values: false,
         };
         export.filter.expect_possible()?;
         let (tablebase, game) = (context.tablebase()?, export.game.to_string());
@@ -149,7 +150,7 @@ struct Lister {
 
 impl Lister {
     fn rows(&mut self, batch: &[RatedPosition]) -> io::Result<Vec<u8>> {
-        let records = batch.iter().map(|RatedPosition { position, value, best }| Record {
+        let records = batch.iter().map(|RatedPosition { position, value, best, .. }| Record {
             game: position.family().unwrap_or(&self.game),
             position: position.to_string(),
             value: value.name(),

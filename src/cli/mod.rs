@@ -43,6 +43,7 @@ use exit::Exit;
 pub(crate) use export::parse_range;
 use meter::Meter;
 pub(crate) use size::parse_size;
+pub use solve::search_memory;
 
 use crate::base::{CpuPath, Result};
 

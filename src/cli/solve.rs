@@ -79,7 +79,7 @@ impl Args {
         let options = Options {
             turns: self.turns,
             threads: self.threads.count(),
-            memory: cap_or(self.memory, 1 << 30)?,
+            memory: search_memory(self.memory)?,
             tables: if self.no_tables { None } else { Some(context.tablebase()?.files().clone()) },
             spell_out: self.spell_out,
         };
@@ -108,6 +108,11 @@ impl Args {
         }
         printed.map(|()| Exit::Done)
     }
+}
+
+/// The memory for a search: what was asked for, or else 1 GiB as far as that is free.
+pub fn search_memory(asked: Option<u64>) -> Result<u64> {
+    cap_or(asked, 1 << 30)
 }
 
 impl Answer {

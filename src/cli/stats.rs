@@ -32,12 +32,13 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let (game, tablebase) = (self.game.parse::<Game>()?, context.tablebase()?);
-        let stats = self.threads.run(|| match self {
-            Self { open: true, .. } => Stats::open(&tablebase, &game),
-            Self { reachable: true, .. } => Stats::reachable(&tablebase, &game, &Meter::new()),
-            Self { calm: true, .. } => Stats::kept(&tablebase, &game, Scope::Calm, &Meter::new()),
-            _ => Stats::kept(&tablebase, &game, Scope::Legal, &Meter::new()),
-        })?;
+        let scope = match self {
+            Self { open: true, .. } => Scope::Open,
+            Self { reachable: true, .. } => Scope::Reachable,
+            Self { calm: true, .. } => Scope::Calm,
+            _ => Scope::Legal,
+        };
+        let stats = self.threads.run(|| Stats::of(&tablebase, &game, scope, &Meter::new()))?;
         context.print(&stats, || render(&stats))?;
         Ok(Exit::Done)
     }

@@ -22,7 +22,7 @@ use crate::base::{Error, Progress, Result, Shuffle};
 use crate::catalog::pipeline::{ONE_CACHE_BYTES, in_order_with_caches};
 use crate::catalog::population::Population;
 use crate::catalog::{Position, Tablebase};
-use crate::tablebase::Prober;
+use crate::tablebase::{Loaded, Prober};
 
 const NUMBERS_A_BATCH: u128 = 1024;
 /// A walk that finds fewer than [`FEW`] positions in so many numbers has met rare ones.
@@ -32,6 +32,9 @@ const FEW: usize = 25;
 /// larger cache those blocks seldom share a line, and only the lines in use take memory.
 const LARGE_SAMPLE: u64 = 100_000;
 const LARGE_CACHE_BYTES: usize = 160 << 20;
+/// Probing all the moves of one position in the files takes longer than unpacking so many entries.
+const ENTRIES_A_ROW: u64 = 500;
+const MOST_UNPACKED: u64 = 1 << 30;
 /// A balanced sample is held in memory.
 const LARGEST_BALANCED: u64 = 10_000_000;
 
@@ -54,6 +57,8 @@ impl Export {
         if self.sample.is_some() && self.filter.calm && self.game.stores_only_calm() {
             population.keep_calm(tablebase)?;
         }
+        let unpacked = self.unpacked(tablebase, progress)?;
+        let tablebase = unpacked.as_ref().unwrap_or(tablebase);
         let mut walk =
             Walk { export: self, tablebase, progress, take: &mut take, count: 0, first: vec![] };
         match self.sample {
@@ -65,12 +70,31 @@ impl Export {
         Ok(walk.count)
     }
 
+    /// The same tables in memory, for this export alone, if it probes enough to repay that.
+    fn unpacked(
+        &self,
+        tablebase: &Tablebase,
+        progress: &dyn Progress,
+    ) -> Result<Option<Tablebase>> {
+        let Some(sample) = self.sample.filter(|_| self.move_values) else { return Ok(None) };
+        let most = sample.size.saturating_mul(ENTRIES_A_ROW).min(MOST_UNPACKED);
+        // With a filter on the men, the game's largest tables may well be missing.
+        let entries = tablebase.unloaded(self.game).map_or(0, |(_, entries)| entries);
+        if !(1..=most).contains(&entries) || Loaded::expect_room(entries).is_err() {
+            return Ok(None);
+        }
+        let own = Tablebase::open_with(tablebase.folder(), tablebase.files().access.clone())?;
+        own.load_until(self.game, progress).map(|()| Some(own))
+    }
+
     fn look_up(&self, prober: &mut Prober, position: Position) -> Result<Option<RatedPosition>> {
         let Some(value) = self.filter.value_if_admitted(prober, &position)? else {
             return Ok(None);
         };
         let best = if self.moves { prober.keeping_moves(&position, value)? } else { Vec::new() };
-        Ok(Some(RatedPosition { position, value, best }))
+        let move_values =
+            if self.move_values { prober.move_values(&position)? } else { Vec::new() };
+        Ok(Some(RatedPosition { position, value, best, move_values }))
     }
 }
 

@@ -14,6 +14,8 @@ pub struct RatedPosition {
     pub value: Value,
     /// If moves were asked for, those that keep its win, draw or loss, the best first.
     pub best: Vec<Move>,
+    /// If they were asked for, what each of [`Position::moves`] is worth to the player who makes it.
+    pub move_values: Vec<Value>,
 }
 
 /// How a sample is drawn. No position comes twice.
@@ -39,4 +41,6 @@ pub struct Export {
     pub sample: Option<Sample>,
     /// Whether each position comes with its best moves.
     pub moves: bool,
+    /// Whether it comes with the value of each move.
+    pub move_values: bool,
 }

@@ -26,6 +26,7 @@ pub struct Sampler<'a> {
     filter: Filter,
     reachable: bool,
     best_moves: bool,
+    move_values: bool,
     threads: Option<usize>,
     progress: &'a dyn Progress,
 }
@@ -39,6 +40,7 @@ impl<'a> Sampler<'a> {
             filter: Filter::default(),
             reachable: false,
             best_moves: false,
+            move_values: false,
             threads: None,
             progress: &Silent,
         }
@@ -59,6 +61,11 @@ impl<'a> Sampler<'a> {
     /// Fills in [`RatedPosition::best`].
     pub fn best_moves(self) -> Self {
         Self { best_moves: true, ..self }
+    }
+
+    /// Fills in [`RatedPosition::move_values`].
+    pub fn move_values(self) -> Self {
+        Self { move_values: true, ..self }
     }
 
     /// Keeps the positions in which neither side threatens to arrive.
@@ -169,6 +176,7 @@ impl<'a> Sampler<'a> {
             reachable: self.reachable,
             sample: Some(self.sample),
             moves: self.best_moves,
+            move_values: self.move_values,
         };
         let listed = on_threads(self.threads, || export.run(tablebase, self.progress, take));
         listed.map(drop)

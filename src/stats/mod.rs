@@ -58,6 +58,20 @@ pub struct Stats {
 }
 
 impl Stats {
+    /// The counts of any scope, as `knightbreak stats` makes them.
+    pub fn of(
+        tablebase: &Tablebase,
+        game: &Game,
+        scope: Scope,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        match scope {
+            Scope::Open => Self::open(tablebase, game),
+            Scope::Reachable => Self::reachable(tablebase, game, progress),
+            Scope::Calm | Scope::Legal => Self::kept(tablebase, game, scope, progress),
+        }
+    }
+
     /// The counts in the tables' headers: of calm positions, of open starts, or of all legal
     /// positions in an ending.
     pub fn stored(tablebase: &Tablebase, game: &Game) -> Result<Self> {

@@ -1,5 +1,7 @@
 """The module gives what the command gives, and its masks what `analyse` gives."""
 
+import shutil
+
 import knightbreak as kb
 import numpy as np
 import pytest
@@ -124,6 +126,14 @@ def test_masks_and_planes_are_those_of_analyse_and_of_the_text(tb, game):
         assert set(np.flatnonzero(data.legal[row])) == set(legal)
         assert set(np.flatnonzero(data.best[row])) == best
         assert np.array_equal(position.legal, data.legal[row])
+        values, distances = np.full((2, len(position.legal)), [[-2], [-1]])
+        values[list(legal)], distances[list(legal)] = columns(
+            list(map(vars, legal.values()))
+        )
+        assert np.array_equal(data.action_values[row], values)
+        assert np.array_equal(data.action_distances[row], distances)
+        fastest = {it for it in best if legal[it].distance == analysis.distance}
+        assert set(np.flatnonzero(data.fastest[row])) == fastest
         for action, rated in legal.items():
             assert (position.action(rated.move), position.move(action)) == (
                 action,
@@ -146,6 +156,92 @@ def test_masks_and_planes_are_those_of_analyse_and_of_the_text(tb, game):
         )
 
 
+@pytest.mark.parametrize("game", GAMES)
+def test_analyse_many_gives_the_arrays_of_a_sample(tb, game):
+    data = tb.sample(game, 5000)
+    again = tb.analyse_many(data.planes, game, jumps_left=data.jumps_left)
+    assert data._arrays.keys() == again._arrays.keys()
+    assert all(
+        np.array_equal(it, again._arrays[name]) for name, it in data._arrays.items()
+    )
+    assert np.array_equal([it.planes for it in again.positions], data.planes)
+    assert (data.action_values.dtype, data.action_distances.dtype) == (
+        np.int8,
+        np.int16,
+    )
+
+
+@pytest.mark.parametrize("game", GAMES + ENDINGS)
+def test_a_line_is_that_of_the_command(tb, command, game):
+    for position in tb.sample(game, 9, balanced=True).positions:
+        [answer] = command("line", position, "--game", position.game or "")
+        line = tb.line(str(position), position.game)
+        moves = [vars(it) | {"position": str(it.position)} for it in line.moves]
+        found = [line.value, line.distance, moves, line.end]
+        assert found == [answer[it] for it in ["value", "distance", "moves", "end"]]
+
+
+@pytest.mark.parametrize("scope", ["legal", "calm", "reachable"])
+def test_stats_are_those_of_the_command(tb, command, scope):
+    flags = [] if scope == "legal" else [f"--{scope}"]
+    assert [tb.stats("3x5", scope=scope)] == command("stats", "3x5", *flags)
+
+
+@pytest.mark.parametrize(
+    ("game", "filters", "flags"),
+    [
+        ("3x5", {}, ""),
+        ("4x4", {"men": (6, None), "duals": 0}, "--men=6.. --duals=0"),
+        (
+            "chess:KRvK",
+            {"quiet": True, "waiting": True, "tries": "1.."},
+            "--quiet --waiting --tries=1..",
+        ),
+    ],
+)
+def test_puzzles_are_those_of_the_command(tb, command, game, filters, flags):
+    rows = command(
+        "puzzles", game, "--turns=3", "--count=4", "--seed=2", *flags.split()
+    )
+    puzzles = tb.puzzles(game, turns=3, count=4, seed=2, **filters)
+    assert [vars(it) | {"position": str(it.position)} for it in puzzles] == rows
+
+
+def test_too_few_puzzles_come_with_a_notice(tb):
+    with pytest.warns(kb.Notice, match="only 0 of the 9"):
+        assert tb.puzzles("3x5", turns=50) == []
+
+
+@pytest.mark.parametrize("game", ["4x4", "3x6j3"])
+def test_a_search_finds_the_value_of_the_tables_and_proves_it(
+    tb, command, game, tmp_path
+):
+    truth = tb.analyse(game)
+    for tables in [None, tb.folder]:
+        found = kb.solve(game, tables, proof=True, memory="64M")
+        assert (found.value, found.distance) == (truth.value, truth.distance)
+        assert len(found.turn) == truth.position.jumps_left and not found.stopped
+        (tmp_path / "proof").write_bytes(found.proof)
+        assert command("check-proof", tmp_path / "proof")[0]["value"] == truth.value
+
+
+def test_a_search_keeps_to_its_limits():
+    shallow, hurried = kb.solve("4x4", turns=2), kb.solve("8x8r2", time=0.05)
+    assert (shallow.value, shallow.turns_searched, shallow.proof) == (
+        "unknown",
+        2,
+        None,
+    )
+    assert (hurried.value, hurried.stopped) == ("unknown", True)
+
+
+def test_loaded_tables_answer_without_their_files(tb, tmp_path):
+    loaded, data = kb.build("3x5", tmp_path), tb.sample("3x5", 500, balanced=True)
+    loaded.load("3x5")
+    shutil.rmtree(tmp_path)
+    assert np.array_equal(loaded.probe_many(data.planes), (data.values, data.distances))
+
+
 def test_masks_are_mirrored_as_the_manual_says(tb):
     data = tb.sample("3x5", 100, balanced=True)
     mirrored = data.legal.reshape(-1, 8, 5, 3)[:, ::-1, :, ::-1].reshape(100, -1)
@@ -166,5 +262,5 @@ def test_tables_of_open_starts_give_the_same_answers(tb, command, tmp_path):
     command("build", "3x6j3", "--method", "turns", "--tables", tmp_path)
     by_starts = kb.Tablebase(tmp_path)
     theirs, ours = (it.sample("3x6j3", 500, calm=True) for it in (tb, by_starts))
-    for name in ("planes", "values", "distances", "best"):
+    for name in ("planes", "values", "distances", "best", "action_distances"):
         assert np.array_equal(getattr(theirs, name), getattr(ours, name))

@@ -99,9 +99,9 @@ def test_the_folder_is_found_as_the_command_finds_it(tb, tmp_path, monkeypatch):
 
 
 def test_every_public_name_has_a_docstring():
-    for name in kb.__all__:
-        public = getattr(kb, name)
-        members = [it for key, it in vars(public).items() if not key.startswith("_")]
+    for public in [getattr(it, name) for it in (kb, kb.envs) for name in it.__all__]:
+        own = vars(public) if isinstance(public, type) else {}
+        members = [it for key, it in own.items() if not key.startswith("_")]
         for it in [
             public,
             *(it for it in members if callable(it) or isinstance(it, property)),

@@ -19,9 +19,8 @@ INSTALLED = Path(sys.executable).with_name("knightbreak")
 
 
 def test_the_wheel_needs_only_numpy_and_has_its_types():
-    assert [re.match(r"\w+", it)[0] for it in metadata.requires("knightbreak")] == [
-        "numpy"
-    ]
+    always = [it for it in metadata.requires("knightbreak") if "extra ==" not in it]
+    assert [re.match(r"\w+", it)[0] for it in always] == ["numpy"]
     assert "Tag: cp310-abi3-" in metadata.distribution("knightbreak").read_text("WHEEL")
     assert all(
         (resources.files(kb) / it).is_file() for it in ["py.typed", "_native.pyi"]
@@ -50,7 +49,7 @@ def test_ctrl_c_ends_the_command(tb):
         assert child.wait(60) == -signal.SIGINT
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/training.md"])
 def test_the_code_of_the_manual_runs_and_gives_what_it_says(page, tmp_path):
     """A comment that is a literal is the value of its line. A small game stands in."""
     shutil.copytree(
@@ -72,10 +71,18 @@ def test_the_example_learns_and_plots(tb, tmp_path, monkeypatch):
     plot = tmp_path / "plot.png"
     args = ["4x4", "--tables", tb.folder, "--size=4000", "--epochs=30", "--plot", plot]
     report = python(ROOT / "examples/train.py", *args)
-    model, chance = map(
-        float, re.search(r"all +[\d,]+ +(\S+)% +(\S+)%", report).groups()
+    model, chance = (
+        [
+            float(it)
+            for it in re.search(rf"{name} +(\S+)% +(\S+)% +(\S+)%", report).groups()
+        ]
+        for name in ["model", "chance"]
     )
-    assert "win in 3" in report and model < chance / 2
+    assert (
+        model[0] < chance[0] / 2 and model[1] > chance[1] + 20 and model[2] > chance[2]
+    )
+    wins, losses = map(int, re.search(r"wins (\d+) and loses (\d+)", report).groups())
+    assert wins > 4 * losses
     assert plot.read_bytes().startswith(b"\x89PNG")
 
 

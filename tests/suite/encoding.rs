@@ -19,10 +19,21 @@ fn planes_come_back_and_actions_name_their_jumps_on_every_board() {
             let white =
                 numbering.position(random.usize(..2), random.u128(..numbering.numbers())).unwrap();
             for position in [white, white.colours_swapped()] {
-                let (encoding, mut planes) = (Encoding::of_position(&position), Vec::new());
+                let encoding = Encoding::of_position(&position);
+                let (mut planes, mut mask) =
+                    (vec![9; 2 * area as usize], vec![9; 8 * area as usize]);
                 encoding.write(&position, &mut planes);
                 let read = encoding.read(&planes, position.side, position.jumps_left);
                 assert_eq!(read.unwrap(), position);
+
+                encoding.write_legal(&position, &mut mask);
+                let legal: Vec<_> = encoding.legal(&position).zip(position.moves()).collect();
+                for (action, &mark) in mask.iter().enumerate() {
+                    let jump = encoding.jump(position.side, action);
+                    let jump = jump.filter(|&jump| Encoding::allows(&position, jump));
+                    let listed = legal.iter().find(|it| it.0 == action).map(|it| it.1);
+                    assert_eq!((mark, jump), (listed.is_some().into(), listed), "{position}");
+                }
 
                 let square = |file: i32, rank: i32| match position.side {
                     Side::White => (8 * rank + file) as u8,

@@ -5,13 +5,33 @@
 //! eight more such planes, one for each of [`LEAPS`], which mark the square that a knight leaves.
 
 use super::rules::notation::expect_legal;
-use super::{Board, Position, Variant, squares};
+use super::{Board, Jump, Position, Variant, squares};
 use crate::base::{Error, Result};
 use crate::game::{Rules, Side};
 
 /// Steps in files and in ranks, clockwise. So leap `7 - n` is the mirror image of leap `n`.
 const LEAPS: [(i32, i32); 8] =
     [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
+
+/// The place in [`LEAPS`] of each step in files and in ranks, counted from -2.
+const LEAP_OF_STEP: [[usize; 5]; 5] = {
+    let (mut table, mut leap) = ([[0; 5]; 5], 0);
+    while leap < LEAPS.len() {
+        table[(LEAPS[leap].0 + 2) as usize][(LEAPS[leap].1 + 2) as usize] = leap;
+        leap += 1;
+    }
+    table
+};
+
+/// The bits of each byte as bytes, the lowest first.
+static BITS_AS_BYTES: [[u8; 8]; 256] = {
+    let (mut table, mut at) = ([[0; 8]; 256], 0);
+    while at < 256 * 8 {
+        table[at / 8][at % 8] = ((at / 8) >> (at % 8) & 1) as u8;
+        at += 1;
+    }
+    table
+};
 
 /// The planes and actions of one board and length of turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,18 +81,34 @@ impl Encoding {
         (self.board.width() * self.board.height()) as usize
     }
 
-    /// Where a square lies in a plane.
-    fn place(self, square: u64) -> usize {
-        let number = square.trailing_zeros();
-        (number / 8 * self.board.width() + number % 8) as usize
+    /// Fills in a position's planes.
+    pub fn write(self, position: &Position, planes: &mut [u8]) {
+        self.spread(position.me_and_you().into(), planes);
     }
 
-    /// Appends a position's planes.
-    pub fn write(self, position: &Position, planes: &mut Vec<u8>) {
-        let (me, you) = position.me_and_you();
-        for set in [me, you] {
-            planes.extend(squares(self.board.all()).map(|square| u8::from(set & square != 0)));
+    /// Fills in the mask of a position's legal actions.
+    pub fn write_legal(self, position: &Position, mask: &mut [u8]) {
+        let me = if position.ending().is_some() { 0 } else { position.me_and_you().0 };
+        let targets = self.board.all() & !me;
+        let leaping = |(aside, ahead): (i32, i32)| {
+            let files = if aside > 0 { 0xff >> aside } else { 0xff << -aside };
+            let step = 8 * ahead + aside;
+            let sources = if step > 0 { targets >> step } else { targets << -step };
+            me & sources & u64::from_le_bytes([files; 8])
+        };
+        self.spread(LEAPS.map(leaping), mask);
+    }
+
+    /// Writes up to eight sets as planes. Each rank goes as eight bytes, which the next overlaps.
+    fn spread<const N: usize>(self, sets: [u64; N], planes: &mut [u8]) {
+        let (mut roomy, mut at) = ([0; 8 * 64], 0);
+        for set in sets {
+            for &rank in &set.to_le_bytes()[..self.board.height() as usize] {
+                roomy[at..at + 8].copy_from_slice(&BITS_AS_BYTES[usize::from(rank)]);
+                at += self.board.width() as usize;
+            }
         }
+        planes.copy_from_slice(&roomy[..at]);
     }
 
     /// The legal or finished position that has these planes, which must be of the right size.
@@ -106,19 +142,42 @@ impl Encoding {
         })
     }
 
-    /// The action that leads from one position to the next, if a jump does.
-    pub fn action(self, before: &Position, after: &Position) -> Option<usize> {
-        let ((me, you), (later_me, later_you)) =
-            (before.me_and_you(), Position { side: before.side, ..*after }.me_and_you());
-        let (from, to) = (me & !later_me, later_me & !me | you & !later_you);
-        let [start, end] = [from, to].map(|square| square.trailing_zeros() as i32);
-        let step = (end % 8 - start % 8, end / 8 - start / 8);
-        Some(LEAPS.iter().position(|&leap| leap == step)? * self.area() + self.place(from))
+    /// The file and the rank of a square as a side sees it, or the other way round.
+    fn as_seen_by(self, side: Side, (file, rank): (i32, i32)) -> (i32, i32) {
+        (file, if side == Side::White { rank } else { self.board.height() as i32 - 1 - rank })
     }
 
-    /// The action of each legal jump.
+    /// The action of a side's jump.
+    fn action(self, side: Side, jump: Jump) -> usize {
+        let [(file, rank), (to_file, to_rank)] = [jump.from, jump.to]
+            .map(|square| self.as_seen_by(side, ((square % 8).into(), (square / 8).into())));
+        let leap = LEAP_OF_STEP[(to_file - file + 2) as usize][(to_rank - rank + 2) as usize];
+        leap * self.area() + (rank * self.board.width() as i32 + file) as usize
+    }
+
+    /// The action of each legal jump, in the order of [`Rules::moves`].
     pub fn legal(self, position: &Position) -> impl Iterator<Item = usize> {
-        let jumps = position.moves().into_iter();
-        jumps.filter_map(move |jump| self.action(position, &position.play(jump)))
+        position.moves().into_iter().map(move |jump| self.action(position.side, jump))
+    }
+
+    /// The jump that an action of this side stands for, unless it leaves the board.
+    pub fn jump(self, side: Side, action: usize) -> Option<Jump> {
+        let (width, height) = (self.board.width() as i32, self.board.height() as i32);
+        let ((aside, ahead), place) =
+            (LEAPS.get(action / self.area())?, (action % self.area()) as i32);
+        let (from, to) =
+            ((place % width, place / width), (place % width + aside, place / width + ahead));
+        let number = |square| {
+            let (file, rank) = self.as_seen_by(side, square);
+            (8 * rank + file) as u8
+        };
+        let is_on_board = (0..width).contains(&to.0) && (0..height).contains(&to.1);
+        is_on_board.then(|| Jump { from: number(from), to: number(to) })
+    }
+
+    /// Whether such a [jump](Self::jump) is legal in a position that is not finished.
+    pub fn allows(position: &Position, jump: Jump) -> bool {
+        let (mover, _) = position.mover_and_waiter();
+        mover >> jump.from & !(mover >> jump.to) & 1 == 1
     }
 }
