@@ -2,7 +2,7 @@
  * or loss beside them, and holds its values against ours. docs/performance.md gives the commands.
  *
  * Arguments: a folder of tables, a game, and for Fathom a folder of Syzygy's tables.
- * Input: lines that start with a position, as `knightbreak export` writes them. */
+ * Input: positions, as `knightbreak export` writes them. */
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -89,7 +89,7 @@ static uint64_t measure(const char *name, int (*probe)(int)) {
 int main(int given, char **arguments) {
   expect(given >= 3, "usage: benchmark TABLES GAME [SYZYGY] < POSITIONS");
   for (char line[256]; count < MOST_POSITIONS && fgets(line, sizeof line, stdin);)
-    if (strchr(line, '/')) add(line);
+    if (strchr(line, '/')) add(strchr(line, ',') + 1);
   int (*probe)(int) = strncmp(arguments[2], "chess", 5) ? probe_knights : probe_chess;
   tables = kb_open(arguments[1]);
   uint64_t values = measure("not loaded", probe);

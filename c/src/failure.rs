@@ -65,7 +65,8 @@ fn report(error: Error) -> c_int {
 
 #[cold]
 fn keep(status: c_int, code: &str, message: &str) -> c_int {
-    let texts = [code, message].map(|text| CString::new(text.replace('\0', " ")).unwrap_or_default());
+    let texts =
+        [code, message].map(|text| CString::new(text.replace('\0', " ")).unwrap_or_default());
     LAST.try_with(|last| last.replace(texts)).ok();
     status
 }

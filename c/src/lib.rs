@@ -167,11 +167,10 @@ unsafe fn probe(
 ) -> c_int {
     guarded(|| {
         let out = given(std::ptr::NonNull::new(out), "out")?;
-        let (value, distance) = match given(tablebase, "tablebase")?.0.probe(&position()?)? {
-            Value::Win(distance) => (1, distance as i16),
-            Value::Draw => (0, -1),
-            Value::Loss(distance) => (-1, distance as i16),
-        };
+        let found = given(tablebase, "tablebase")?.0.probe(&position()?)?;
+        let value =
+            i8::from(matches!(found, Value::Win(_))) - i8::from(matches!(found, Value::Loss(_)));
+        let distance = found.distance().map_or(-1, |distance| distance as i16);
         // SAFETY: it is not null, so it is writable.
         unsafe { out.write(kb_result { value, distance }) };
         Ok(())

@@ -83,6 +83,8 @@ impl Error {
     }
 
     /// Bad input with a code of its own, and no fields yet.
+    #[cold]
+    #[inline(never)]
     pub(crate) fn coded(code: &'static str, message: impl Into<String>) -> Self {
         Self::Input(Box::new(ErrorData::new(code, message)))
     }

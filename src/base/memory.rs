@@ -36,6 +36,26 @@ pub fn cgroup_limit() -> Option<u64> {
     own_cgroups().iter().filter_map(Cgroup::limit).min()
 }
 
+/// Asks Linux for large pages under a list that is still empty, and will be read in no order.
+pub fn prefer_large_pages(bytes: &mut Vec<u8>) {
+    #[cfg(target_os = "linux")]
+    {
+        const LARGE_PAGE: usize = 2 << 20;
+        const MADV_HUGEPAGE: i32 = 14;
+        // Declared here, since probing does without the crate `libc`.
+        unsafe extern "C" {
+            fn madvise(start: *mut u8, length: usize, advice: i32) -> i32;
+        }
+        let before = bytes.as_ptr().align_offset(LARGE_PAGE);
+        if let Some(whole) = bytes.spare_capacity_mut().get_mut(before..) {
+            let length = whole.len() / LARGE_PAGE * LARGE_PAGE;
+            // SAFETY: the range is the list's own, and this advice changes none of its bytes.
+            unsafe { madvise(whole.as_mut_ptr().cast(), length, MADV_HUGEPAGE) };
+        }
+    }
+    let _ = bytes;
+}
+
 /// One group, with all that are under it.
 struct Cgroup {
     folder: PathBuf,

@@ -21,6 +21,7 @@ mod signals;
 #[cfg(feature = "building")]
 mod syncing;
 mod value;
+mod vector;
 mod workers;
 
 pub(crate) use advice::{build_command, default_folder, folder_option};
@@ -41,6 +42,7 @@ pub(crate) use signals::is_ignored;
 #[cfg(feature = "building")]
 pub(crate) use syncing::{is_unsupported, sync_and_close};
 pub use value::{Code, MAX_DISTANCE, Outcome, Score, Value, Wdl};
+pub use vector::{BitVector, ones};
 #[cfg(feature = "building")]
 pub(crate) use workers::pool_of;
 pub(crate) use workers::{

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::hint::select_unpredictable;
 
 /// The longest distance that a table can hold. A build that passes it fails; it never clamps.
 pub const MAX_DISTANCE: u32 = 32_766;
@@ -146,8 +147,13 @@ impl Code {
     }
 
     /// The value that this code stands for.
+    #[inline]
     pub fn value(self) -> Value {
-        self.score().value()
+        // With no branch, so that the next probe can start while this code is on its way.
+        let distance = u32::from(self.0.wrapping_sub(1) >> 1);
+        let decided =
+            select_unpredictable(self.0 & 1 == 0, Value::Win(distance), Value::Loss(distance));
+        select_unpredictable(self.0 == 0, Value::Draw, decided)
     }
 
     /// The same, in the form for comparing.
@@ -222,6 +228,7 @@ impl Score {
     }
 
     /// The value that this score stands for.
+    #[inline]
     pub fn value(self) -> Value {
         match self.decided() {
             Some((Outcome::Win, distance)) => Value::Win(distance),

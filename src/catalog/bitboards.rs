@@ -3,6 +3,7 @@
 use super::Position;
 use crate::base::{Error, Result};
 use crate::game::Side;
+use crate::games::knights::Squares;
 use crate::games::{cube, knights};
 
 /// A position of Knight Break. Bit `8 * rank + file` is a square, whatever the board's size.
@@ -57,18 +58,19 @@ pub struct ChessSets {
 impl TryFrom<KnightSets> for Position {
     type Error = Error;
 
-    #[inline]
+    #[inline(always)]
     fn try_from(sets: KnightSets) -> Result<Self> {
         let KnightSets { white, black, files, ranks, jumps, jumps_left, side } = sets;
         let (size, turn) = ([files, ranks].map(u32::from), [jumps_left, jumps].map(u32::from));
-        knights::Position::from_sets(size, turn, [white, black], side).map(Self::from)
+        knights::Position::from_sets(size, turn, [Squares(white), Squares(black)], side)
+            .map(Self::from)
     }
 }
 
 impl TryFrom<ChessSets> for Position {
     type Error = Error;
 
-    #[inline]
+    #[inline(always)]
     fn try_from(sets: ChessSets) -> Result<Self> {
         let ChessSets { white, black, kings, queens, rooks, bishops, knights, side } = sets;
         let kinds = [queens, rooks, bishops, knights];

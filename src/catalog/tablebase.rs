@@ -7,7 +7,7 @@ use super::{Analysis, Game, Line, Position, TableId, with_position, with_tier};
 use crate::base::{Progress, Result, Silent, Value, default_folder};
 use crate::game::Tier;
 use crate::store::{Access, Folder, Storage};
-use crate::tablebase::{Loaded, MOST_FORESEEN, OpenTable, Pool, Prober, Shelf};
+use crate::tablebase::{MOST_FORESEEN, OpenTable, Pool, Prober, Shelf, expect_room};
 
 /// A folder of finished tables. Any number of threads may probe it at once.
 ///
@@ -65,7 +65,7 @@ impl Tablebase {
     #[doc(hidden)]
     pub fn load_until(&self, game: Game, progress: &dyn Progress) -> Result<()> {
         let (loaded, (tables, entries)) = (self.shelf.loaded(), self.unloaded(game)?);
-        Loaded::expect_room(entries)?;
+        expect_room(entries)?;
         let (folder, access) = (self.folder(), || self.files().unmapped());
         tables.into_iter().try_for_each(|table| {
             with_tier!(table, tier => loaded.add(&OpenTable::open(folder, tier, access())?, progress))
@@ -83,9 +83,15 @@ impl Tablebase {
     }
 
     /// The exact value of a position, for the side to move.
+    #[inline(always)]
     pub fn probe(&self, position: &Position) -> Result<Value> {
         let loaded = with_position!(position, position => self.shelf.loaded().value(&position));
-        loaded.map_or_else(|| self.with_prober(|prober| prober.probe(position)), Ok)
+        loaded.map_or_else(|| self.probe_files(*position), Ok)
+    }
+
+    #[inline(never)]
+    fn probe_files(&self, position: Position) -> Result<Value> {
+        self.with_prober(|prober| prober.probe(&position))
     }
 
     /// The value of each position, in order. It is faster than [`Tablebase::probe`] in a loop, the

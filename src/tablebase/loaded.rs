@@ -9,10 +9,9 @@ use std::sync::{Arc, OnceLock};
 use foldhash::fast::FixedState;
 
 use super::OpenTable;
-use crate::base::memory::free_memory;
-use crate::base::{Bytes, Code, Error, Progress, Result, Value};
+use super::values::Values;
+use crate::base::{Code, Error, Progress, Result, Value};
 use crate::game::{Index, Tabulated, Tier};
-use crate::store::{Block, Table, Unpacker};
 
 const CHAINS: usize = 512;
 
@@ -29,14 +28,11 @@ struct Entry {
     next: Link,
 }
 
-/// All the values of one table, for one plane after another.
 struct LoadedTable<T: Tier> {
     tier: T,
     index: Arc<T::Index>,
     slots: u64,
-    /// Each value's place in the palette, in one byte, or in two if the palette is longer.
-    places: Vec<u8>,
-    palette: Vec<Code>,
+    values: Values,
 }
 
 impl Default for Loaded {
@@ -53,7 +49,10 @@ impl Loaded {
             return None;
         }
         // No game takes this error for an answer, and it costs nothing to make.
-        let stored = &mut |tier, stored: &P| self.entry(tier, stored).ok_or(Error::Interrupted);
+        let stored = &mut |tier, stored: &P| match self.entry(tier, stored) {
+            Some(code) => Ok(code),
+            None => Err(Error::Interrupted),
+        };
         match position.other_table() {
             Some(other) if self.has(other) => position.value_by_other_kind(stored).ok(),
             Some(other) if !self.has(other.in_other_kind()?) => None,
@@ -66,21 +65,11 @@ impl Loaded {
         self.find(tier).is_ok()
     }
 
-    /// Refuses at once to load so many entries if they would not fit.
-    pub fn expect_room(entries: u64) -> Result<()> {
-        let fits = free_memory().is_none_or(|free| entries <= free);
-        fits.then_some(()).ok_or_else(|| too_large(entries))
-    }
-
     /// Unpacks a table and checks each of its pages.
     pub fn add<T: Tier>(&self, open: &OpenTable<T>, progress: &dyn Progress) -> Result<()> {
-        let (places, palette) = match unpack::<1>(&open.table, progress)? {
-            Some(narrow) => narrow,
-            None => unpack::<2>(&open.table, progress)?.expect("two bytes number all codes"),
-        };
+        let values = Values::of(&open.table, progress)?;
         let OpenTable { tier, ref index, ref table } = *open;
-        let table =
-            LoadedTable { tier, index: index.clone(), slots: table.slots(), places, palette };
+        let table = LoadedTable { tier, index: index.clone(), slots: table.slots(), values };
         let mut entry = Box::new(Entry { table: Box::new(table), next: Link::new() });
         // Another thread may take the end of the chain first, even for the same table.
         while let Err(Err(refused)) = self.find(tier).map_err(|end| end.set(entry)) {
@@ -95,12 +84,7 @@ impl Loaded {
         let table = self.find(tier).ok()?;
         // A false directory is left to the probe of the file, which names it.
         let slot = Some(table.index.slot(position)).filter(|slot| slot.index < table.slots)?;
-        let at = (slot.plane as u64 * table.slots + slot.index) as usize;
-        let place = match table.palette.len() {
-            ..=256 => table.places[at].into(),
-            _ => u16::from_le_bytes([table.places[2 * at], table.places[2 * at + 1]]),
-        };
-        Some(table.palette[usize::from(place)])
+        Some(table.values.get(slot.plane as u64 * table.slots + slot.index))
     }
 
     /// The table, or else the end of its chain.
@@ -115,41 +99,4 @@ impl Loaded {
             }
         }
     }
-}
-
-/// The places and the palette of a table, unless so many bytes are too few for a place.
-fn unpack<const BYTES: usize>(
-    table: &Table,
-    progress: &dyn Progress,
-) -> Result<Option<(Vec<u8>, Vec<Code>)>> {
-    let (mut places, bytes) = (Vec::new(), table.entries() * BYTES as u64);
-    Loaded::expect_room(bytes)?;
-    let length = usize::try_from(bytes).ok().filter(|&it| places.try_reserve_exact(it).is_ok());
-    places.resize(length.ok_or_else(|| too_large(bytes))?, 0);
-    let (mut palette, mut place_of) = (Vec::new(), vec![None; 1 << 16]);
-    let (mut unpacker, mut block) = (Unpacker::default(), Block::default());
-    for first in table.block_starts() {
-        progress.go_on()?;
-        table.unpack(table.place(first), &mut unpacker, &mut block)?;
-        let at = (first.plane as u64 * table.slots() + first.index) as usize;
-        for (place, code) in places.as_chunks_mut::<BYTES>().0[at..].iter_mut().zip(block.codes()) {
-            let known = place_of[usize::from(code.0)].get_or_insert_with(|| {
-                palette.push(code);
-                (palette.len() - 1) as u16
-            });
-            place.copy_from_slice(&known.to_le_bytes()[..BYTES]);
-        }
-        if palette.len() > 1 << (8 * BYTES) {
-            return Ok(None);
-        }
-    }
-    Ok(Some((places, palette)))
-}
-
-fn too_large(bytes: u64) -> Error {
-    Error::Resources(format!(
-        "loading needs {} of memory, which is more than is free; load a game with fewer men, \
-         or probe without loading",
-        Bytes(bytes as f64)
-    ))
 }

@@ -10,6 +10,7 @@ mod open_table;
 mod pool;
 mod prober;
 mod shelf;
+mod values;
 
 pub use digest::digest_by_probing;
 pub use loaded::Loaded;
@@ -17,3 +18,4 @@ pub use open_table::{OpenTable, false_directory, held_in, open_table};
 pub use pool::Pool;
 pub use prober::{MOST_FORESEEN, Prober};
 pub use shelf::Shelf;
+pub use values::expect_room;

@@ -6,7 +6,7 @@
 
 use super::tile::{TileRows, Transposer};
 use super::vector::{LANES, Lanes};
-use crate::base::{AnyBits, Bits};
+use crate::base::{AnyBits, BitVector, Bits};
 
 const HEADING: usize = 5;
 const ROW_HEADING: usize = 5;
@@ -69,7 +69,7 @@ pub fn read_row(bits: AnyBits, bytes: &mut &[u8]) -> (u8, Lanes) {
     *bytes = &bytes[ROW_HEADING + mask.count_ones() as usize..];
     let lanes = match bits.masks() {
         Some(masks) => {
-            Lanes(masks.open_out(mask, *row[ROW_HEADING..].first_chunk().expect("it fits")))
+            BitVector(masks.open_out(mask, *row[ROW_HEADING..].first_chunk().expect("it fits")))
         }
         None => read_by_words(bits, mask, row),
     };

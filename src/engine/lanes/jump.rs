@@ -7,8 +7,8 @@ use super::panel::Panel;
 use super::rows::{ABSENT, Directory, PlaceMap, Places, RowSet};
 use super::sets::Sets;
 use super::state::Layer;
-use super::vector::{LANES, Lanes, ones};
-use crate::base::CpuPath;
+use super::vector::{LANES, Lanes};
+use crate::base::{CpuPath, ones};
 
 /// Rows with the lanes that have just settled, in the order of the rows.
 #[derive(Default)]

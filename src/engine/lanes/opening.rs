@@ -9,8 +9,8 @@ use super::rows::{ABSENT, Directory};
 use super::rules::{Prospects, Tactics};
 use super::sets::Sets;
 use super::state::Layer;
-use super::vector::{Lanes, ones};
-use crate::base::CpuPath;
+use super::vector::Lanes;
+use crate::base::{CpuPath, ones};
 
 /// The layers of a panel, with no children yet, and the wins in two jumps of each.
 pub fn parents(

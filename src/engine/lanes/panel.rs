@@ -1,6 +1,7 @@
 //! A panel's lanes, by where their men stand and by the goals that they attack and hold.
 
-use super::vector::{Lanes, ones};
+use super::vector::Lanes;
+use crate::base::ones;
 
 /// Sets of up to eight goals.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

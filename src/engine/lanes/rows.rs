@@ -3,7 +3,8 @@
 use std::hint::select_unpredictable;
 
 use super::sets::{EMPTY_ROWS, MIRROR, Sets};
-use super::vector::{Lanes, ones};
+use super::vector::Lanes;
+use crate::base::ones;
 
 /// A packed list starts with so many places that stand for all absent rows. With only one, each
 /// write to an absent row would wait for the write before.

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 
 use super::panel::{Goals, Panel};
 use super::rules::LaneGame;
-use super::vector::{LANES, ones};
-use crate::base::prefetch;
+use super::vector::LANES;
+use crate::base::{ones, prefetch};
 
 /// The bit of a row's number that mirrors it.
 pub const MIRROR: u32 = LANES as u32;

@@ -13,8 +13,8 @@ use super::sets::MIRROR;
 use super::stage::{Stage, men_and_distance};
 use super::state::State;
 use super::tile::{Band, band_column, transpose_band};
-use super::vector::{LANES, Lanes, ones};
-use crate::base::{AnyBits, Bits, Code, CpuPath, Result};
+use super::vector::{LANES, Lanes};
+use crate::base::{AnyBits, Bits, Code, CpuPath, Result, ones};
 use crate::engine::exchange::Port;
 use crate::engine::shard::Step;
 

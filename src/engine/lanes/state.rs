@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::rows::RowSet;
 use super::vector::Lanes;
-use crate::base::Result;
+use crate::base::{BitVector, Result};
 use crate::engine::parked::{Parked, Spillable};
 use crate::engine::records::{RecordStore, Records};
 use crate::engine::shard::{Saver, ShardState, Step, Tag};
@@ -89,10 +89,10 @@ impl Spillable for Layers {
         while !bytes.is_empty() {
             layers.push(Layer {
                 parents: RowSet(take(bytes, |word| word)),
-                open: take(bytes, Lanes),
+                open: take(bytes, BitVector),
                 live: take(bytes, |[live]| live as usize)[0],
                 children: RowSet(take(bytes, |word| word)),
-                capturable: take(bytes, Lanes),
+                capturable: take(bytes, BitVector),
             });
         }
         Self(layers)
@@ -111,7 +111,10 @@ impl Spillable for Safe {
     }
 
     fn from_bytes(mut bytes: &[u8]) -> Self {
-        Self(std::iter::from_fn(|| (!bytes.is_empty()).then(|| take(&mut bytes, Lanes))).collect())
+        Self(
+            std::iter::from_fn(|| (!bytes.is_empty()).then(|| take(&mut bytes, BitVector)))
+                .collect(),
+        )
     }
 }
 

@@ -1,7 +1,7 @@
 //! Transposing a square of bits, which turns rows into lanes and lanes into rows.
 
-use super::vector::{LANES, Lanes, ones};
-use crate::base::{AnyBits, Bits};
+use super::vector::{LANES, Lanes};
+use crate::base::{AnyBits, Bits, ones};
 
 /// A quarter of a tile's rows.
 pub type Band = [Lanes; 64];

@@ -49,7 +49,7 @@ impl Position {
 
     /// The legal position of chess that has these sets: of each side, of the kings, and of the
     /// queens, rooks, bishops and knights.
-    #[inline]
+    #[inline(always)]
     pub fn from_chess_sets(
         armies: [u64; 2],
         kings: u64,

@@ -5,7 +5,7 @@
 //! eight more such planes, one for each of [`LEAPS`], which mark the square that a knight leaves.
 
 use super::rules::notation::expect_legal;
-use super::{Board, Jump, Position, Variant, squares};
+use super::{Board, Jump, Position, Squares, Variant, squares};
 use crate::base::{Error, Result};
 use crate::game::{Rules, Side};
 
@@ -88,22 +88,22 @@ impl Encoding {
 
     /// Fills in the mask of a position's legal actions.
     pub fn write_legal(self, position: &Position, mask: &mut [u8]) {
-        let me = if position.ending().is_some() { 0 } else { position.me_and_you().0 };
-        let targets = self.board.all() & !me;
+        let me = if position.ending().is_some() { Squares::NONE } else { position.me_and_you().0 };
+        let Squares(targets) = self.board.all() & !me;
         let leaping = |(aside, ahead): (i32, i32)| {
             let files = if aside > 0 { 0xff >> aside } else { 0xff << -aside };
             let step = 8 * ahead + aside;
             let sources = if step > 0 { targets >> step } else { targets << -step };
-            me & sources & u64::from_le_bytes([files; 8])
+            me & Squares(sources & u64::from_le_bytes([files; 8]))
         };
         self.spread(LEAPS.map(leaping), mask);
     }
 
     /// Writes up to eight sets as planes. Each rank goes as eight bytes, which the next overlaps.
-    fn spread<const N: usize>(self, sets: [u64; N], planes: &mut [u8]) {
+    fn spread<const N: usize>(self, sets: [Squares; N], planes: &mut [u8]) {
         let (mut roomy, mut at) = ([0; 8 * 64], 0);
         for set in sets {
-            for &rank in &set.to_le_bytes()[..self.board.height() as usize] {
+            for &rank in &set.0.to_le_bytes()[..self.board.height() as usize] {
                 roomy[at..at + 8].copy_from_slice(&BITS_AS_BYTES[usize::from(rank)]);
                 at += self.board.width() as usize;
             }
@@ -125,13 +125,13 @@ impl Encoding {
         if planes.iter().fold(0, |all, byte| all | byte) > 1 {
             return Err(Error::input("planes may hold only 0 and 1"));
         }
-        let set = |plane: &[u8]| -> u64 {
-            squares(board.all()).zip(plane).map(|(square, &byte)| square * u64::from(byte)).sum()
+        let set = |plane: &[u8]| -> Squares {
+            squares(board.all()).zip(plane).filter_map(|(at, &byte)| (byte == 1).then_some(at)).sum()
         };
         let (mine, yours) = planes.split_at(self.area());
         let (me, you) = (set(mine), set(yours));
         if let Some(shared) = squares(me & you).next() {
-            let (rank, file) = (shared.trailing_zeros() / 8, shared.trailing_zeros() % 8);
+            let (rank, file) = (shared.first() / 8, shared.first() % 8);
             return Err(Error::input(format!("both planes have a knight at [{rank}, {file}]")));
         }
         let upward =
@@ -178,6 +178,6 @@ impl Encoding {
     /// Whether such a [jump](Self::jump) is legal in a position that is not finished.
     pub fn allows(position: &Position, jump: Jump) -> bool {
         let (mover, _) = position.mover_and_waiter();
-        mover >> jump.from & !(mover >> jump.to) & 1 == 1
+        mover.has(jump.from) && !mover.has(jump.to)
     }
 }

@@ -5,6 +5,7 @@ use serde_json::json;
 use super::{Kind, KnightTier, Position, Variant};
 use crate::base::Result;
 use crate::game::{Rules, Side};
+use crate::games::knights::Squares;
 use crate::games::{Family, Label};
 
 impl Family for Variant {
@@ -56,7 +57,7 @@ impl Family for Variant {
 
     fn is_calm(position: &Position) -> bool {
         let (board, (me, you)) = (position.board, position.me_and_you());
-        position.ending().is_none() && me & board.hot(you) | board.besieged(you) & !me == 0
+        position.ending().is_none() && (me & board.hot(you) | board.besieged(you) & !me).is_empty()
     }
 
     fn parents(position: &Position) -> Vec<Position> {
@@ -69,8 +70,8 @@ impl Family for Variant {
             jumps,
             jumps_left,
             side: Side::White,
-            white: 0,
-            black: 0,
+            white: Squares::NONE,
+            black: Squares::NONE,
         };
         (1..=jumps).map(bare).collect()
     }
@@ -97,6 +98,6 @@ impl Family for Variant {
     fn can_capture_far(position: &Position) -> bool {
         let board = position.board;
         let far = if position.side == Side::White { board.far() } else { board.home() };
-        position.moves().into_iter().any(|jump| far >> jump.to & 1 == 1 && position.captures(jump))
+        position.moves().into_iter().any(|jump| far.has(jump.to) && position.captures(jump))
     }
 }

@@ -2,10 +2,10 @@
 //!
 //! This second statement of the rules shares no code with the first, so that it can check it.
 
-use super::tables::subsets::members;
 use super::{Board, Jump, Position};
-use crate::base::Value;
+use crate::base::{Value, ones};
 use crate::game::Side;
+use crate::games::knights::Squares;
 
 /// A position as the referee holds it. Bit `8 * rank + file` is a square, for both colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,7 +49,7 @@ impl KnightReferee {
         let goal_start = [8 * (board.height() - 1), 0];
         let reach_of_rank = Box::new(std::array::from_fn(|rank| {
             std::array::from_fn(|files| {
-                members((files as u64) << (8 * rank)).fold(0, |all, square| all | reach[square])
+                ones((files as u64) << (8 * rank)).fold(0, |all, square| all | reach[square])
             })
         }));
         let squares = (0..64).filter(on_board).map(|square| 1 << square).sum();
@@ -69,7 +69,7 @@ impl KnightReferee {
     pub fn state(&self, position: &Position) -> KnightState {
         let &Position { white, black, side, jumps_left, .. } = position;
         let (mover, waiter) = if side == Side::White { (white, black) } else { (black, white) };
-        KnightState { mover, waiter, side, jumps_left }
+        KnightState { mover: mover.0, waiter: waiter.0, side, jumps_left }
     }
 
     /// The position that a state stands for.
@@ -77,7 +77,14 @@ impl KnightReferee {
     pub fn position(&self, state: KnightState) -> Position {
         let KnightState { mover, waiter, side, jumps_left } = state;
         let (white, black) = if side == Side::White { (mover, waiter) } else { (waiter, mover) };
-        Position { board: self.board, jumps: self.jumps, jumps_left, side, white, black }
+        Position {
+            board: self.board,
+            jumps: self.jumps,
+            jumps_left,
+            side,
+            white: Squares(white),
+            black: Squares(black),
+        }
     }
 
     /// The rank on which a side wins.
@@ -150,8 +157,8 @@ impl KnightReferee {
     /// Every jump, by from-square and then by to-square. A finished position has none.
     pub fn jumps(&self, state: KnightState) -> impl Iterator<Item = Jump> {
         let knights = if self.ending(state).is_some() { 0 } else { state.mover };
-        members(knights).flat_map(move |from| {
-            members(self.reach(from) & !state.mover)
+        ones(knights).flat_map(move |from| {
+            ones(self.reach(from) & !state.mover)
                 .map(move |to| Jump { from: from as u8, to: to as u8 })
         })
     }
@@ -193,12 +200,12 @@ mod tests {
             let (jumps, knights) = (random.u32(1..=3), random.u32(1..=board.most_knights()));
             let legal = KnightTier::new(board, jumps, knights).numbering();
             let referee = KnightReferee::new(board, jumps);
-            assert_eq!(referee.ground(Side::White), board.all() & !board.far());
+            assert_eq!(referee.ground(Side::White), (board.all() & !board.far()).0);
             let mut position = legal.position(0, random.u128(..legal.numbers())).unwrap();
             for _ in 0..40 {
                 let state = referee.state(&position);
                 assert_eq!(referee.position(state), position);
-                assert_eq!(referee.mirrored(state.mover), board.mirror(state.mover));
+                assert_eq!(referee.mirrored(state.mover), board.mirror(Squares(state.mover)).0);
                 assert_eq!(referee.ending(state), position.ending());
                 assert_eq!(referee.jumps(state).collect::<Vec<_>>(), position.moves());
                 let Some(jump) = random.choice(position.moves()) else { break };

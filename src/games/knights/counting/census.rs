@@ -4,7 +4,7 @@ use crate::base::{Bits, CpuPath, Progress, Result, Task, Value, share};
 use crate::game::{Side, Tier};
 use crate::games::knights::tables::subsets::{count_subsets, subsets};
 use crate::games::knights::verify::search::Search;
-use crate::games::knights::{Kind, KnightReferee, KnightState, KnightTier, LegalIndex};
+use crate::games::knights::{Kind, KnightReferee, KnightState, KnightTier, LegalIndex, Squares};
 use crate::store::Summary;
 use crate::tablebase::Shelf;
 use crate::verify::counter::Counter;
@@ -67,7 +67,7 @@ impl Census<'_> {
             (*self, self.tier);
         let blacks = || {
             subsets(referee.ground(Side::Black), knights)
-                .filter(move |&set| set <= board.mirror(set))
+                .filter(move |&set| set <= referee.mirrored(set))
         };
         let searches = |black| count_subsets(harmless(referee, black), knights);
         progress
@@ -79,7 +79,9 @@ impl Census<'_> {
             })?;
         let (counters, legal) =
             (threads.into_iter().map(|(_, it)| it), LegalIndex::new(board, knights));
-        Ok(Counter::total(counters, |(black, white)| legal.number(white, black) as u64))
+        Ok(Counter::total(counters, |(black, white)| {
+            legal.number(Squares(white), Squares(black)) as u64
+        }))
     }
 
     /// Counts the positions that have one set of Black's, or its mirror image.
@@ -95,7 +97,7 @@ impl Census<'_> {
             (black.count_ones(), 1 + u64::from(black != referee.mirrored(black)));
         let (open, harmless) = (referee.ground(Side::White) & !black, harmless(referee, black));
         let wins_in_one = count_subsets(open, knights) - count_subsets(harmless, knights);
-        let guards = if only_calm { self.tier.board.besieged(black) } else { 0 };
+        let guards = if only_calm { self.tier.board.besieged(Squares(black)).0 } else { 0 };
         let Some(spare) = knights.checked_sub(guards.count_ones()) else { return Ok(()) };
         for (plane, jumps_left) in (1..=referee.jumps_a_turn()).enumerate() {
             if wins_in_one > 0 && !only_calm {

@@ -4,10 +4,9 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::census::CACHE_BYTES;
-use crate::base::{Error, Progress, Result, share};
+use crate::base::{Error, Progress, Result, ones, share};
 use crate::game::{Rules, Side, Tier};
 use crate::games::Reachable;
-use crate::games::knights::tables::subsets::members;
 use crate::games::knights::{KnightTier, LegalIndex, Position, Variant};
 use crate::store::Summary;
 use crate::tablebase::{Prober, Shelf};
@@ -79,7 +78,7 @@ impl ReachedTier {
 
     /// The reached positions that one word stands for.
     pub fn positions_in(&self, word: usize) -> impl Iterator<Item = Position> {
-        members(self.reached[word].load(Relaxed)).map(move |bit| self.position(64 * word + bit))
+        ones(self.reached[word].load(Relaxed)).map(move |bit| self.position(64 * word + bit))
     }
 }
 
@@ -105,7 +104,7 @@ impl Reached {
 
     /// Adds a position and its mirror image, since the start is its own mirror image.
     fn add(&self, position: &Position) {
-        let tier = &self.tiers[position.white.count_ones() as usize - 1];
+        let tier = &self.tiers[position.white.count() as usize - 1];
         let (word, bit) = tier.word_and_bit(position);
         if tier.reached[word].load(Relaxed) & bit == 0 {
             let (twin_word, twin_bit) = tier.word_and_bit(&position.mirrored());
@@ -119,7 +118,7 @@ impl Reached {
     fn close(&self, tier: &ReachedTier, progress: &dyn Progress) -> Result<()> {
         let play_out = |went_on: &mut bool, word: usize| {
             let fresh = tier.pending[word].swap(0, Relaxed);
-            for position in members(fresh).map(|bit| tier.position(64 * word + bit)) {
+            for position in ones(fresh).map(|bit| tier.position(64 * word + bit)) {
                 let children = position.moves().into_iter().map(|jump| position.play(jump));
                 children.filter(|child| child.ending().is_none()).for_each(|it| self.add(&it));
             }

@@ -1,7 +1,7 @@
 //! Positions and turns as the generator holds them: the mover always plays upward.
 
 use crate::game::Side;
-use crate::games::knights::{Board, Jump, Position, leaps};
+use crate::games::knights::{Board, Jump, Position, Squares, jump};
 
 /// The fixed facts of one game.
 #[derive(Clone, Copy)]
@@ -10,16 +10,16 @@ pub struct Arena {
     /// The jumps of a whole turn.
     pub jumps: u32,
     /// Every square.
-    pub all: u64,
+    pub all: Squares,
     /// The mover's home rank.
-    pub home: u64,
+    pub home: Squares,
 }
 
 /// An unfinished or bare position, and which of its sides is trying to win.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Node {
-    pub me: u64,
-    pub you: u64,
+    pub me: Squares,
+    pub you: Squares,
     /// The jumps that remain of this turn.
     pub left: u32,
     /// Whether the mover is the attacker.
@@ -34,8 +34,8 @@ pub struct Turn(pub [[u8; 2]; 3]);
 #[derive(Clone, Copy, Debug)]
 pub struct Step {
     pub turn: Turn,
-    pub me: u64,
-    pub you: u64,
+    pub me: Squares,
+    pub you: Squares,
 }
 
 impl Arena {
@@ -106,8 +106,8 @@ impl Node {
             let product = u128::from(a) * u128::from(b);
             product as u64 ^ (product >> 64) as u64
         };
-        let mine = fold(self.me ^ 0x243f_6a88_85a3_08d3, 0x9e37_79b9_7f4a_7c15);
-        fold(mine ^ self.you ^ u64::from(self.attacking), 0xbf58_476d_1ce4_e5b9)
+        let mine = fold(self.me.0 ^ 0x243f_6a88_85a3_08d3, 0x9e37_79b9_7f4a_7c15);
+        fold(mine ^ self.you.0 ^ u64::from(self.attacking), 0xbf58_476d_1ce4_e5b9)
     }
 }
 
@@ -127,17 +127,18 @@ impl Step {
 
     /// One legal jump more, made with `left` jumps in hand.
     #[inline(always)]
-    pub fn then(&self, left: u32, from: u64, to: u64) -> Self {
+    pub fn then(&self, left: u32, from: Squares, to: Squares) -> Self {
         let mut turn = self.turn;
-        turn.0[left as usize - 1] = [from.trailing_zeros() as u8, to.trailing_zeros() as u8];
-        Self { turn, me: self.me ^ from | to & !self.you, you: self.you & !to }
+        turn.0[left as usize - 1] = [from.first() as u8, to.first() as u8];
+        let (me, you) = jump(self.me, self.you, from, to);
+        Self { turn, me, you }
     }
 
     /// Plays a turn that was found for this node. One that bares the board may be short.
     pub fn made(node: Node, turn: Turn) -> Self {
         (1..=node.left).rev().fold(Self::none(node), |step, left| {
             let [from, to] = turn.0[left as usize - 1];
-            if from == to { step } else { step.then(left, 1 << from, 1 << to) }
+            if from == to { step } else { step.then(left, Squares::at(from), Squares::at(to)) }
         })
     }
 
@@ -145,31 +146,11 @@ impl Step {
     #[inline(always)]
     pub fn replay(node: Node, turn: Turn) -> Option<Self> {
         let (mut me, mut you, mut legal) = (node.me, node.you, true);
-        for [from, to] in turn.0[..node.left as usize].iter().rev() {
-            let (from, to) = (1 << from, 1 << to);
-            legal &= (me & from != 0) & (me & to == 0);
-            (me, you) = (me ^ from | to & !you, you & !to);
+        for [from, to] in turn.0[..node.left as usize].iter().copied().rev() {
+            let (from, to) = (Squares::at(from), Squares::at(to));
+            legal &= (me & from).any() & (me & to).is_empty();
+            (me, you) = jump(me, you, from, to);
         }
         legal.then_some(Self { turn, me, you })
     }
-}
-
-/// The squares of an 8×8 board that are a knight's move from one square.
-#[inline(always)]
-pub fn around(square: u64) -> u64 {
-    static AROUND: [u64; 64] = {
-        let (mut table, mut square) = ([0; 64], 0);
-        while square < 64 {
-            table[square] = leaps(1 << square);
-            square += 1;
-        }
-        table
-    };
-    AROUND[square.trailing_zeros() as usize % 64]
-}
-
-/// The lowest square of a set, or 0.
-#[inline(always)]
-pub fn lowest(set: u64) -> u64 {
-    set & set.wrapping_neg()
 }

@@ -6,9 +6,9 @@
 
 use std::ops::Range;
 
-use super::arena::{Arena, lowest};
+use super::arena::Arena;
 use crate::base::{AnyBits, Masks};
-use crate::games::knights::leaps;
+use crate::games::knights::{Squares, jump, leaps};
 
 /// The most positions that jump together. What they lead to should stay in the nearest cache.
 pub const MOST_JUMPING: usize = 64;
@@ -57,9 +57,9 @@ impl Crowd {
     }
 
     /// Becomes these positions, as `[me, you]`, before any jump.
-    pub fn start(&mut self, starts: &[[u64; 2]]) {
+    pub fn start(&mut self, starts: &[[Squares; 2]]) {
         for (at, &[me, you]) in starts.iter().enumerate() {
-            for (column, word) in self.columns.iter_mut().zip([me, you, at as u64, 0]) {
+            for (column, word) in self.columns.iter_mut().zip([me.0, you.0, at as u64, 0]) {
                 column[at] = word;
             }
         }
@@ -77,15 +77,18 @@ impl Crowd {
         self.update(
             #[inline(always)]
             |[me, you, marks, targets]| {
-                let to = lowest(targets);
-                let knights = if marks & to != 0 { me & marks } else { me };
-                [me | to & !you, you & !to, marks & !to | to & !you, leaps(to) & knights]
+                let to = targets.lowest();
+                let knights = if (marks & to).any() { me & marks } else { me };
+                let (landed, left) = jump(me, you, Squares::NONE, to);
+                [landed, left, marks & !to | to & !you, leaps(to) & knights]
             },
         );
         self.split::<false>(bits);
         self.update(
             #[inline(always)]
-            |[me, you, marks, origins]| [me ^ lowest(origins), you, marks & !lowest(origins), 0],
+            |[me, you, marks, origins]| {
+                [me ^ origins.lowest(), you, marks & !origins.lowest(), Squares::NONE]
+            },
         );
     }
 
@@ -108,18 +111,22 @@ impl Crowd {
     pub fn keep_safe(&mut self, bits: AnyBits, arena: &Arena) {
         self.update(
             #[inline(always)]
-            |[me, you, marks, _]| [me, you, marks, (!arena.i_fall(me, you, arena.jumps)).into()],
+            |[me, you, marks, _]| {
+                [me, you, marks, Squares((!arena.i_fall(me, you, arena.jumps)).into())]
+            },
         );
         self.retain(bits);
     }
 
     /// Changes the sets, marks and squares of each position. Whole vectors are quicker than a tail.
     #[inline(always)]
-    fn update(&mut self, change: impl Fn([u64; 4]) -> [u64; 4]) {
+    fn update(&mut self, change: impl Fn([Squares; 4]) -> [Squares; 4]) {
         let [mine, yours, _, marks, squares] = &mut *self.columns;
         for at in 0..self.len.min(MOST_LANDED).div_ceil(VECTOR) * VECTOR {
-            [mine[at], yours[at], marks[at], squares[at]] =
-                change([mine[at], yours[at], marks[at], squares[at]]);
+            let sets =
+                [Squares(mine[at]), Squares(yours[at]), Squares(marks[at]), Squares(squares[at])];
+            [Squares(mine[at]), Squares(yours[at]), Squares(marks[at]), Squares(squares[at])] =
+                change(sets);
         }
     }
 
@@ -158,7 +165,7 @@ impl Crowd {
             } else {
                 for at in round {
                     let mut copy = words(columns, at);
-                    let tried = lowest(copy[SQUARES]);
+                    let tried = Squares(copy[SQUARES]).lowest().0;
                     copy[SQUARES] ^= tried;
                     copy[MARKS] |= if SLEEP { tried } else { 0 };
                     len += put(columns, len, copy);
@@ -226,12 +233,12 @@ mod tests {
         arena: &Arena,
         crowd: &mut Crowd,
         left: u32,
-        ends: &mut Vec<[u64; 2]>,
+        ends: &mut Vec<[Squares; 2]>,
     ) {
         if left == 0 {
             cpu.call(|bits| crowd.keep_safe(bits, arena));
             let [mine, yours, _] = crowd.columns();
-            return ends.extend(mine.iter().zip(yours).map(|(&me, &you)| [me, you]));
+            return ends.extend(mine.iter().zip(yours).map(|(&me, &you)| [me, you].map(Squares)));
         }
         cpu.call(|bits| crowd.keep_hopeful(bits, arena, left));
         let mut next = Crowd::default();
@@ -246,7 +253,7 @@ mod tests {
         let mut turns = 0;
         for position in scattered(5, 12).take(1500).chain(crowded(5).take(20)) {
             let (arena, node) = (Arena::of(&position), Node::of(&position, Side::White));
-            if arena.you_fall(node.me, node.you, node.left) || node.me.count_ones() < node.left {
+            if arena.you_fall(node.me, node.you, node.left) || node.me.count() < node.left {
                 continue;
             }
             let mut walked = BTreeSet::new();

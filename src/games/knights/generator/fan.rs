@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow::{self, Continue};
 
-use super::arena::{Arena, Step, lowest};
-use crate::games::knights::leaps;
+use super::arena::{Arena, Step};
+use crate::games::knights::{Squares, leaps};
 
 /// Each direction as a rotation of the board's bits, with the squares that a jump that way can reach.
 const DIRECTIONS: [(u32, u64); 8] = [
@@ -20,8 +20,8 @@ const DIRECTIONS: [(u32, u64); 8] = [
 /// Jumps that need no trying: those that land on `targets`, unless they start on `except`.
 #[derive(Clone, Copy, Default)]
 pub struct Settled {
-    pub targets: u64,
-    pub except: u64,
+    pub targets: Squares,
+    pub except: Squares,
 }
 
 /// A turn that lacks only its last jump, and the jumps that remain to be tried.
@@ -30,27 +30,28 @@ pub struct Fan {
     /// Whether you threaten to win, so that only parries are in the set.
     pub forced: bool,
     /// For each direction, the squares to land on.
-    targets: [u64; 8],
+    targets: [Squares; 8],
 }
 
 impl Fan {
     /// My jumps to these squares.
     #[inline(always)]
-    pub fn new(step: Step, forced: bool, targets: u64) -> Self {
-        let targets = DIRECTIONS.map(|(turn, reach)| step.me.rotate_left(turn) & reach & targets);
+    pub fn new(step: Step, forced: bool, targets: Squares) -> Self {
+        let targets =
+            DIRECTIONS.map(|(turn, reach)| Squares(step.me.0.rotate_left(turn) & reach) & targets);
         Self { step, forced, targets }
     }
 
     #[inline(always)]
     pub fn strike(&mut self, settled: Settled) {
         for (targets, (turn, _)) in self.targets.iter_mut().zip(DIRECTIONS) {
-            *targets &= !settled.targets | settled.except.rotate_left(turn);
+            *targets = *targets & (!settled.targets | Squares(settled.except.0.rotate_left(turn)));
         }
     }
 
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.targets.iter().fold(0, |all, targets| all | targets) == 0
+        self.targets.into_iter().sum::<Squares>().is_empty()
     }
 
     /// Visits the whole turns after which you cannot win with `replies` jumps. A turn that has
@@ -62,17 +63,17 @@ impl Fan {
         replies: u32,
         mut visit: impl FnMut(Step) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let (mut bare, mut targets) = (self.step.me == 0, self.targets);
-        let mut ways = (0..8).fold(0u8, |ways, way| ways | u8::from(targets[way] != 0) << way);
+        let (mut bare, mut targets) = (self.step.me.is_empty(), self.targets);
+        let mut ways = (0..8).fold(0u8, |ways, way| ways | u8::from(targets[way].any()) << way);
         // One loop for all directions mispredicts less than eight would.
         while ways != 0 || std::mem::take(&mut bare) {
             let mut next = self.step;
             if ways != 0 {
                 let way = ways.trailing_zeros() as usize;
-                let to = lowest(targets[way]);
+                let to = targets[way].lowest();
                 targets[way] ^= to;
-                ways ^= u8::from(targets[way] == 0) << way;
-                next = next.then(1, to.rotate_right(DIRECTIONS[way].0), to);
+                ways ^= u8::from(targets[way].is_empty()) << way;
+                next = next.then(1, Squares(to.0.rotate_right(DIRECTIONS[way].0)), to);
             }
             if !arena.i_fall(next.me, next.you, replies) {
                 visit(next)?;
@@ -93,14 +94,16 @@ impl Arena {
         let (guards, raiders) = (defence.me, defence.you);
         let touched = defence.turn.0[..self.jumps as usize]
             .iter()
-            .fold(0, |squares, [from, to]| squares | 1 << from | 1 << to);
+            .fold(Squares::NONE, |squares, &[from, to]| {
+                squares | Squares::at(from) | Squares::at(to)
+            });
         let (open, doors) = (self.all & !guards, self.doors(self.home & !guards));
         // The squares from which a knight would win with the next jump but one, or help another to.
         let attacked = leaps(raiders);
         let second = leaps(doors & open) | self.doors(self.home & attacked);
         // First where a knight more would matter, and then where a guard fewer would.
         let (arrivals, captures) = match replies {
-            1 => (doors, 0),
+            1 => (doors, Squares::NONE),
             2 => (doors | second, doors),
             _ => {
                 let soon_attacked = self.board.besieged(attacked & open);
@@ -132,13 +135,13 @@ mod tests {
                 continue;
             }
             let _ = arena.safe_turns::<()>(passed, replies, &mut |defence| {
-                if defence.me == 0 || random.u32(..8) > 0 {
+                if defence.me.is_empty() || random.u32(..8) > 0 {
                     return Continue(());
                 }
                 let Settled { targets, except } = arena.answered_by(&defence, replies);
                 for jump in position.moves() {
-                    let (from, to) = (1 << jump.from, 1 << jump.to);
-                    if to & targets != 0 && from & except == 0 {
+                    let (from, to) = (Squares::at(jump.from), Squares::at(jump.to));
+                    if (to & targets).any() && (from & except).is_empty() {
                         let next = arena.after(node, &Step::none(node).then(1, from, to));
                         let end = Step::replay(next, defence.turn).unwrap();
                         assert!(!arena.i_fall(end.me, end.you, replies), "{position} {jump}");

@@ -3,9 +3,9 @@
 use std::hint::select_unpredictable as select;
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::arena::{Arena, Node, Step, Turn, around, lowest};
+use super::arena::{Arena, Node, Step, Turn};
 use super::fan::{Fan, Settled};
-use crate::games::knights::leaps;
+use crate::games::knights::{Squares, around, leaps};
 
 impl Arena {
     /// Visits each position that a turn can reach and in which you cannot win with `replies` jumps.
@@ -30,9 +30,9 @@ impl Arena {
         let (start, nothing) = (Step::none(node), Settled::default());
         for (step, [earlier, _]) in EarlyJumps::new(self, node, start, 3, replies, nothing) {
             for (step, tried) in EarlyJumps::new(self, node, step, 2, replies, earlier) {
-                let threat = self.threat(step.me, step.you, replies, 0);
-                let targets = if threat == 0 { self.all & !step.me } else { threat };
-                let mut fan = Fan::new(step, threat != 0, targets);
+                let threat = self.threat(step.me, step.you, replies, Squares::NONE);
+                let targets = if threat.is_empty() { self.all & !step.me } else { threat };
+                let mut fan = Fan::new(step, threat.any(), targets);
                 tried.into_iter().for_each(|tried| fan.strike(tried));
                 visit(&mut fan)?;
             }
@@ -68,17 +68,18 @@ impl Arena {
     /// Where my next jump may land, if I am to meet all your threats with `left` jumps: first the
     /// squares that meet one, then the rest. Each threat needs a jump of its own.
     #[inline(always)]
-    pub fn landings(&self, me: u64, you: u64, left: u32, replies: u32) -> [u64; 2] {
-        let first = self.threat(me, you, replies, 0);
-        let second = if left >= 2 { self.threat(me, you, replies, first) } else { 0 };
-        let third = if left >= 3 { self.threat(me, you, replies, first | second) } else { 0 };
-        let (parries, found) = (first | second | third, [0, first, second, third]);
+    pub fn landings(&self, me: Squares, you: Squares, left: u32, replies: u32) -> [Squares; 2] {
+        let first = self.threat(me, you, replies, Squares::NONE);
+        let second = if left >= 2 { self.threat(me, you, replies, first) } else { Squares::NONE };
+        let third =
+            if left >= 3 { self.threat(me, you, replies, first | second) } else { Squares::NONE };
+        let (parries, found) = (first | second | third, [Squares::NONE, first, second, third]);
         let too_many = self.i_fall(me | parries, you & !parries, replies);
-        let targets = select(too_many, 0, leaps(me) & self.all & !me);
+        let targets = select(too_many, Squares::NONE, leaps(me) & self.all & !me);
         // With one jump to spare, the next must be a parry. Unless this knight makes it, it can
         // come first.
-        let spare = select(found[left as usize - 1] != 0, leaps(parries), !0);
-        let others = select(found[left as usize] != 0, 0, spare);
+        let spare = select(found[left as usize - 1].any(), leaps(parries), Squares::ALL);
+        let others = select(found[left as usize].any(), Squares::NONE, spare);
         [targets & parries, targets & others & !parries]
     }
 
@@ -102,11 +103,11 @@ struct EarlyJumps {
     left: u32,
     /// Whether the turn has no such jump, so that the one choice is to make none.
     absent: bool,
-    landings: [u64; 2],
-    to: u64,
-    origins: u64,
+    landings: [Squares; 2],
+    to: Squares,
+    origins: Squares,
     /// The squares whose jumps have all been tried here.
-    tried: u64,
+    tried: Squares,
     /// What was tried before the previous jump.
     earlier: Settled,
 }
@@ -121,10 +122,22 @@ impl EarlyJumps {
         replies: u32,
         earlier: Settled,
     ) -> Self {
-        let absent = node.left < left || step.me == 0;
-        let landings =
-            if absent { [0; 2] } else { arena.landings(step.me, step.you, left, replies) };
-        Self { step, left, absent, landings, to: 0, origins: 0, tried: 0, earlier }
+        let absent = node.left < left || step.me.is_empty();
+        let landings = if absent {
+            [Squares::NONE; 2]
+        } else {
+            arena.landings(step.me, step.you, left, replies)
+        };
+        Self {
+            step,
+            left,
+            absent,
+            landings,
+            to: Squares::NONE,
+            origins: Squares::NONE,
+            tried: Squares::NONE,
+            earlier,
+        }
     }
 }
 
@@ -133,22 +146,29 @@ impl Iterator for EarlyJumps {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        while self.origins == 0 {
+        while self.origins.is_empty() {
             self.tried |= self.to;
             let [parries, others] = self.landings.map(|squares| squares & !self.tried);
-            self.to = lowest(if parries != 0 { parries } else { others });
-            if self.to == 0 {
+            self.to = (if parries.any() { parries } else { others }).lowest();
+            if self.to.is_empty() {
                 return std::mem::take(&mut self.absent).then(|| (self.step, Default::default()));
             }
-            let new = if self.earlier.targets & self.to == 0 { !0 } else { self.earlier.except };
+            let new = if (self.earlier.targets & self.to).is_empty() {
+                Squares::ALL
+            } else {
+                self.earlier.except
+            };
             self.origins = around(self.to) & self.step.me & new;
         }
-        let from = lowest(self.origins);
+        let from = self.origins.lowest();
         self.origins ^= from;
         let touched = from | self.to;
-        let still =
-            |targets, except| Settled { targets: targets & !touched, except: except | touched };
-        let tried = [still(self.tried, 0), still(self.earlier.targets, self.earlier.except)];
+        let still = |targets: Squares, except: Squares| Settled {
+            targets: targets & !touched,
+            except: except | touched,
+        };
+        let tried =
+            [still(self.tried, Squares::NONE), still(self.earlier.targets, self.earlier.except)];
         Some((self.step.then(self.left, from, self.to), tried))
     }
 }
@@ -162,16 +182,16 @@ mod tests {
     use crate::games::knights::generator::samples::{crowded, scattered};
     use crate::games::knights::{Position, Variant};
 
-    fn plain_turns(position: Position, ends: &mut HashSet<(u64, u64)>) {
+    fn plain_turns(position: Position, ends: &mut HashSet<(Squares, Squares)>) {
         for jump in position.moves() {
             match position.play(jump) {
-                next if next.side == position.side && next.white != 0 => plain_turns(next, ends),
+                next if next.side == position.side && next.white.any() => plain_turns(next, ends),
                 next => drop(ends.insert((next.white, next.black))),
             }
         }
     }
 
-    fn visited(position: &Position, replies: u32) -> HashSet<(u64, u64)> {
+    fn visited(position: &Position, replies: u32) -> HashSet<(Squares, Squares)> {
         let (arena, mut ends) = (Arena::of(position), HashSet::new());
         let _ = arena.safe_turns::<()>(Node::of(position, Side::White), replies, &mut |step| {
             let end =

@@ -1,10 +1,11 @@
-//! Sets of squares. Bit `8 * rank + file` is a square, whatever the board's size.
+//! A board of some size, and the threats on it.
 //!
 //! Wherever two sets are called `me` and `you`, `me` starts from rank 0 and aims at the top rank.
 
 use std::ops::RangeInclusive;
 
 use crate::base::{Error, Result};
+use crate::games::knights::Squares;
 
 /// The size of a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -57,64 +58,69 @@ impl Board {
 
     /// Rank 0.
     #[inline(always)]
-    pub fn home(self) -> u64 {
-        (1 << self.width) - 1
+    pub fn home(self) -> Squares {
+        Squares((1 << self.width) - 1)
+    }
+
+    /// Every set on rank 0, in rising order.
+    pub fn homes(self) -> impl Iterator<Item = Squares> {
+        (0..=self.home().0).map(Squares)
     }
 
     /// The top rank.
     #[inline(always)]
-    pub fn far(self) -> u64 {
-        self.home() << (8 * self.height - 8)
+    pub fn far(self) -> Squares {
+        self.home().up(self.height() - 1)
     }
 
     /// Every square.
     #[inline(always)]
-    pub fn all(self) -> u64 {
-        (self.home() * 0x0101_0101_0101_0101) >> (64 - 8 * self.height)
+    pub fn all(self) -> Squares {
+        Squares(self.home().0 * 0x0101_0101_0101_0101).down(8 - self.height())
     }
 
     /// The squares on neither end rank.
     #[inline(always)]
-    pub fn middle(self) -> u64 {
+    pub fn middle(self) -> Squares {
         self.all() & !self.home() & !self.far()
     }
 
     /// The set turned top to bottom, as the other side sees it.
     #[inline(always)]
-    pub fn flip(self, set: u64) -> u64 {
-        set.swap_bytes() >> (64 - 8 * self.height)
+    pub fn flip(self, set: Squares) -> Squares {
+        set.upside_down().down(8 - self.height())
     }
 
     /// The set turned left to right.
     #[inline(always)]
-    pub fn mirror(self, set: u64) -> u64 {
-        set.reverse_bits().swap_bytes() >> (8 - self.width)
+    pub fn mirror(self, set: Squares) -> Squares {
+        Squares(set.0.reverse_bits().swap_bytes() >> (8 - self.width))
     }
 
     /// Both sets as they are, or both mirrored if that makes yours the smaller number.
     #[inline(always)]
-    pub fn unmirrored(self, me: u64, you: u64) -> (u64, u64) {
+    pub fn unmirrored(self, me: Squares, you: Squares) -> (Squares, Squares) {
         let image = self.mirror(you);
         (std::hint::select_unpredictable(image < you, self.mirror(me), me), you.min(image))
     }
 
     /// The squares from which I would attack an empty far square.
     #[inline(always)]
-    pub fn hot(self, you: u64) -> u64 {
+    pub fn hot(self, you: Squares) -> Squares {
         self.facing(self.far() & !you)
     }
 
     /// My home squares that you attack. I must keep a guard on each, or you win.
     #[inline(always)]
-    pub fn besieged(self, you: u64) -> u64 {
-        (one_aside(you) >> 16 | two_aside(you) >> 8) & self.home()
+    pub fn besieged(self, you: Squares) -> Squares {
+        downward(you) & self.home()
     }
 
     /// The far squares that my knights attack at least once, twice and three times.
     #[inline(always)]
-    pub fn far_attacks(self, me: u64) -> [u64; 3] {
-        let ([left, right], [far_left, far_right]) = (aside::<1>(me), aside::<2>(me));
-        let (a, b, c, d) = (left << 16, right << 16, far_left << 8, far_right << 8);
+    pub fn far_attacks(self, me: Squares) -> [Squares; 3] {
+        let ([left, right], [far_left, far_right]) = (me.aside::<1>(), me.aside::<2>());
+        let (a, b, c, d) = (left.up(2), right.up(2), far_left.up(1), far_right.up(1));
         let (twice, thrice) =
             (a & b | c & d | (a | b) & (c | d), a & b & (c | d) | c & d & (a | b));
         [(a | b | c | d) & self.far(), twice & self.far(), thrice & self.far()]
@@ -122,14 +128,14 @@ impl Board {
 
     /// The squares that are a knight's move from some far squares.
     #[inline(always)]
-    pub fn facing(self, far_squares: u64) -> u64 {
-        (one_aside(far_squares) >> 16 | two_aside(far_squares) >> 8) & self.all()
+    pub fn facing(self, far_squares: Squares) -> Squares {
+        downward(far_squares) & self.all()
     }
 
     /// Whether no knight attacks an empty square of its far rank.
     #[inline(always)]
-    pub fn is_calm(self, me: u64, you: u64) -> bool {
-        me & self.hot(you) | self.besieged(you) & !me == 0
+    pub fn is_calm(self, me: Squares, you: Squares) -> bool {
+        (me & self.hot(you) | self.besieged(you) & !me).is_empty()
     }
 }
 
@@ -142,79 +148,21 @@ pub struct Ruleset {
     pub jumps: u32,
 }
 
-/// The sets after my jump between two squares. A capture removes both knights.
+/// The half of [`leaps`](super::squares::leaps) that leads to lower ranks.
 #[inline(always)]
-pub fn jump(me: u64, you: u64, from: u64, to: u64) -> (u64, u64) {
-    (me ^ from | to & !you, you & !to)
-}
-
-/// The set moved so many files to the left, and as many to the right.
-#[inline(always)]
-const fn aside<const FILES: u32>(set: u64) -> [u64; 2] {
-    let (left, right) = const { ([0xff >> FILES; 8], [0xff << FILES; 8]) };
-    [set >> FILES & u64::from_le_bytes(left), set << FILES & u64::from_le_bytes(right)]
-}
-
-#[inline(always)]
-const fn one_aside(set: u64) -> u64 {
-    let [left, right] = aside::<1>(set);
-    left | right
-}
-
-#[inline(always)]
-const fn two_aside(set: u64) -> u64 {
-    let [left, right] = aside::<2>(set);
-    left | right
-}
-
-/// The squares of an 8×8 board that are a knight's move from the set.
-#[inline(always)]
-pub const fn leaps(set: u64) -> u64 {
-    let (one, two) = (one_aside(set), two_aside(set));
-    one << 16 | one >> 16 | two << 8 | two >> 8
-}
-
-/// The squares of an 8×8 board that are a knight's move from at least two squares of the set.
-#[inline(always)]
-pub fn leaps_twice(set: u64) -> u64 {
-    let ([left, right], [far_left, far_right]) = (aside::<1>(set), aside::<2>(set));
-    let (one, both_one) = (left | right, left & right);
-    let (two, both_two) = (far_left | far_right, far_left & far_right);
-    let same_rank = both_one << 16 | both_one >> 16 | both_two << 8 | both_two >> 8;
-    let (a, b, c, d) = (one << 16, one >> 16, two << 8, two >> 8);
-    same_rank | a & b | c & d | (a | b) & (c | d)
-}
-
-/// Each square of the set, as a set of its own, from the lowest.
-#[inline(always)]
-pub fn squares(set: u64) -> Squares {
-    Squares(set)
-}
-
-/// See [`squares`].
-pub struct Squares(u64);
-
-impl Iterator for Squares {
-    type Item = u64;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<u64> {
-        if self.0 == 0 {
-            return None;
-        }
-        let lowest = self.0 & self.0.wrapping_neg();
-        self.0 ^= lowest;
-        Some(lowest)
-    }
+fn downward(set: Squares) -> Squares {
+    let ([left, right], [far_left, far_right]) = (set.aside::<1>(), set.aside::<2>());
+    (left | right).down(2) | (far_left | far_right).down(1)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::games::knights::{leaps, leaps_twice};
 
-    fn attackers(set: u64, target: u32) -> usize {
+    fn attackers(set: Squares, target: u32) -> usize {
         let apart = |a: u32, b: u32| (a / 8).abs_diff(b / 8) * (a % 8).abs_diff(b % 8);
-        (0..64).filter(|&square| set >> square & 1 == 1 && apart(square, target) == 2).count()
+        (0..64).filter(|&square| set.has(square) && apart(square, target) == 2).count()
     }
 
     #[test]
@@ -222,9 +170,9 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(2);
         for board in Board::every() {
             for _ in 0..30 {
-                let set = random.u64(..) & random.u64(..) & board.all();
-                let attacked = |times| -> u64 {
-                    (0..64).filter(|&s| attackers(set, s) >= times).map(|s| 1 << s).sum()
+                let set = Squares(random.u64(..) & random.u64(..)) & board.all();
+                let attacked = |times| -> Squares {
+                    (0..64).filter(|&s| attackers(set, s) >= times).map(Squares::at).sum()
                 };
                 assert_eq!(leaps(set), attacked(1));
                 assert_eq!(leaps_twice(set), attacked(2));

@@ -3,4 +3,5 @@
 pub mod board;
 pub mod notation;
 pub mod position;
+pub mod squares;
 pub mod variant;

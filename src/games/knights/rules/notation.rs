@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::variant::MOST_JUMPS;
 use crate::base::{Error, Result, quoted};
 use crate::game::{Notation, Rules, Side, bare_move, missing_side, wrong_side};
-use crate::games::knights::{Board, Jump, Position, leaps};
+use crate::games::knights::{Board, Jump, Position, Squares, leaps};
 
 const EXAMPLE: &str = "nnnn/4/4/NNNN w";
 
@@ -41,18 +41,18 @@ fn read_position(text: &str) -> Result<Position> {
 
 impl Position {
     /// The position with these files and ranks, jumps left and jumps, and sets of White and Black.
-    #[inline]
+    #[inline(always)]
     pub fn from_sets(
         [files, ranks]: [u32; 2],
         [jumps_left, jumps]: [u32; 2],
-        [white, black]: [u64; 2],
+        [white, black]: [Squares; 2],
         side: Side,
     ) -> Result<Self> {
         let board = Board::of_size(files, ranks)?;
         if !(1 <= jumps_left && jumps_left <= jumps && jumps <= MOST_JUMPS) {
             return Err(wrong_turn(&format!("{jumps_left}/{jumps}")));
         }
-        if white & black | (white | black) & !board.all() != 0 {
+        if (white & black | (white | black) & !board.all()).any() {
             return Err(Error::input(
                 "each knight needs a square of its own on the board, as bit 8 * rank + file",
             ));
@@ -62,21 +62,13 @@ impl Position {
 }
 
 /// Refuses knights that no game has, though each stands on a square of its own.
-#[inline]
+#[inline(always)]
 pub fn expect_legal(position: Position) -> Result<Position> {
     let Position { board, white, black, .. } = position;
-    let (whites, blacks) = (white.count_ones(), black.count_ones());
-    if whites != blacks {
-        let message = format!(
-            "the counts are unequal: White has {whites} knights and Black {blacks}, \
-             but a capture removes one of each"
-        );
-        return Err(Error::coded("unequal_counts", message)
-            .with("white", whites)
-            .with("black", blacks));
+    if white.count() != black.count() {
+        return Err(unequal_counts(white.count(), black.count()));
     }
-    let arrived = white & board.far() | black & board.home();
-    if arrived & arrived.wrapping_sub(1) != 0 {
+    if (white & board.far() | black & board.home()).several() {
         let message = "more than one knight stands on its far rank, but the first to arrive ends \
                     the game; White (N) starts at the bottom, which is written last";
         return Err(Error::coded("several_arrived", message));
@@ -84,7 +76,16 @@ pub fn expect_legal(position: Position) -> Result<Position> {
     Ok(position)
 }
 
-fn read_board(text: &str) -> Result<(Board, u64, u64)> {
+#[cold]
+fn unequal_counts(whites: u32, blacks: u32) -> Error {
+    let message = format!(
+        "the counts are unequal: White has {whites} knights and Black {blacks}, \
+         but a capture removes one of each"
+    );
+    Error::coded("unequal_counts", message).with("white", whites).with("black", blacks)
+}
+
+fn read_board(text: &str) -> Result<(Board, Squares, Squares)> {
     let height = text.split('/').count();
     if !Board::HEIGHTS.contains(&(height.min(99) as u32)) {
         let ranks = if height == 1 { "rank" } else { "ranks" };
@@ -94,11 +95,12 @@ fn read_board(text: &str) -> Result<(Board, u64, u64)> {
         );
         return Err(Error::coded("board_height", message).with("found", height));
     }
-    let (mut white, mut black, mut widths) = (0, 0, Vec::with_capacity(height));
+    let (mut white, mut black, mut widths) =
+        (Squares::NONE, Squares::NONE, Vec::with_capacity(height));
     for (rank, row) in text.rsplit('/').enumerate() {
         let mut file = 0usize;
         for letter in row.chars().filter(|letter| !letter.is_whitespace()) {
-            let square = if file < 8 { 1 << (8 * rank + file) } else { 0 };
+            let square = Squares(if file < 8 { 1 << (8 * rank + file) } else { 0 });
             match letter {
                 'N' => white |= square,
                 'n' => black |= square,
@@ -169,9 +171,9 @@ fn wrong_turn(field: &str) -> Error {
 }
 
 fn letter_at(position: &Position, rank: u32, file: u32) -> Option<char> {
-    let square = 1 << (8 * rank + file);
-    let white = (position.white & square != 0).then_some('N');
-    white.or((position.black & square != 0).then_some('n'))
+    let square = 8 * rank + file;
+    let white = position.white.has(square).then_some('N');
+    white.or(position.black.has(square).then_some('n'))
 }
 
 impl fmt::Display for Position {
@@ -261,13 +263,13 @@ fn legal_jump(position: &Position, text: &str) -> Result<Jump> {
     let [from, to] = [jump.from, jump.to].map(square_name);
     if position.ending().is_some() {
         Err(Error::coded("game_over", "the game is over"))
-    } else if mover >> jump.from & 1 == 0 {
+    } else if !mover.has(jump.from) {
         let message = format!("{side} is to move and has no knight on {from}");
         Err(Error::coded("no_man", message).with("square", from))
-    } else if leaps(1 << jump.from) >> jump.to & 1 == 0 {
+    } else if !leaps(Squares::at(jump.from)).has(jump.to) {
         let mistake = Error::coded("out_of_reach", "it is not a knight's move");
         Err(mistake.with("from", from).with("to", to))
-    } else if mover >> jump.to & 1 == 1 {
+    } else if mover.has(jump.to) {
         let message = format!("{side}'s own knight stands on {to}");
         Err(Error::coded("own_man", message).with("square", to))
     } else {

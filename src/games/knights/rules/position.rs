@@ -1,8 +1,10 @@
 //! The rules of play.
 
+use std::hint::select_unpredictable;
+
 use crate::base::Value;
 use crate::game::{Rules, Side};
-use crate::games::knights::{Board, leaps, squares};
+use crate::games::knights::{Board, Squares, leaps, squares};
 
 /// A legal or finished position. Whoever fills in the fields must keep it so.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,9 +18,9 @@ pub struct Position {
     /// The side to move.
     pub side: Side,
     /// White's knights.
-    pub white: u64,
+    pub white: Squares,
     /// Black's knights.
-    pub black: u64,
+    pub black: Squares,
 }
 
 /// One jump, between squares numbered `8 * rank + file`.
@@ -32,7 +34,7 @@ pub struct Jump {
 
 impl Position {
     /// The mover's knights and the opponent's, as they stand on the board.
-    pub fn mover_and_waiter(&self) -> (u64, u64) {
+    pub fn mover_and_waiter(&self) -> (Squares, Squares) {
         match self.side {
             Side::White => (self.white, self.black),
             Side::Black => (self.black, self.white),
@@ -40,11 +42,12 @@ impl Position {
     }
 
     /// The mover's knights and the opponent's, turned so that the mover plays upward.
-    pub fn me_and_you(&self) -> (u64, u64) {
-        match self.side {
-            Side::White => (self.white, self.black),
-            Side::Black => (self.board.flip(self.black), self.board.flip(self.white)),
-        }
+    #[inline(always)]
+    pub fn me_and_you(&self) -> (Squares, Squares) {
+        let pick = |white: Squares, black: Squares| {
+            select_unpredictable(self.side == Side::White, white, self.board.flip(black))
+        };
+        (pick(self.white, self.black), pick(self.black, self.white))
     }
 
     /// Every legal position that has a jump to this one, which must be legal or bare.
@@ -82,14 +85,15 @@ impl Rules for Position {
         self.side
     }
 
+    #[inline]
     fn ending(&self) -> Option<Value> {
         let (me, you) = self.me_and_you();
-        if me & self.board.far() != 0 {
+        if (me & self.board.far()).any() {
             Some(Value::Win(0))
-        } else if you & self.board.home() != 0 {
+        } else if (you & self.board.home()).any() {
             Some(Value::Loss(0))
         } else {
-            (me == 0).then_some(Value::Draw)
+            (me.is_empty()).then_some(Value::Draw)
         }
     }
 
@@ -98,7 +102,7 @@ impl Rules for Position {
             return Vec::new();
         }
         let (mover, _) = self.mover_and_waiter();
-        let number = |square: u64| square.trailing_zeros() as u8;
+        let number = |square: Squares| square.first() as u8;
         let mut jumps = Vec::with_capacity(32);
         for from in squares(mover) {
             let targets = squares(leaps(from) & self.board.all() & !mover);
@@ -109,8 +113,8 @@ impl Rules for Position {
 
     fn play(&self, jump: Jump) -> Self {
         let (mover, waiter) = self.mover_and_waiter();
-        let (from, to) = (1 << jump.from, 1 << jump.to);
-        let (mover, waiter) = (mover ^ from | to & !waiter, waiter & !to);
+        let (from, to) = (Squares::at(jump.from), Squares::at(jump.to));
+        let (mover, waiter) = super::squares::jump(mover, waiter, from, to);
         let (white, black) = match self.side {
             Side::White => (mover, waiter),
             Side::Black => (waiter, mover),
@@ -131,7 +135,7 @@ impl Rules for Position {
     }
 
     fn captures(&self, jump: Jump) -> bool {
-        (self.white | self.black) >> jump.to & 1 == 1
+        (self.white | self.black).has(jump.to)
     }
 
     fn colours_swapped(&self) -> Self {

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::base::{Error, Result};
 use crate::game::Side;
-use crate::games::knights::{Board, Position};
+use crate::games::knights::{Board, Position, Squares};
 
 /// The most jumps that a turn may have.
 pub const MOST_JUMPS: u32 = 3;
@@ -23,7 +23,7 @@ impl Variant {
     /// The start position, unless the game is named by its number of knights.
     pub fn start(self) -> Option<Position> {
         let ranks = self.knights / self.board.width();
-        let white = self.board.all() & ((1 << (8 * ranks).min(63)) - 1);
+        let white = self.board.all() & Squares((1 << (8 * ranks).min(63)) - 1);
         self.has_start.then(|| Position {
             board: self.board,
             jumps: self.jumps,

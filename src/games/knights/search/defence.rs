@@ -154,9 +154,9 @@ impl<'a> Defence<'a> {
     fn needs_no_answer(&mut self, node: Node) -> bool {
         let is_held = self.team.endings.hold(node);
         if is_held {
-            self.tables = self.tables.max(node.me.count_ones());
+            self.tables = self.tables.max(node.me.count());
         }
-        is_held || node.me == 0
+        is_held || node.me.is_empty()
     }
 
     fn write(&mut self, node: Node, turn: Turn, horizon: Horizon) -> Result<(), Stopped> {

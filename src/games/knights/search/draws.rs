@@ -42,7 +42,7 @@ pub fn fortress(
             if worker.look_up(node)?.is_some() {
                 return Ok(None);
             }
-            fortress.tables = fortress.tables.max(node.me.count_ones());
+            fortress.tables = fortress.tables.max(node.me.count());
             continue;
         } else if node.attacking {
             arena.safe_turn_list(node)
@@ -56,7 +56,7 @@ pub fn fortress(
             return Err(Stopped);
         }
         let children = steps.iter().map(|step| arena.fold(arena.after(node, step)).0);
-        pending.extend(children.filter(|&child| child.me != 0 && inside.insert(child)));
+        pending.extend(children.filter(|&child| child.me.any() && inside.insert(child)));
     }
     Ok(Some(fortress))
 }
@@ -72,7 +72,7 @@ fn defence(
     let (arena, mut tried) = (&team.arena, 0);
     let known = arena.safe_turns(node, arena.jumps, &mut |step| {
         tried += 1;
-        let stays = step.me == 0 || inside.contains(&arena.fold(arena.after(node, &step)).0);
+        let stays = step.me.is_empty() || inside.contains(&arena.fold(arena.after(node, &step)).0);
         if stays { Break(step) } else { Continue(()) }
     });
     worker.count_work(tried)?;

@@ -3,7 +3,7 @@
 use crate::base::{Error, Result, Value};
 use crate::game::{Rules, Side, Tabulated, Tier};
 use crate::games::knights::generator::arena::{Arena, Node};
-use crate::games::knights::{Jump, KnightTier, Position};
+use crate::games::knights::{Jump, KnightTier, Position, Squares};
 use crate::store::{Folder, Reader};
 use crate::tablebase::OpenTable;
 
@@ -38,13 +38,13 @@ impl Endings {
     /// Whether the tables hold a node that is not bare.
     #[inline(always)]
     pub fn hold(&self, node: Node) -> bool {
-        !self.0.is_empty() && node.me.count_ones() as usize <= self.0.len()
+        !self.0.is_empty() && node.me.count() as usize <= self.0.len()
     }
 
     /// Whether one more capture would leave a side with these knights in the tables.
     #[inline(always)]
-    pub fn are_near(&self, knights: u64) -> bool {
-        !self.0.is_empty() && knights.count_ones() as usize <= self.0.len() + 1
+    pub fn are_near(&self, knights: Squares) -> bool {
+        !self.0.is_empty() && knights.count() as usize <= self.0.len() + 1
     }
 
     /// The value of a position that they hold, for the side to move.

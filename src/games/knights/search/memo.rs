@@ -5,6 +5,7 @@ use std::sync::{Mutex, MutexGuard};
 use bincode::{Decode, Encode};
 
 use crate::base::lock;
+use crate::games::knights::Squares;
 use crate::games::knights::generator::arena::{Node, Turn};
 
 const SHARDS_A_THREAD: usize = 32;
@@ -38,8 +39,8 @@ impl Win {
 /// All that is known of one node.
 #[derive(Clone, Copy, Debug, Default, Encode, Decode)]
 pub struct Entry {
-    me: u64,
-    you: u64,
+    me: Squares,
+    you: Squares,
     /// The attacker's quickest known win. Its depth is 0 if there is none.
     win: Win,
     /// The attacker has no win within this many jumps.
@@ -214,8 +215,12 @@ mod tests {
     #[test]
     fn nodes_that_share_a_bucket_are_never_confused_and_the_dearest_stay() {
         let memo = Memo::new(1, 1);
-        let node =
-            |n: u32| Node { me: (n / 6).into(), you: 9, left: n % 3 + 1, attacking: n % 6 < 3 };
+        let node = |n: u32| Node {
+            me: u64::from(n / 6).into(),
+            you: 9.into(),
+            left: n % 3 + 1,
+            attacking: n % 6 < 3,
+        };
         for n in 1..60 {
             memo.put(&Entry::new(node(n), n, None, Turn::default(), if n == 7 { 999 } else { 1 }));
             let known = (1..60).filter_map(|n| Some((n, memo.get(node(n))?.ruled_out.into())));

@@ -5,7 +5,7 @@
 use std::cmp::Reverse;
 
 use crate::games::knights::generator::arena::{Arena, Step, Turn};
-use crate::games::knights::{leaps, leaps_twice};
+use crate::games::knights::{Squares, leaps, leaps_twice};
 
 /// What [`Arena::promise`] gives for each threat that needs a jump of its own.
 pub const THREAT: i32 = 64;
@@ -42,12 +42,12 @@ impl<const N: usize> Killers<N> {
 impl Arena {
     /// How near you are to my home rank, short of a threat.
     #[inline(always)]
-    fn pressure(&self, me: u64, you: u64) -> i32 {
+    fn pressure(&self, me: Squares, you: Squares) -> i32 {
         let (open, holes) = (self.all & !me, self.home & !me);
         let (porch, doors) = (self.doors(self.home), self.doors(holes));
         let near = leaps(you) & open;
         let further = leaps(near) & open;
-        let count = |set: u64| set.count_ones() as i32;
+        let count = |set: Squares| set.count() as i32;
         6 * count(you & porch)
             + 2 * count(near & porch)
             + 3 * count(near & doors)
@@ -60,8 +60,7 @@ impl Arena {
     pub fn promise(&self, step: &Step) -> i32 {
         let (theirs, mine) = (self.board.flip(step.you), self.board.flip(step.me));
         let (threats, parries) = self.threats(theirs, mine, self.jumps, self.jumps + 1);
-        let ways =
-            (leaps(theirs) & parries).count_ones() + (leaps_twice(theirs) & parries).count_ones();
+        let ways = (leaps(theirs) & parries).count() + (leaps_twice(theirs) & parries).count();
         let pressure = 3 * self.pressure(theirs, mine) / 2 - self.pressure(step.me, step.you);
         THREAT * threats as i32 - PARRY * ways as i32 + pressure
     }

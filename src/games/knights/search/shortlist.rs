@@ -4,8 +4,8 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use super::order::THREAT;
 use super::worker::Worker;
-use crate::games::knights::generator::arena::{Arena, Node, Step, Turn, around};
-use crate::games::knights::{leaps, squares};
+use crate::games::knights::generator::arena::{Arena, Node, Step, Turn};
+use crate::games::knights::{Squares, around, leaps, squares};
 
 const WIDE_BEAM: usize = 32;
 const NARROW_BEAM: usize = 3;
@@ -51,7 +51,7 @@ impl Worker<'_> {
         steps
     }
 
-    fn beam(&self, node: Node, width: usize, targets: u64) -> Vec<Step> {
+    fn beam(&self, node: Node, width: usize, targets: Squares) -> Vec<Step> {
         self.team.tuned(
             #[inline(always)]
             || self.arena.beam(node, width, targets),
@@ -62,7 +62,7 @@ impl Worker<'_> {
 impl Arena {
     /// Safe turns of parries and of jumps to `targets`, found by keeping the best few at each jump.
     #[inline(always)]
-    fn beam(&self, node: Node, width: usize, targets: u64) -> Vec<Step> {
+    fn beam(&self, node: Node, width: usize, targets: Squares) -> Vec<Step> {
         let mut beam = vec![(0, Step::none(node))];
         for left in (1..=node.left).rev() {
             for (_, step) in std::mem::replace(&mut beam, Vec::with_capacity(width + 1)) {

@@ -64,7 +64,7 @@ impl Strategy<'_> {
         let arena = self.team.arena;
         let is_held = self.team.endings.hold(node);
         if is_held && self.guide.is_none() {
-            self.tables = self.tables.max(node.me.count_ones());
+            self.tables = self.tables.max(node.me.count());
             return Ok(());
         }
         if !node.attacking {
@@ -103,7 +103,7 @@ impl Strategy<'_> {
         };
         team.progress.go_on().map_err(|error| team.fail(error))?;
         let mut wins = Vec::new();
-        for step in arena.safe_turn_list(node).into_iter().filter(|step| step.me != 0) {
+        for step in arena.safe_turn_list(node).into_iter().filter(|step| step.me.any()) {
             let distance = team.endings.distance(arena, arena.after(node, &step), reader);
             wins.extend(
                 distance.map_err(|error| team.fail(error))?.map(|it| (it + node.left, step)),

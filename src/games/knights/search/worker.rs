@@ -63,7 +63,7 @@ impl<'a> Worker<'a> {
         self.count_work(1)?;
         let jumps = self.arena.jumps;
         let soonest = node.left + if node.attacking { jumps + 1 } else { 1 };
-        if node.me == 0 || depth < soonest {
+        if node.me.is_empty() || depth < soonest {
             Ok(Finding::default())
         } else if self.team.endings.hold(node) {
             let win = |distance| Win { depth: soonest as u16, distance: distance as u16 };

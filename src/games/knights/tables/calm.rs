@@ -13,7 +13,7 @@ use std::sync::Arc;
 use super::combinations::{Ranker, choose, in_order, unrank};
 use crate::base::{Bits, CpuPath, Error, Portable, Result, Task, prefetch};
 use crate::game::{Index, Side, Slot};
-use crate::games::knights::{Board, KnightTier, Position};
+use crate::games::knights::{Board, KnightTier, Position, Squares};
 
 /// The most rows that a tier may have. The index takes 8 bytes of memory for each.
 pub const MOST_ROWS: u64 = 1 << 30;
@@ -22,11 +22,11 @@ pub const MOST_ROWS: u64 = 1 << 30;
 #[derive(Clone, Copy, Default)]
 pub struct Row {
     /// Your knights.
-    pub you: u64,
+    pub you: Squares,
     /// The home squares where I must have a guard.
-    pub guards: u64,
+    pub guards: Squares,
     /// The squares where my other knights may stand.
-    pub free: u64,
+    pub free: Squares,
     /// The number of those knights. It wraps below zero if there are too few for the guards.
     pub spare: u32,
 }
@@ -34,41 +34,41 @@ pub struct Row {
 impl Row {
     /// The row of this set.
     #[inline(always)]
-    pub fn new(board: Board, you: u64) -> Self {
+    pub fn new(board: Board, you: Squares) -> Self {
         let guards = board.besieged(you);
         let free = board.all() & !(board.far() | you | board.hot(you) | guards);
-        Self { you, guards, free, spare: you.count_ones().wrapping_sub(guards.count_ones()) }
+        Self { you, guards, free, spare: you.count().wrapping_sub(guards.count()) }
     }
 
     /// The rank of my set among those with the same guards. My home rank counts most, since it
     /// matters most to the value: equal values then lie together, and compress better.
     #[inline(always)]
-    pub fn offset(&self, bits: impl Bits, ranker: &Ranker, me: u64) -> u64 {
+    pub fn offset(&self, bits: impl Bits, ranker: &Ranker, me: Squares) -> u64 {
         Self::offset_among(bits, ranker, self.free, me)
     }
 
     /// [`Row::offset`] in the row with these free squares.
     #[inline(always)]
-    pub fn offset_among(bits: impl Bits, ranker: &Ranker, free: u64, me: u64) -> u64 {
-        ranker.rank(bits.extract(me.swap_bytes(), free.swap_bytes()))
+    pub fn offset_among(bits: impl Bits, ranker: &Ranker, free: Squares, me: Squares) -> u64 {
+        ranker.rank(me.upside_down().among(bits, free.upside_down()))
     }
 
     /// My set, from the combination that has its offset for a rank.
     #[inline(always)]
-    pub fn set(&self, bits: impl Bits, combination: u64) -> u64 {
-        self.guards | bits.deposit(combination, self.free.swap_bytes()).swap_bytes()
+    pub fn set(&self, bits: impl Bits, combination: u64) -> Squares {
+        self.guards | self.free.upside_down().chosen(bits, combination).upside_down()
     }
 
     /// The squares where my knights can stand without making a threat.
     #[inline(always)]
-    pub fn open(&self) -> u64 {
+    pub fn open(&self) -> Squares {
         self.free | self.guards
     }
 
     /// The number of my sets that leave this many given besieged squares open.
     #[inline(always)]
     pub fn len(&self, holes: u32) -> u64 {
-        choose(self.free.count_ones(), self.spare.wrapping_add(holes))
+        choose(self.free.count(), self.spare.wrapping_add(holes))
     }
 }
 
@@ -95,7 +95,7 @@ pub struct CalmIndex {
     tier: KnightTier,
     ranker: &'static Ranker,
     /// The squares where your knights may stand.
-    yours: u64,
+    yours: Squares,
     /// The first slot of each row by its rank, and then the total. A mirrored row is empty.
     starts: Vec<u64>,
     cpu: CpuPath,
@@ -104,16 +104,16 @@ pub struct CalmIndex {
 impl CalmIndex {
     /// The number of rows, mirrored and empty ones included.
     pub fn row_count(tier: KnightTier) -> u64 {
-        choose((tier.board.all() & !tier.board.home()).count_ones(), tier.knights)
+        choose((tier.board.all() & !tier.board.home()).count(), tier.knights)
     }
 
     /// Every set of yours in the order of rows, with `None` in place of a mirrored one.
     pub fn rows(tier: KnightTier) -> impl Iterator<Item = Option<Row>> {
         let board = tier.board;
-        let (width, home) = (board.width(), board.home());
+        let (width, home) = (board.width(), board.home().0);
         in_order(tier.knights, Self::row_count(tier)).map(move |packed| {
-            let rank_of = |rank| (packed >> (width * (rank - 1)) & home) << (8 * rank);
-            let you: u64 = (1..board.height()).map(rank_of).sum();
+            let rank_of = |rank| Squares(packed >> (width * (rank - 1)) & home).up(rank);
+            let you: Squares = (1..board.height()).map(rank_of).sum();
             (you <= board.mirror(you)).then(|| Row::new(board, you))
         })
     }
@@ -144,14 +144,14 @@ impl CalmIndex {
 
     /// The number of the row of this set.
     #[inline(always)]
-    pub fn row_number(bits: impl Bits, ranker: &Ranker, board: Board, you: u64) -> usize {
+    pub fn row_number(bits: impl Bits, ranker: &Ranker, board: Board, you: Squares) -> usize {
         let yours = board.all() & !board.home();
-        ranker.rank_within(bits.extract(you, yours), bits.extract(yours, yours)) as usize
+        ranker.rank_within(you.among(bits, yours), yours.among(bits, yours)) as usize
     }
 
     /// The row of this set, for finding many positions in it.
     #[inline(always)]
-    pub fn kept_row(&self, bits: impl Bits, you: u64) -> KeptRow {
+    pub fn kept_row(&self, bits: impl Bits, you: Squares) -> KeptRow {
         let board = self.tier.board;
         let kept = you.min(board.mirror(you));
         let start = self.starts[Self::row_number(bits, self.ranker, board, kept)];
@@ -160,13 +160,13 @@ impl CalmIndex {
 
     /// The slot of my set in a row. If the row is mirrored, so must the set be.
     #[inline(always)]
-    pub fn index_in(&self, bits: impl Bits, kept: &KeptRow, me: u64) -> u64 {
+    pub fn index_in(&self, bits: impl Bits, kept: &KeptRow, me: Squares) -> u64 {
         kept.start + kept.row.offset(bits, self.ranker, me)
     }
 
     /// The slot of a calm position with `me` to move.
     #[inline(always)]
-    pub fn locate(&self, bits: impl Bits, me: u64, you: u64, jumps_left: u32) -> Slot {
+    pub fn locate(&self, bits: impl Bits, me: Squares, you: Squares, jumps_left: u32) -> Slot {
         let (me, you) = as_in_row(self.tier, me, you, jumps_left);
         let kept = self.kept_row(bits, you);
         let me = select_unpredictable(kept.mirrored, self.tier.board.mirror(me), me);
@@ -181,24 +181,24 @@ impl CalmIndex {
     pub fn locate_all(
         bits: impl Bits,
         tiers: &[Arc<Self>],
-        sets: &[[u64; 2]],
+        sets: &[[impl Copy + Into<Squares>; 2]],
         jumps_left: u32,
         mut found: impl FnMut(usize, usize, Slot),
     ) {
         const CHUNK: usize = 32;
         let (top, ranker) = (tiers[0].tier, tiers[0].ranker);
         let (board, plane) = (top.board, jumps_left as usize - 1);
-        let [mut mine, mut yours, mut free] = [[0; CHUNK]; 3];
+        let [mut mine, mut yours, mut free] = [[Squares::NONE; CHUNK]; 3];
         let mut places = [(0, 0, 0); CHUNK];
         for (first, sets) in (0..).step_by(CHUNK).zip(sets.chunks(CHUNK)) {
             let len = sets.len().min(CHUNK);
             for at in 0..len {
-                let (me, you) = as_in_row(top, sets[at][0], sets[at][1], jumps_left);
+                let (me, you) = as_in_row(top, sets[at][0].into(), sets[at][1].into(), jumps_left);
                 (mine[at], yours[at]) = board.unmirrored(me, you);
                 free[at] = Row::new(board, yours[at]).free;
             }
             for at in 0..len {
-                let tier = (top.knights - yours[at].count_ones()) as usize;
+                let tier = (top.knights - yours[at].count()) as usize;
                 let row = Self::row_number(bits, ranker, board, yours[at]);
                 prefetch(&tiers[tier].starts, row);
                 places[at] = (tier, row, Row::offset_among(bits, ranker, free[at], mine[at]));
@@ -212,7 +212,7 @@ impl CalmIndex {
 
 /// The sets of a position with `me` to move, as its row sees them.
 #[inline(always)]
-fn as_in_row(tier: KnightTier, me: u64, you: u64, jumps_left: u32) -> (u64, u64) {
+fn as_in_row(tier: KnightTier, me: Squares, you: Squares, jumps_left: u32) -> (Squares, Squares) {
     if jumps_left == tier.jumps { (tier.board.flip(you), tier.board.flip(me)) } else { (me, you) }
 }
 
@@ -243,7 +243,7 @@ impl Index for CalmIndex {
             return None;
         }
         let rank = self.starts.partition_point(|&start| start <= slot.index) - 1;
-        let row = Row::new(board, Portable.deposit(unrank(rank as u64, knights), self.yours));
+        let row = Row::new(board, self.yours.chosen(Portable, unrank(rank as u64, knights)));
         let spares = unrank(slot.index - self.starts[rank], row.spare);
         let (me, you) = (row.set(Portable, spares), row.you);
         let jumps_left = slot.plane as u32 + 1;

@@ -4,7 +4,7 @@
 
 use once_cell::race::OnceBox;
 
-use crate::games::knights::squares;
+use crate::base::ones;
 
 static BINOMIALS: [[u64; 65]; 65] = {
     let mut table = [[0; 65]; 65];
@@ -29,7 +29,7 @@ pub fn choose(n: u32, k: u32) -> u64 {
 
 /// The rank of a set whose members are preceded by `lower` others.
 fn rank_above(set: u64, lower: u32) -> u64 {
-    squares(set).zip(lower + 1..).map(|(bit, nth)| choose(bit.trailing_zeros(), nth)).sum()
+    ones(set).zip(lower + 1..).map(|(place, nth)| choose(place as u32, nth)).sum()
 }
 
 /// The set of `members` bits that has this rank.

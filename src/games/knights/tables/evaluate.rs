@@ -9,17 +9,23 @@
 
 use super::tactics::win_within_turn;
 use crate::base::Score;
-use crate::games::knights::{Ruleset, jump, leaps, squares};
+use crate::games::knights::{Ruleset, Squares, jump, leaps, squares};
 
 /// A source of the values of calm positions.
 pub trait Stored {
     /// The value for `me`, who is to move.
-    fn calm(&mut self, me: u64, you: u64, jumps_left: u32) -> Score;
+    fn calm(&mut self, me: Squares, you: Squares, jumps_left: u32) -> Score;
 }
 
 /// The value of a legal or bare position for `me`, who is to move.
 #[inline(always)]
-pub fn score(ruleset: Ruleset, me: u64, you: u64, left: u32, stored: &mut impl Stored) -> Score {
+pub fn score(
+    ruleset: Ruleset,
+    me: Squares,
+    you: Squares,
+    left: u32,
+    stored: &mut impl Stored,
+) -> Score {
     <Depth3 as Search>::score(ruleset, me, you, left, stored)
 }
 
@@ -27,8 +33,8 @@ pub fn score(ruleset: Ruleset, me: u64, you: u64, left: u32, stored: &mut impl S
 #[inline(always)]
 pub fn after_jump(
     ruleset: Ruleset,
-    me: u64,
-    you: u64,
+    me: Squares,
+    you: Squares,
     left: u32,
     stored: &mut impl Stored,
 ) -> Score {
@@ -39,19 +45,25 @@ pub fn after_jump(
 trait Search {
     fn under_threat(
         ruleset: Ruleset,
-        me: u64,
-        you: u64,
+        me: Squares,
+        you: Squares,
         left: u32,
         stored: &mut impl Stored,
     ) -> Score;
 
     #[inline(always)]
-    fn score(ruleset: Ruleset, me: u64, you: u64, left: u32, stored: &mut impl Stored) -> Score {
-        if me == 0 {
+    fn score(
+        ruleset: Ruleset,
+        me: Squares,
+        you: Squares,
+        left: u32,
+        stored: &mut impl Stored,
+    ) -> Score {
+        if me.is_empty() {
             Score::DRAW
-        } else if me & ruleset.board.hot(you) != 0 {
+        } else if (me & ruleset.board.hot(you)).any() {
             Score::win(1)
-        } else if ruleset.board.besieged(you) & !me == 0 {
+        } else if (ruleset.board.besieged(you) & !me).is_empty() {
             stored.calm(me, you, left)
         } else {
             Self::under_threat(ruleset, me, you, left, stored)
@@ -61,8 +73,8 @@ trait Search {
     #[inline(always)]
     fn after_jump(
         ruleset: Ruleset,
-        me: u64,
-        you: u64,
+        me: Squares,
+        you: Squares,
         left: u32,
         stored: &mut impl Stored,
     ) -> Score {
@@ -85,7 +97,7 @@ type Depth3 = Deeper<Deeper<Deeper<Parried>>>;
 
 impl Search for Parried {
     #[inline(always)]
-    fn under_threat(_: Ruleset, _: u64, _: u64, _: u32, _: &mut impl Stored) -> Score {
+    fn under_threat(_: Ruleset, _: Squares, _: Squares, _: u32, _: &mut impl Stored) -> Score {
         unreachable!("a parry never makes a threat")
     }
 }
@@ -94,8 +106,8 @@ impl<Rest: Search> Search for Deeper<Rest> {
     #[inline(always)]
     fn under_threat(
         ruleset: Ruleset,
-        me: u64,
-        you: u64,
+        me: Squares,
+        you: Squares,
         left: u32,
         stored: &mut impl Stored,
     ) -> Score {

@@ -1,8 +1,8 @@
 //! The perfect hash over all legal positions of a tier.
 
 use super::combinations::{Ranker, choose, unrank};
-use crate::base::{Bits, Portable};
-use crate::games::knights::Board;
+use crate::base::Portable;
+use crate::games::knights::{Board, Squares};
 
 /// Numbers every legal pair of sets with no gaps and no symmetry removed.
 ///
@@ -29,7 +29,7 @@ impl LegalIndex {
 
     /// The base and the number of knights of each digit.
     fn digits(&self, group: u32) -> [(u128, u32); 4] {
-        let (width, middle) = (self.board.width(), self.board.middle().count_ones());
+        let (width, middle) = (self.board.width(), self.board.middle().count());
         let (yours_home, mine_home) = (group / (width + 1), group % (width + 1));
         let yours_out = self.knights.wrapping_sub(yours_home);
         let mine_out = self.knights.wrapping_sub(mine_home);
@@ -48,24 +48,23 @@ impl LegalIndex {
     }
 
     /// The number of a legal position.
-    pub fn number(&self, me: u64, you: u64) -> u128 {
+    pub fn number(&self, me: Squares, you: Squares) -> u128 {
         let board = self.board;
-        let group = (you & board.far()).count_ones() * (board.width() + 1)
-            + (me & board.home()).count_ones();
+        let group = (you & board.far()).count() * (board.width() + 1) + (me & board.home()).count();
         let sets = [
             (you, board.far()),
             (you, board.middle()),
             (me, board.home()),
             (me, board.middle() & !you),
         ];
-        let digits = sets.map(|(set, places)| Ranker::get().rank(Portable.extract(set, places)));
+        let digits = sets.map(|(set, places)| Ranker::get().rank(set.among(Portable, places)));
         let within = (self.digits(group).iter().zip(digits))
             .fold(0, |number, (&(base, _), digit)| number * base + u128::from(digit));
         self.starts[group as usize] + within
     }
 
     /// The sets `(me, you)` that have this number, which must be below [`LegalIndex::count`].
-    pub fn sets(&self, number: u128) -> (u64, u64) {
+    pub fn sets(&self, number: u128) -> (Squares, Squares) {
         let group = self.starts.partition_point(|&start| start <= number) - 1;
         let mut rest = number - self.starts[group];
         let mut packed = [0; 4];
@@ -75,8 +74,8 @@ impl LegalIndex {
         }
         let board = self.board;
         let you =
-            Portable.deposit(packed[0], board.far()) | Portable.deposit(packed[1], board.middle());
-        (packed[2] | Portable.deposit(packed[3], board.middle() & !you), you)
+            board.far().chosen(Portable, packed[0]) | board.middle().chosen(Portable, packed[1]);
+        (Squares(packed[2]) | (board.middle() & !you).chosen(Portable, packed[3]), you)
     }
 }
 
@@ -93,9 +92,9 @@ mod tests {
                 let ends = [0, index.count() - 1];
                 for number in (0..40).map(|_| random.u128(..index.count())).chain(ends) {
                     let (me, you) = index.sets(number);
-                    assert_eq!([me.count_ones(), you.count_ones()], [knights; 2]);
-                    assert_eq!(me & you | me & board.far() | you & board.home(), 0);
-                    assert_eq!((me | you) & !board.all(), 0);
+                    assert_eq!([me.count(), you.count()], [knights; 2]);
+                    assert_eq!(me & you | me & board.far() | you & board.home(), Squares::NONE);
+                    assert_eq!((me | you) & !board.all(), Squares::NONE);
                     assert_eq!(index.number(me, you), number);
                 }
             }

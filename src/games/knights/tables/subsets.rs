@@ -1,66 +1,54 @@
-//! Walking through sets of squares.
+//! Walking through sets of squares. The checkers keep theirs as bare words, so either form will do.
 
-/// The number of each bit of a set, from the lowest.
-#[inline(always)]
-pub fn members(set: u64) -> Members {
-    Members(set)
-}
-
-/// See [`members`].
-pub struct Members(u64);
-
-impl Iterator for Members {
-    type Item = usize;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        if self.0 == 0 {
-            return None;
-        }
-        let lowest = self.0.trailing_zeros();
-        self.0 &= self.0 - 1;
-        Some(lowest as usize)
-    }
-}
+use std::marker::PhantomData;
 
 /// The number of subsets of `places` that have this size.
-pub fn count_subsets(places: u64, size: u32) -> u64 {
-    let places = u128::from(places.count_ones());
+pub fn count_subsets(places: impl Into<u64>, size: u32) -> u64 {
+    let places = u128::from(places.into().count_ones());
     (0..u128::from(size)).fold(1, |ways, nth| ways * places.saturating_sub(nth) / (nth + 1)) as u64
 }
 
 /// Every subset of `places` that has this size, in rising order.
 #[inline(always)]
-pub fn subsets(places: u64, size: u32) -> Subsets {
-    Subsets { places, size, next: (size <= places.count_ones()).then(|| lowest(places, size)) }
+pub fn subsets<S: Into<u64>>(places: S, size: u32) -> Subsets<S> {
+    let places: u64 = places.into();
+    let next = (size <= places.count_ones()).then(|| lowest(places, size));
+    Subsets { places, size, next, form: PhantomData }
 }
 
 /// The subsets of `places` that are as large as `first`, in rising order from it.
 #[inline(always)]
-pub fn subsets_from(places: u64, first: u64) -> Subsets {
-    Subsets { places, size: first.count_ones(), next: Some(first) }
+pub fn subsets_from<S: Into<u64>>(places: S, first: S) -> Subsets<S> {
+    let first: u64 = first.into();
+    Subsets {
+        places: places.into(),
+        size: first.count_ones(),
+        next: Some(first),
+        form: PhantomData,
+    }
 }
 
 /// See [`subsets`].
-pub struct Subsets {
+pub struct Subsets<S> {
     places: u64,
     size: u32,
     next: Option<u64>,
+    form: PhantomData<S>,
 }
 
-impl Iterator for Subsets {
-    type Item = u64;
+impl<S: From<u64>> Iterator for Subsets<S> {
+    type Item = S;
 
     /// Carries the lowest run of members one place up, and puts the rest of it back at the bottom.
     #[inline(always)]
-    fn next(&mut self) -> Option<u64> {
+    fn next(&mut self) -> Option<S> {
         let set = self.next?;
         let carried = (set | !self.places).checked_add(set & set.wrapping_neg());
         self.next = carried.filter(|_| set != 0).map(|carried| {
             let kept = carried & self.places;
             kept | lowest(self.places, self.size - kept.count_ones())
         });
-        Some(set)
+        Some(set.into())
     }
 }
 

@@ -13,7 +13,8 @@ use crate::base::{Code, CpuPath, Error, Result, Score, Value};
 use crate::game::{Numbering, Rules, Side, Tabulated, Tier, TierSize};
 use crate::games::knights::generator::arena::{Arena, Node};
 use crate::games::knights::{
-    CalmIndex, Kind, KnightIndex, KnightTier, LegalIndex, OpenIndex, Position, Ruleset, Variant,
+    CalmIndex, Kind, KnightIndex, KnightTier, LegalIndex, OpenIndex, Position, Ruleset, Squares,
+    Variant,
 };
 
 impl KnightTier {
@@ -65,6 +66,7 @@ impl Tier for KnightTier {
         (lowest..self.knights).rev().map(|knights| Self { knights, ..*self }).collect()
     }
 
+    #[inline]
     fn in_other_kind(&self) -> Option<Self> {
         let kind = if self.kind == Kind::Calm { Kind::Open } else { Kind::Calm };
         (self.jumps > 1).then_some(Self { kind, ..*self })
@@ -155,19 +157,21 @@ impl Tabulated for Position {
         Some(self.tier())
     }
 
+    #[inline]
     fn other_table(&self) -> Option<KnightTier> {
         self.tier().in_other_kind().filter(|tier| tier.knights > 0)
     }
 
+    #[inline]
     fn value(&self, stored: &mut impl FnMut(KnightTier, &Self) -> Result<Code>) -> Result<Value> {
         if let Some(value) = self.ending() {
             return Ok(value);
         }
         let (me, you) = self.me_and_you();
-        let mut entries = Entries { like: self, stored, failure: None };
-        let ruleset = Ruleset { board: self.board, jumps: self.jumps };
-        let score = evaluate::score(ruleset, me, you, self.jumps_left, &mut entries);
-        entries.failure.map_or(Ok(score.value()), Err)
+        if self.board.is_calm(me, you) {
+            return stored(self.tier(), self).map(Code::value);
+        }
+        Entries { like: self, stored, failure: None }.search(me, you)
     }
 
     fn value_by_other_kind(
@@ -192,8 +196,18 @@ struct Entries<'a, F> {
     failure: Option<Error>,
 }
 
+impl<F: FnMut(KnightTier, &Position) -> Result<Code>> Entries<'_, F> {
+    /// It stays out of line, so that the probe of a calm position is short.
+    #[inline(never)]
+    fn search(mut self, me: Squares, you: Squares) -> Result<Value> {
+        let Position { board, jumps, jumps_left, .. } = *self.like;
+        let score = evaluate::score(Ruleset { board, jumps }, me, you, jumps_left, &mut self);
+        self.failure.map_or(Ok(score.value()), Err)
+    }
+}
+
 impl<F: FnMut(KnightTier, &Position) -> Result<Code>> Stored for Entries<'_, F> {
-    fn calm(&mut self, me: u64, you: u64, jumps_left: u32) -> Score {
+    fn calm(&mut self, me: Squares, you: Squares, jumps_left: u32) -> Score {
         let calm = Position { white: me, black: you, side: Side::White, jumps_left, ..*self.like };
         if self.failure.is_none() {
             match (self.stored)(calm.tier(), &calm) {

@@ -1,5 +1,7 @@
 //! A tier of Knight Break: all positions of one board and turn length with so many knights a side.
 
+use std::hash::{Hash, Hasher};
+
 use crate::games::knights::{Board, Position, Variant};
 
 /// What a table stores.
@@ -12,7 +14,7 @@ pub enum Kind {
 }
 
 /// One table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct KnightTier {
     /// The board.
     pub board: Board,
@@ -22,6 +24,16 @@ pub struct KnightTier {
     pub knights: u32,
     /// What it stores.
     pub kind: Kind,
+}
+
+/// One word, since a probe of a loaded table hashes its tier.
+impl Hash for KnightTier {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let Self { board, jumps, knights, kind } = *self;
+        let parts = [board.width(), board.height(), jumps, kind as u32];
+        hasher.write_u32(parts.into_iter().fold(knights, |word, part| word << 4 | part));
+    }
 }
 
 impl KnightTier {
@@ -40,8 +52,9 @@ impl KnightTier {
 
 impl Position {
     /// The tier that the position belongs to.
+    #[inline]
     pub fn tier(&self) -> KnightTier {
-        KnightTier::new(self.board, self.jumps, self.white.count_ones())
+        KnightTier::new(self.board, self.jumps, self.white.count())
     }
 }
 

@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use super::search::Search;
 use super::sweep::{LANES, Sweep};
-use crate::base::{Bits, Code, CpuPath, Portable, Progress, Result, Task, share};
+use crate::base::{Bits, Code, CpuPath, Portable, Progress, Result, Task, ones, share};
 use crate::game::{Side, Slot, Tier};
-use crate::games::knights::tables::subsets::{members, subsets};
+use crate::games::knights::tables::subsets::subsets;
 use crate::games::knights::{CalmIndex, KnightReferee, KnightState, KnightTier};
 use crate::store::Summary;
 use crate::tablebase::Shelf;
@@ -150,7 +150,7 @@ impl<'a> Prover<'a> {
         let slot = |at: usize| Slot { plane: left as usize - 1, index: indexes[at] };
         // Probes find their slots one by one, and so must agree with the batches of this proof.
         for (at, &[mover, waiter]) in sets[..2 * len].iter().enumerate() {
-            if self.index[0].locate(bits, mover, waiter, left) != slot(at) {
+            if self.index[0].locate(bits, mover.into(), waiter.into(), left) != slot(at) {
                 self.findings.fault(|| "the index gives a position two different slots".into());
             }
         }
@@ -176,7 +176,7 @@ impl<'a> Prover<'a> {
             Some(sweep) => sweep.confirm(bits, &mut self.search, movers, &codes),
             None => 0,
         };
-        for lane in members(!confirmed & u64::MAX >> (LANES - len)) {
+        for lane in ones(!confirmed & u64::MAX >> (LANES - len)) {
             self.judge(bits, state(sets[lane]), codes[lane]);
         }
     }

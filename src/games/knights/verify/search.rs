@@ -6,9 +6,8 @@
 //!
 //! It is the twin of `evaluate`, and must share no code with it, or a proof would share its faults.
 
-use crate::base::{Bits, Code, CpuPath, Error, Portable, Task, Value};
+use crate::base::{Bits, Code, CpuPath, Error, Portable, Task, Value, ones};
 use crate::game::Slot;
-use crate::games::knights::tables::subsets::members;
 use crate::games::knights::{Jump, KnightReferee, KnightState, KnightTier};
 use crate::store::Reader;
 use crate::verify::unpacked::Unpacked;
@@ -167,8 +166,8 @@ impl<'a> Search<'a> {
 
         // Most jumps keep the calm, and need nothing but a look-up.
         let sign = if state.jumps_left > 1 { 1 } else { -1 };
-        for from in members(if found < node.ceiling { free } else { 0 }) {
-            for to in members(referee.reach(from) & empty & !threats) {
+        for from in ones(if found < node.ceiling { free } else { 0 }) {
+            for to in ones(referee.reach(from) & empty & !threats) {
                 let mover = state.mover ^ 1 << from ^ 1 << to;
                 let (table, slot) =
                     self.locate(bits, referee.after_jump(KnightState { mover, ..state }));
@@ -212,8 +211,8 @@ impl<'a> Search<'a> {
         if found >= node.ceiling {
             return found;
         }
-        for to in members(targets & self.referee.attacked_by(knights)) {
-            for from in members(self.referee.reach(to) & knights) {
+        for to in ones(targets & self.referee.attacked_by(knights)) {
+            for from in ones(self.referee.reach(to) & knights) {
                 let state = self.referee.play(node.state, Jump { from: from as u8, to: to as u8 });
                 let (sign, floor, ceiling) = match state.side == node.state.side {
                     true => (1, node.floor.max(found), node.ceiling),
@@ -248,7 +247,7 @@ impl<'a> Search<'a> {
     fn can_threaten(&self, state: KnightState) -> bool {
         let posts = self.referee.winning_posts(state.side, state.waiter) & !state.waiter;
         let (mut once, mut twice) = (0, 0);
-        for from in members(state.mover) {
+        for from in ones(state.mover) {
             twice |= once & self.referee.reach(from);
             once |= self.referee.reach(from);
         }
@@ -257,8 +256,8 @@ impl<'a> Search<'a> {
 
     #[inline(always)]
     fn can_prepare_threat(&self, state: KnightState) -> bool {
-        for from in members(state.mover) {
-            for to in members(self.referee.reach(from) & !state.mover) {
+        for from in ones(state.mover) {
+            for to in ones(self.referee.reach(from) & !state.mover) {
                 let jump = Jump { from: from as u8, to: to as u8 };
                 if self.can_threaten(self.referee.play(state, jump)) {
                     return true;

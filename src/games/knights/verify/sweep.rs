@@ -9,10 +9,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::search::{Search, Worth, worth};
-use crate::base::{Bits, Code, Value};
+use crate::base::{Bits, Code, Value, ones};
 use crate::game::{Side, Slot};
-use crate::games::knights::tables::subsets::members;
-use crate::games::knights::{CalmIndex, KeptRow, KnightReferee, KnightTier};
+use crate::games::knights::{CalmIndex, KeptRow, KnightReferee, KnightTier, Squares};
 use crate::verify::unpacked::Unpacked;
 
 pub const LANES: usize = 64;
@@ -62,7 +61,7 @@ struct Holders([u64; 64]);
 impl Holders {
     #[inline(always)]
     fn any(&self, squares: u64) -> u64 {
-        members(squares).fold(0, |lanes, square| lanes | self.0[square % 64])
+        ones(squares).fold(0, |lanes, square| lanes | self.0[square % 64])
     }
 
     #[inline(always)]
@@ -119,7 +118,7 @@ impl<'a> Sweep<'a> {
         self.calm_steps.clear();
         self.threats.clear();
         self.parries.clear();
-        for victim in members(waiter).map(|square| 1 << square).chain([0]) {
+        for victim in ones(waiter).map(|square| 1 << square).chain([0]) {
             let targets = if victim == 0 { !waiter } else { victim };
             self.plan_steps(bits, waiter ^ victim, ground, targets, victim != 0);
         }
@@ -132,11 +131,11 @@ impl<'a> Sweep<'a> {
         let (referee, captures) = (self.referee, usize::from(takes));
         let guards = referee.attacked_by(waiter) & referee.goal(Side::Black);
         let posts = referee.winning_posts(Side::White, waiter);
-        let row = self.indexes[captures].kept_row(bits, waiter);
+        let row = self.indexes[captures].kept_row(bits, Squares(waiter));
         // A guard that leaves loses at once, and no jump does worse.
-        for to in members(targets & !guards & referee.attacked_by(ground & !guards)) {
+        for to in ones(targets & !guards & referee.attacked_by(ground & !guards)) {
             let arrived = if takes { 0 } else { 1 << to };
-            for from in members(referee.reach(to) & ground & !guards) {
+            for from in ones(referee.reach(to) & ground & !guards) {
                 let (change, others) = (1 << from | arrived, ground & !(1 << from | 1 << to));
                 let step = Step { from, to, change, posts: posts & others };
                 if posts & arrived == 0 {
@@ -160,9 +159,9 @@ impl<'a> Sweep<'a> {
         let referee = self.referee;
         let attackers = referee.winning_posts(Side::White, waiter) & (arrived | others);
         let holes = referee.attacked_by(attackers) & referee.goal(Side::White) & !waiter;
-        for to in members(attackers | holes) {
+        for to in ones(attackers | holes) {
             let (taken, filled) = (attackers & 1 << to, holes & 1 << to);
-            for from in members(referee.reach(to) & waiter) {
+            for from in ones(referee.reach(to) & waiter) {
                 let waiter = waiter ^ 1 << from | filled;
                 let posts = referee.winning_posts(Side::White, waiter) & !taken;
                 if posts & arrived == 0 {
@@ -186,7 +185,7 @@ impl<'a> Sweep<'a> {
         let (mut holders, mut images) = (Holders([0; 64]), [[0; LANES]; 2]);
         let (mut claims, all) = ([0; LANES], u64::MAX >> (LANES - movers.len()));
         for (lane, (&[mover, image], code)) in movers.iter().zip(codes).enumerate().take(LANES) {
-            members(mover).for_each(|square| holders.0[square % 64] |= 1 << lane);
+            ones(mover).for_each(|square| holders.0[square % 64] |= 1 << lane);
             (images[0][lane], images[1][lane]) = (mover, image);
             claims[lane] = self.worths[usize::from(code.0)];
         }
@@ -216,8 +215,8 @@ impl<'a> Sweep<'a> {
         for &CalmStep { step, captures, ref row, change } in &self.calm_steps {
             let (table, index) = (&self.tables[captures], &*self.indexes[captures]);
             let movers = &images[usize::from(row.mirrored)];
-            for lane in members(lanes & holders.able_to(step) & !holders.any(step.posts)) {
-                let index = index.index_in(bits, row, movers[lane % LANES] ^ change);
+            for lane in ones(lanes & holders.able_to(step) & !holders.any(step.posts)) {
+                let index = index.index_in(bits, row, Squares(movers[lane % LANES] ^ change));
                 let code = search.read(table, Slot { plane: 0, index });
                 least[lane % LANES] = least[lane % LANES].min(self.worths[usize::from(code.0)]);
             }
@@ -245,7 +244,7 @@ impl<'a> Sweep<'a> {
                 let legal = if parry.victim == 0 { u64::MAX } else { holders.any(parry.victim) };
                 let calmed = threatening & legal & !holders.any(parry.posts);
                 standing &= !calmed;
-                for lane in members(calmed & lanes) {
+                for lane in ones(calmed & lanes) {
                     self.parried.push([movers[lane % LANES] ^ parry.change, parry.waiter]);
                     self.owners.push(LANES * nth + lane);
                 }

@@ -1,9 +1,9 @@
 //! Tests for short wins, on many sets at a time, in loops that the compiler vectorises.
 
 use crate::base::Bits;
-use crate::games::knights::Ruleset;
 use crate::games::knights::tables::calm::Row;
 use crate::games::knights::tables::tactics::{short_win, threat_origins};
+use crate::games::knights::{Ruleset, Squares};
 
 /// The most sets in a batch, so that a byte can name one.
 pub const BATCH: usize = 256;
@@ -11,14 +11,14 @@ pub const BATCH: usize = 256;
 /// Some of my sets in one row, with a mark on each. A short win is marked by its distance, and 0
 /// is no mark.
 pub struct Batch {
-    sets: [u64; BATCH],
+    sets: [Squares; BATCH],
     pub marks: [u8; BATCH],
     pub len: usize,
 }
 
 impl Batch {
     pub fn new() -> Self {
-        Self { sets: [0; BATCH], marks: [0; BATCH], len: 0 }
+        Self { sets: [Squares::NONE; BATCH], marks: [0; BATCH], len: 0 }
     }
 
     /// Takes the next sets: the guards, and each choice of free squares. False means none is left.
@@ -40,7 +40,7 @@ impl Batch {
 
     /// Marks the sets after whose last jump you have a short win.
     #[inline(always)]
-    pub fn mark_short_replies(&mut self, ruleset: Ruleset, you: u64) {
+    pub fn mark_short_replies(&mut self, ruleset: Ruleset, you: Squares) {
         let replier = ruleset.board.flip(you);
         for (mark, &me) in self.marks.iter_mut().zip(&self.sets[..self.len]) {
             *mark = short_win(ruleset, replier, ruleset.board.flip(me), ruleset.jumps);
@@ -49,7 +49,7 @@ impl Batch {
 
     /// Marks the sets with which I have a short win. With one jump a turn, they must be calm.
     #[inline(always)]
-    pub fn mark_short_wins(&mut self, ruleset: Ruleset, you: u64, left: u32) {
+    pub fn mark_short_wins(&mut self, ruleset: Ruleset, you: Squares, left: u32) {
         for (mark, &me) in self.marks.iter_mut().zip(&self.sets[..self.len]) {
             *mark = short_win(ruleset, me, you, left);
         }
@@ -57,10 +57,12 @@ impl Batch {
 
     /// Marks the sets that this threat meets only where you had a short win instead.
     #[inline(always)]
-    pub fn mark_needless(&mut self, ruleset: Ruleset, you: u64, attacker: u64) {
+    pub fn mark_needless(&mut self, ruleset: Ruleset, you: Squares, attacker: Squares) {
         let (rest, attacker) = (ruleset.board.flip(you ^ attacker), ruleset.board.flip(attacker));
         for (mark, &me) in self.marks.iter_mut().zip(&self.sets[..self.len]) {
-            *mark = u8::from(threat_origins(ruleset, rest, attacker, ruleset.board.flip(me)) == 0);
+            *mark = u8::from(
+                threat_origins(ruleset, rest, attacker, ruleset.board.flip(me)).is_empty(),
+            );
         }
     }
 
@@ -78,13 +80,13 @@ impl Batch {
 
     /// Adds a set, for which there must be room.
     #[inline(always)]
-    pub fn push(&mut self, set: u64) {
+    pub fn push(&mut self, set: Squares) {
         self.sets[self.len] = set;
         self.len += 1;
     }
 
     #[inline(always)]
-    pub fn sets(&self) -> &[u64] {
+    pub fn sets(&self) -> &[Squares] {
         &self.sets[..self.len]
     }
 }

@@ -2,59 +2,14 @@
 //!
 //! An edge is a jump or an un-jump of mine exactly when one of its two ends holds a knight of mine.
 
-use std::ops::{BitAnd, BitOr};
-
 use super::batch::BATCH;
-use crate::games::knights::{Board, leaps, squares};
+use crate::base::BitVector;
+use crate::games::knights::{Board, Squares, leaps, squares};
 
-const LIGHT: u64 = 0x55aa_55aa_55aa_55aa;
+const LIGHT: Squares = Squares(0x55aa_55aa_55aa_55aa);
 
-/// A set of edges. The largest board has 168; the fourth word makes it one vector.
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-pub struct Edges([u64; 4]);
-
-impl Edges {
-    #[inline(always)]
-    fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
-        let (a, b) = (self.0, other.0);
-        Self([combine(a[0], b[0]), combine(a[1], b[1]), combine(a[2], b[2]), combine(a[3], b[3])])
-    }
-
-    #[inline(always)]
-    pub fn without(self, other: Self) -> Self {
-        self.zip(other, |a, b| a & !b)
-    }
-
-    /// These edges or none, without a branch.
-    #[inline(always)]
-    pub fn only_if(self, wanted: bool) -> Self {
-        self & Self([u64::from(wanted).wrapping_neg(); 4])
-    }
-
-    #[inline(always)]
-    pub fn count(self) -> u32 {
-        self.0[0].count_ones() + self.0[1].count_ones() + self.0[2].count_ones()
-    }
-}
-
-impl BitAnd for Edges {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitand(self, other: Self) -> Self {
-        self.zip(other, |a, b| a & b)
-    }
-}
-
-impl BitOr for Edges {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitor(self, other: Self) -> Self {
-        self.zip(other, |a, b| a | b)
-    }
-}
+/// A set of edges. The largest board has 168, so the fourth word is empty.
+pub type Edges = BitVector;
 
 /// The edges of one board.
 pub struct EdgeTable {
@@ -62,31 +17,33 @@ pub struct EdgeTable {
     by_rank: Vec<[Edges; 256]>,
     /// The two squares of each edge. Those that touch the far rank come last, as only captures
     /// use them, so the quiet jumps of boards up to 6×6 fit the first word.
-    ends: [u64; 256],
+    ends: [Squares; 256],
     /// The same, each with its mirror image.
-    images: [[u64; 2]; 256],
+    images: [[Squares; 2]; 256],
     words: usize,
     files: u8,
 }
 
 impl EdgeTable {
     pub fn new(board: Board) -> Self {
-        let upward = |from: u64| squares(leaps(from) & board.all()).filter(move |&to| to > from);
-        let mut pairs: Vec<u64> =
+        let upward =
+            |from: Squares| squares(leaps(from) & board.all()).filter(move |&to| to > from);
+        let mut pairs: Vec<Squares> =
             squares(board.all()).flat_map(|from| upward(from).map(move |to| from | to)).collect();
         pairs.sort_unstable();
         let mut table = Self {
             by_rank: vec![[Edges::default(); 256]; board.height() as usize],
-            ends: [0; 256],
-            images: [[0; 2]; 256],
-            files: board.home() as u8,
+            ends: [Squares::NONE; 256],
+            images: [[Squares::NONE; 2]; 256],
+            files: board.home().on_rank(0),
             words: pairs.len().div_ceil(64),
         };
         for (edge, &pair) in pairs.iter().enumerate() {
             table.ends[edge] = pair;
             table.images[edge] = [pair, board.mirror(pair)];
-            for (sets, on_rank) in table.by_rank.iter_mut().zip(pair.to_le_bytes()) {
-                for set in (0..=board.home() as usize).filter(|set| set & usize::from(on_rank) != 0)
+            for (sets, on_rank) in table.by_rank.iter_mut().zip(pair.0.to_le_bytes()) {
+                for set in
+                    (0..=board.home().0 as usize).filter(|set| set & usize::from(on_rank) != 0)
                 {
                     sets[set].0[edge / 64] |= 1 << (edge % 64);
                 }
@@ -97,25 +54,25 @@ impl EdgeTable {
 
     /// The edges with exactly one end in the set.
     #[inline(always)]
-    pub fn leaving(&self, mut set: u64) -> Edges {
+    pub fn leaving(&self, mut set: Squares) -> Edges {
         let mut edges = Edges::default();
         for sets in &self.by_rank {
-            edges = edges.zip(sets[usize::from(set as u8)], |a, b| a ^ b);
-            set >>= 8;
+            edges = edges.zip(sets[usize::from(set.on_rank(0))], |a, b| a ^ b);
+            set = set.down(1);
         }
         edges
     }
 
     /// The edges that end on those squares of the set that lie on the far rank.
     #[inline(always)]
-    pub fn touching_far(&self, set: u64) -> Edges {
+    pub fn touching_far(&self, set: Squares) -> Edges {
         let far = self.by_rank.len() - 1;
-        self.by_rank[far][usize::from((set >> (8 * far)) as u8 & self.files)]
+        self.by_rank[far][usize::from(set.on_rank(far as u32) & self.files)]
     }
 
     /// The edges with both ends in the set. A jump always changes colour.
     #[inline(always)]
-    pub fn within(&self, set: u64) -> Edges {
+    pub fn within(&self, set: Squares) -> Edges {
         self.leaving(set & LIGHT) & self.leaving(set & !LIGHT)
     }
 
@@ -169,7 +126,7 @@ impl<'a> MoveList<'a> {
     }
 
     #[inline(always)]
-    pub fn retain(&mut self, mut keep: impl FnMut(usize, u64) -> bool) {
+    pub fn retain(&mut self, mut keep: impl FnMut(usize, Squares) -> bool) {
         let mut kept = 0;
         for at in 0..self.len {
             let item @ [place, edge] = self.moves[at];
@@ -181,14 +138,14 @@ impl<'a> MoveList<'a> {
 
     /// Each move's place in the batch, and its two squares.
     #[inline(always)]
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = (usize, u64)> {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (usize, Squares)> {
         let ends = &self.table.ends;
         self.moves[..self.len].iter().map(|&[place, edge]| (place.into(), ends[usize::from(edge)]))
     }
 
     /// The same, with the mirror image of the two squares.
     #[inline(always)]
-    pub fn with_images(&self) -> impl Iterator<Item = (usize, &[u64; 2])> {
+    pub fn with_images(&self) -> impl Iterator<Item = (usize, &[Squares; 2])> {
         let images = &self.table.images;
         self.moves[..self.len]
             .iter()
@@ -198,17 +155,17 @@ impl<'a> MoveList<'a> {
 
 /// See [`EdgeTable::ends`].
 pub struct Ends<'a> {
-    ends: &'a [u64; 256],
+    ends: &'a [Squares; 256],
     first: u32,
     word: u64,
     later: [u64; 2],
 }
 
 impl Iterator for Ends<'_> {
-    type Item = u64;
+    type Item = Squares;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<u64> {
+    fn next(&mut self) -> Option<Squares> {
         while self.word == 0 {
             if self.later[0] | self.later[1] == 0 {
                 return None;

@@ -11,7 +11,7 @@ use crate::engine::counters::Lookup;
 use crate::game::Slot;
 use crate::games::knights::tables::evaluate;
 use crate::games::knights::tables::evaluate::Stored;
-use crate::games::knights::{KeptRow, squares};
+use crate::games::knights::{KeptRow, Squares, jump, squares};
 
 /// So much of a row below is fetched ahead. Past it, the processor has learnt the pattern.
 const PREFETCHED_SLOTS: u64 = 512;
@@ -23,18 +23,18 @@ pub struct Exits<'a, B, L> {
     kernel: &'a KnightKernel,
     bits: B,
     below: &'a mut L,
-    you: u64,
+    you: Squares,
     /// By the square of a knight that is taken: the row of the table below that holds what is left
     /// of this one, in mid-turn and at the start of your turn alike.
     remainders: [KeptRow; 64],
     /// Each set of the batch with its mirror image, and its best calm capture.
-    images: [[u64; 2]; BATCH],
+    images: [[Squares; 2]; BATCH],
     captured: [Score; BATCH],
     /// For each calm capture, where it leads and the score there.
     indexes: Vec<u64>,
     scores: Vec<Score>,
     /// The sets after each jump that leaves no calm, and the place in the batch of its node.
-    others: Sieve<[u64; 2]>,
+    others: Sieve<[Squares; 2]>,
     owners: Sieve<u8>,
     parries: Parries,
 }
@@ -47,9 +47,9 @@ impl<'a, B: Bits, L: Lookup> Exits<'a, B, L> {
             kernel,
             bits,
             below,
-            you: 0,
+            you: Squares::NONE,
             remainders: [KeptRow::default(); 64],
-            images: [[0; 2]; BATCH],
+            images: [[Squares::NONE; 2]; BATCH],
             captured: [Score::WORST; BATCH],
             indexes: Vec::new(),
             scores: Vec::new(),
@@ -60,13 +60,13 @@ impl<'a, B: Bits, L: Lookup> Exits<'a, B, L> {
     }
 
     #[inline(always)]
-    pub fn enter_row(&mut self, you: u64) {
+    pub fn enter_row(&mut self, you: Squares) {
         self.you = you;
         let Some(index) = self.kernel.below.first() else { return };
         let plane = self.kernel.ruleset.jumps as usize - 1;
         for victim in squares(you) {
             let rest = index.kept_row(self.bits, you ^ victim);
-            self.remainders[victim.trailing_zeros() as usize] = rest;
+            self.remainders[victim.first()] = rest;
             for offset in (0..rest.slots().min(PREFETCHED_SLOTS)).step_by(64) {
                 self.below.prefetch(0, Slot { plane, index: rest.start + offset });
             }
@@ -75,7 +75,7 @@ impl<'a, B: Bits, L: Lookup> Exits<'a, B, L> {
 
     /// Rates captures that lead to calm positions with knights in them.
     #[inline(always)]
-    pub fn add_calm_captures(&mut self, sets: &[u64], captures: &MoveList, left: u32) {
+    pub fn add_calm_captures(&mut self, sets: &[Squares], captures: &MoveList, left: u32) {
         let (ruleset, count) = (self.kernel.ruleset, captures.iter().len());
         let Some(index) = self.kernel.below.first().map(|index| &**index) else { return };
         let plane = if left == 1 { ruleset.jumps - 1 } else { left - 2 } as usize;
@@ -89,7 +89,7 @@ impl<'a, B: Bits, L: Lookup> Exits<'a, B, L> {
             self.scores.resize(count, Score::DRAW);
         }
         for (slot, (at, ends)) in self.indexes.iter_mut().zip(captures.with_images()) {
-            let rest = &self.remainders[(self.you & ends[0]).trailing_zeros() as usize % 64];
+            let rest = &self.remainders[(self.you & ends[0]).first()];
             let side = usize::from(rest.mirrored);
             *slot = index.index_in(self.bits, rest, self.images[at][side] & !ends[side]);
         }
@@ -109,8 +109,8 @@ impl<'a, B: Bits, L: Lookup> Exits<'a, B, L> {
 
     /// Adds a jump to a position from which only captures can bring calm.
     #[inline(always)]
-    pub fn add_other(&mut self, at: usize, me: u64, ends: u64) {
-        self.others.offer([me ^ ends & !self.you, self.you & !ends], true);
+    pub fn add_other(&mut self, at: usize, me: Squares, ends: Squares) {
+        self.others.offer(jump(me, self.you, me & ends, ends & !me).into(), true);
         self.owners.offer(at as u8, true);
     }
 
@@ -136,7 +136,7 @@ struct Search<'a, L> {
     kernel: &'a KnightKernel,
     below: &'a mut L,
     left: u32,
-    jumps: &'a [[u64; 2]],
+    jumps: &'a [[Squares; 2]],
     owners: &'a [u8],
     best: &'a mut [Score; BATCH],
 }
@@ -161,8 +161,8 @@ struct Tables<'a, B, L> {
 
 impl<B: Bits, L: Lookup> Stored for Tables<'_, B, L> {
     #[inline(always)]
-    fn calm(&mut self, me: u64, you: u64, jumps_left: u32) -> Score {
-        let table = (self.kernel.knights - you.count_ones() - 1) as usize;
+    fn calm(&mut self, me: Squares, you: Squares, jumps_left: u32) -> Score {
+        let table = (self.kernel.knights - you.count() - 1) as usize;
         self.below.get(table, self.kernel.below[table].locate(self.bits, me, you, jumps_left))
     }
 }

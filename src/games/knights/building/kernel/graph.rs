@@ -34,7 +34,7 @@ impl KnightKernel {
 
     /// The memory that a tier's kernel takes, at most.
     pub(crate) fn bytes(tier: KnightTier) -> f64 {
-        let places = (tier.board.all() & !tier.board.far()).count_ones();
+        let places = (tier.board.all() & !tier.board.far()).count();
         // Each row has an address, and the unmirrored half have a start too.
         20.5 * CalmIndex::row_count(tier) as f64 + Unranker::bytes(places, tier.knights) as f64
     }

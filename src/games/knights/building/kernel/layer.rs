@@ -7,10 +7,9 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use crate::base::Bits;
-use crate::games::knights::rules::board::leaps_twice;
 use crate::games::knights::tables::calm::Row;
 use crate::games::knights::tables::combinations::{Ranker, Unranker, choose, in_order};
-use crate::games::knights::{Ruleset, leaps};
+use crate::games::knights::{Ruleset, Squares, leaps, leaps_twice};
 
 /// A threat opens at most two holes, and two jumps in mid-turn can fill no more.
 const MOST_HOLES: usize = 2;
@@ -23,7 +22,7 @@ pub struct Layer {
     pub left: u32,
     /// The guards that may be missing. A turn starts with no holes but those that the last jump
     /// opened, and these have one attacker.
-    pub openable: u64,
+    pub openable: Squares,
     /// The first node with each number of holes, and then the end of the layer.
     pub starts: [u64; MOST_HOLES + 2],
     /// The nodes with each number of holes, once the holes are chosen.
@@ -32,7 +31,7 @@ pub struct Layer {
 
 /// The nodes of a layer that have the same holes.
 pub struct Class {
-    pub holes: u64,
+    pub holes: Squares,
     /// The row without those guards, whose sets are the class's own.
     pub row: Row,
     pub nodes: Range<u32>,
@@ -41,7 +40,7 @@ pub struct Class {
 impl Class {
     /// Your knights that threaten to win.
     #[inline(always)]
-    pub fn attackers(&self) -> u64 {
+    pub fn attackers(&self) -> Squares {
         leaps(self.holes) & self.row.you
     }
 
@@ -53,7 +52,7 @@ impl Class {
 
     /// My set at one of its nodes.
     #[inline(always)]
-    pub fn set(&self, bits: impl Bits, unranker: &Unranker, node: u32) -> u64 {
+    pub fn set(&self, bits: impl Bits, unranker: &Unranker, node: u32) -> Squares {
         self.row.set(bits, unranker.set(self.row.spare, (node - self.nodes.start).into()))
     }
 }
@@ -61,7 +60,7 @@ impl Class {
 impl Layer {
     /// A row's first layer, which has one jump left.
     #[inline(always)]
-    pub fn first(ruleset: Ruleset, you: u64, start: u64) -> Self {
+    pub fn first(ruleset: Ruleset, you: Squares, start: u64) -> Self {
         Self::new(ruleset, Row::new(ruleset.board, you), 1, start)
     }
 
@@ -73,7 +72,7 @@ impl Layer {
 
     /// The layer with this many jumps left, in the row that starts at a given node.
     #[inline(always)]
-    pub fn with_left(ruleset: Ruleset, you: u64, start: u64, left: u32) -> Self {
+    pub fn with_left(ruleset: Ruleset, you: Squares, start: u64, left: u32) -> Self {
         let mut layer = Self::first(ruleset, you, start);
         while layer.left < left {
             layer = layer.next(ruleset);
@@ -83,10 +82,10 @@ impl Layer {
 
     #[inline(always)]
     fn new(ruleset: Ruleset, row: Row, left: u32, start: u64) -> Self {
-        let shut = if left == ruleset.jumps { leaps_twice(row.you) } else { 0 };
+        let shut = if left == ruleset.jumps { leaps_twice(row.you) } else { Squares::NONE };
         let openable = row.guards & !shut;
         let lens = [row.len(0), row.len(1), if left > 1 { row.len(2) } else { 0 }];
-        let choices = u64::from(openable.count_ones());
+        let choices = u64::from(openable.count());
         let one_hole = start + lens[0];
         let two_holes = one_hole + choices * lens[1];
         let end = two_holes + choose(choices as u32, 2) * lens[2];
@@ -103,12 +102,12 @@ impl Layer {
     pub fn for_each_class(&self, bits: impl Bits, ruleset: Ruleset, mut each: impl FnMut(&Class)) {
         for (count, &len) in (0..).zip(&self.lens).filter(|&(_, &len)| len > 0) {
             let mut first = self.starts[count as usize] as u32;
-            for holes in in_order(count, choose(self.openable.count_ones(), count)) {
+            for holes in in_order(count, choose(self.openable.count(), count)) {
                 let (holes, spare) =
-                    (bits.deposit(holes, self.openable), self.row.spare.wrapping_add(count));
+                    (self.openable.chosen(bits, holes), self.row.spare.wrapping_add(count));
                 let row = Row { guards: self.row.guards ^ holes, spare, ..self.row };
                 let class = Class { holes, row, nodes: first..first + len as u32 };
-                if self.left < ruleset.jumps || class.attackers().count_ones() <= 1 {
+                if self.left < ruleset.jumps || class.attackers().count() <= 1 {
                     each(&class);
                 }
                 first = class.nodes.end;
@@ -118,15 +117,15 @@ impl Layer {
 
     /// Whether my set, all on free and besieged squares, has a number here.
     #[inline(always)]
-    pub fn holds(&self, me: u64) -> bool {
+    pub fn holds(&self, me: Squares) -> bool {
         let holes = self.row.guards & !me;
-        (holes & !self.openable == 0) & (holes.count_ones() <= self.left.min(MOST_HOLES as u32))
+        ((holes & !self.openable).is_empty()) & (holes.count() <= self.left.min(MOST_HOLES as u32))
     }
 
     /// The number of a set that the layer holds.
     #[inline(always)]
-    pub fn node(&self, bits: impl Bits, ranker: &Ranker, me: u64) -> u32 {
-        let holes = bits.extract(!me, self.openable) & 0xff;
+    pub fn node(&self, bits: impl Bits, ranker: &Ranker, me: Squares) -> u32 {
+        let holes = (!me).among(bits, self.openable) & 0xff;
         let class = if self.left == 1 {
             // There is one hole at most, so its place is its rank.
             let holed = self.starts[1] + u64::from(holes.trailing_zeros()) * self.lens[1];
@@ -140,7 +139,7 @@ impl Layer {
 
     /// My set at one of the layer's nodes.
     #[inline(always)]
-    pub fn set(&self, bits: impl Bits, unranker: &Unranker, node: u64) -> u64 {
+    pub fn set(&self, bits: impl Bits, unranker: &Unranker, node: u64) -> Squares {
         let count = usize::from(node >= self.starts[1]) + usize::from(node >= self.starts[2]);
         let (within, len) = ((node - self.starts[count]) as u32, self.lens[count] as u32);
         let class = within / len;
@@ -149,6 +148,6 @@ impl Layer {
             _ => unranker.set(count as u32, class.into()),
         };
         let spares = unranker.set(self.row.spare.wrapping_add(count as u32), (within % len).into());
-        self.row.set(bits, spares) ^ bits.deposit(holes, self.openable)
+        self.row.set(bits, spares) ^ self.openable.chosen(bits, holes)
     }
 }

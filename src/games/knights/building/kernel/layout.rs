@@ -5,12 +5,12 @@ use crate::base::{Error, Portable, Result, prefetch};
 use crate::engine::counters::{Shard, shard_target};
 use crate::games::knights::tables::calm::MOST_ROWS;
 use crate::games::knights::tables::combinations::Ranker;
-use crate::games::knights::{CalmIndex, KnightTier, Ruleset};
+use crate::games::knights::{CalmIndex, KnightTier, Ruleset, Squares};
 
 /// A row that has nodes. Its numbers count from the start of its shard.
 #[derive(Clone, Copy)]
 pub struct RowStart {
-    pub you: u64,
+    pub you: Squares,
     pub slot: u32,
     pub node: u32,
 }
@@ -54,7 +54,7 @@ impl Layout {
                 return Err(too_large());
             } else if nodes > 0 {
                 rows.push(RowStart { you: row.you, slot: row.len(0) as u32, node: nodes as u32 });
-                most_free = most_free.max(row.free.count_ones()).max(row.guards.count_ones());
+                most_free = most_free.max(row.free.count()).max(row.guards.count());
             }
         }
         let target = shard_target(rows.iter().map(|row| u128::from(row.node)).sum());

@@ -43,7 +43,7 @@ impl Needed {
                 ruleset,
                 #[inline(always)]
                 |class| {
-                    if class.holes == 0 || layer.left == ruleset.jumps {
+                    if class.holes.is_empty() || layer.left == ruleset.jumps {
                         self.add_all_but_short_wins(kernel, bits, batch, class, layer.left);
                     }
                     self.add_children(kernel, bits, class, children);
@@ -104,7 +104,7 @@ impl Needed {
         let (edges, row, mut nodes) = (&kernel.edges, &children.row, class.nodes.clone());
         // From the calm, only a guard that leaves makes a threatened position.
         let quiet = edges.within(row.open());
-        let jumps = if class.holes == 0 { quiet & edges.leaving(row.guards) } else { quiet };
+        let jumps = if class.holes.is_empty() { quiet & edges.leaving(row.guards) } else { quiet };
         while let Some(node) = self.next_in(&mut nodes) {
             let me = class.set(bits, &kernel.unranker, node);
             for ends in edges.ends(edges.leaving(me) & jumps) {

@@ -9,7 +9,7 @@ use crate::base::{Bits, Outcome, Task};
 use crate::engine::counters::{Hits, Post};
 use crate::games::knights::tables::calm::Row;
 use crate::games::knights::tables::tactics::{threat_origins, wins_in_two};
-use crate::games::knights::{CalmIndex, squares};
+use crate::games::knights::{CalmIndex, Squares, squares};
 
 /// Un-moves from entries. The entry of a turn's start lies in the row of the turn before it.
 pub struct Absorb<'a> {
@@ -62,8 +62,8 @@ pub struct Announce<'a, P> {
 /// A position at the start of a turn, as the turn before sees it: `me` has made its last jump.
 #[derive(Clone, Copy, Default)]
 struct Letter {
-    me: u64,
-    you: u64,
+    me: Squares,
+    you: Squares,
 }
 
 /// Letters are posted after this many nodes, while they are still in the first-level cache.
@@ -80,7 +80,7 @@ impl<P: Post> Task for Announce<'_, P> {
         let (kernel, ruleset, all) = (self.kernel, self.kernel.ruleset, self.nodes);
         let mut rows = kernel.layout.rows(self.shard);
         let mut letters = [Sieve::new(), Sieve::new()];
-        let mut threats = [[0; MOST_LETTERS]; 3];
+        let mut threats = [[Squares::NONE; MOST_LETTERS]; 3];
         for nodes in all.chunks(NODES_A_POST) {
             self.nodes = nodes;
             while let Some(&next) = self.nodes.first() {
@@ -178,7 +178,7 @@ impl<P: Post> Announce<'_, P> {
         &mut self,
         bits: impl Bits,
         letters: &[Letter],
-        [rests, origins, free]: &mut [[u64; MOST_LETTERS]; 3],
+        [rests, origins, free]: &mut [[Squares; MOST_LETTERS]; 3],
     ) {
         let (kernel, ruleset) = (self.kernel, self.kernel.ruleset);
         let len = letters.len().min(MOST_LETTERS);

@@ -11,7 +11,7 @@ use crate::base::{Bits, Score};
 use crate::engine::counters::Lookup;
 use crate::game::Slot;
 use crate::games::knights::tables::tactics::wins_by_threat;
-use crate::games::knights::{Board, CalmIndex, leaps, squares};
+use crate::games::knights::{Board, CalmIndex, Squares, leaps, squares};
 
 /// A threat that every parry leaves me a short win against. No node has a better one, since a
 /// threat without a parry is a short win itself.
@@ -23,7 +23,7 @@ pub struct Parries {
     /// For each threat, whether a parry of it needs a look-up.
     doubtful: Vec<bool>,
     /// For each parry: the calm position after it, its threat, and whether it needs a look-up.
-    sets: Sieve<[u64; 2]>,
+    sets: Sieve<[Squares; 2]>,
     threats: Sieve<u32>,
     unknown: Vec<bool>,
     /// The table and the index of each look-up.
@@ -51,7 +51,7 @@ impl Parries {
         kernel: &KnightKernel,
         bits: impl Bits,
         below: &mut impl Lookup,
-        threats: &[[u64; 2]],
+        threats: &[[Squares; 2]],
         owners: &[u8],
         best: &mut [Score; BATCH],
     ) {
@@ -97,10 +97,10 @@ impl Parries {
 
     /// Lists the parries: filling the one hole, or taking the one attacker.
     #[inline(always)]
-    fn list(&mut self, board: Board, threats: &[[u64; 2]]) {
+    fn list(&mut self, board: Board, threats: &[[Squares; 2]]) {
         const CHUNK: usize = 32;
-        let only = |set: u64| select_unpredictable(set & set.wrapping_sub(1) == 0, set, 0);
-        let [mut holes, mut attackers, mut fillers, mut parriers] = [[0; CHUNK]; 4];
+        let only = |set: Squares| select_unpredictable(set.several(), Squares::NONE, set);
+        let [mut holes, mut attackers, mut fillers, mut parriers] = [[Squares::NONE; CHUNK]; 4];
         self.sets.clear();
         self.threats.clear();
         for (first, threats) in (0..).step_by(CHUNK).zip(threats.chunks(CHUNK)) {
@@ -117,9 +117,12 @@ impl Parries {
             for at in 0..len {
                 let [me, you] = threats[at];
                 for from in squares(parriers[at]) {
-                    let fills = from & fillers[at] != 0;
-                    let (filled, taken) =
-                        select_unpredictable(fills, (holes[at], 0), (0, attackers[at]));
+                    let fills = (from & fillers[at]).any();
+                    let (filled, taken) = select_unpredictable(
+                        fills,
+                        (holes[at], Squares::NONE),
+                        (Squares::NONE, attackers[at]),
+                    );
                     self.sets.offer([me ^ taken, you ^ from | filled], true);
                     self.threats.offer(first + at as u32, true);
                 }

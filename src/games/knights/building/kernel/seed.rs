@@ -13,11 +13,10 @@ use super::needed::Needed;
 use super::parries::BEST_THREAT;
 use crate::base::{Bits, Score, Task};
 use crate::engine::counters::{Lookup, Seeds};
-use crate::games::knights::leaps;
-use crate::games::knights::rules::board::leaps_twice;
 use crate::games::knights::tables::calm::Row;
 use crate::games::knights::tables::combinations::in_order;
 use crate::games::knights::tables::tactics::win_within_turn;
+use crate::games::knights::{Squares, leaps, leaps_twice};
 
 pub struct Seed<'a, L, S> {
     pub kernel: &'a KnightKernel,
@@ -116,7 +115,8 @@ impl<B: Bits, L: Lookup, S: Seeds> Seeder<'_, B, L, S> {
     #[inline(always)]
     fn class(&mut self, layer: &Layer, children: &Layer, class: &Class) {
         let (mut choices, mut rest, mut useful) = (class.choices(), class.nodes.clone(), None);
-        let takes_all = layer.left == 1 && (class.holes == 0 || self.kernel.ruleset.jumps == 1);
+        let takes_all =
+            layer.left == 1 && (class.holes.is_empty() || self.kernel.ruleset.jumps == 1);
         while !rest.is_empty() {
             if takes_all {
                 self.batch.fill(self.bits, &class.row, &mut choices);
@@ -151,7 +151,7 @@ impl<B: Bits, L: Lookup, S: Seeds> Seeder<'_, B, L, S> {
     fn drop_needless(&mut self, class: &Class, first: u32) {
         let (ruleset, you) = (self.kernel.ruleset, class.row.you);
         match class.holes {
-            0 => self.batch.mark_short_wins(ruleset, you, 1),
+            Squares::NONE => self.batch.mark_short_wins(ruleset, you, 1),
             _ => self.batch.mark_needless(ruleset, you, class.attackers()),
         }
         self.batch.drop_marked(first, &mut self.nodes);
@@ -170,7 +170,7 @@ impl<B: Bits, L: Lookup, S: Seeds> Seeder<'_, B, L, S> {
     }
 
     #[inline(always)]
-    fn useful(&self, layer: &Layer, holes: u64) -> Useful {
+    fn useful(&self, layer: &Layer, holes: Squares) -> Useful {
         let (edges, ruleset, row) = (&self.kernel.edges, self.kernel.ruleset, &layer.row);
         let none = Edges::default();
         if layer.left > 1 {
@@ -180,14 +180,17 @@ impl<B: Bits, L: Lookup, S: Seeds> Seeder<'_, B, L, S> {
         // The last jump must leave no hole. So a guard may leave only to take its one attacker.
         let single = row.guards & !leaps_twice(row.you);
         let capturers = edges.leaving(row.free | single);
-        if holes != 0 {
+        if holes.any() {
             let quiet = edges.leaving(row.free) & edges.leaving(holes);
             let captures = capturers & edges.leaving(leaps(holes & single) & row.you);
             return Useful { quiet, threats: none, forks: none, captures };
         }
         let hot = ruleset.board.hot(row.you) & !row.you;
-        let forking =
-            if ruleset.jumps == 1 { leaps_twice(ruleset.board.far() & !row.you) } else { 0 };
+        let forking = if ruleset.jumps == 1 {
+            leaps_twice(ruleset.board.far() & !row.you)
+        } else {
+            Squares::NONE
+        };
         let from_free = edges.leaving(row.free);
         Useful {
             quiet: edges.within(row.free),
@@ -247,7 +250,7 @@ impl<B: Bits, L: Lookup, S: Seeds> Seeder<'_, B, L, S> {
         let (kernel, ruleset) = (self.kernel, self.kernel.ruleset);
         let (sets, moves) = (self.batch.sets(), &self.moves[..self.batch.len]);
         // A capture on the far rank makes a threat if a second knight attacks that square.
-        let unrest = |attacked_twice: u64| match kernel.knights {
+        let unrest = |attacked_twice: Squares| match kernel.knights {
             1 => useful.captures | useful.forks,
             _ => kernel.edges.touching_far(attacked_twice) & useful.captures | useful.forks,
         };

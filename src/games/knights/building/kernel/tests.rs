@@ -6,7 +6,7 @@ use super::edges::{EdgeTable, MoveList};
 use crate::base::*;
 use crate::engine::counters::*;
 use crate::game::*;
-use crate::games::knights::{Board, KnightTier, Position};
+use crate::games::knights::{Board, KnightTier, Position, Squares};
 
 #[test]
 fn edges_are_the_plain_moves_on_every_board() {
@@ -17,8 +17,8 @@ fn edges_are_the_plain_moves_on_every_board() {
         for knights in 1..=board.most_knights() {
             let legal = KnightTier::new(board, 1, knights).numbering();
             let position: Position = legal.position(0, random.u128(..legal.numbers())).unwrap();
-            let mut plain: Vec<u64> =
-                position.moves().iter().map(|m| 1 << m.from | 1 << m.to).collect();
+            let mut plain: Vec<Squares> =
+                position.moves().iter().map(|m| Squares::at(m.from) | Squares::at(m.to)).collect();
             plain.sort_unstable();
             let edges = table.leaving(position.white);
             assert!(table.ends(edges).eq(plain.iter().copied()), "{position}");

@@ -6,7 +6,7 @@ use crate::engine::counters::shard_target;
 use crate::engine::lanes::{Costs, LANES};
 use crate::game::Tier;
 use crate::games::knights::tables::combinations::choose;
-use crate::games::knights::{Board, KnightTier, leaps, squares};
+use crate::games::knights::{Board, KnightTier, Squares, leaps, squares};
 
 /// Rows have 31 bits, and the list of all their neighbours is counted in 32.
 const MOST_SETS: f64 = (1 << 27) as f64;
@@ -27,18 +27,15 @@ impl Stage {
     fn of(tier: KnightTier) -> Self {
         let KnightTier { board, knights, .. } = tier;
         let (mut rows, mut most_rows) = (0.0, 0.0_f64);
-        for home in 0..=board.home() {
-            let waiting =
-                choose(board.middle().count_ones(), knights.wrapping_sub(home.count_ones()));
-            let movers =
-                choose((field(board) & !board.hot(board.flip(home))).count_ones(), knights);
+        for home in board.homes() {
+            let waiting = choose(board.middle().count(), knights.wrapping_sub(home.count()));
+            let movers = choose((field(board) & !board.hot(board.flip(home))).count(), knights);
             // Half of the waiting sets are mirror images, and a panel at the end of a run is mixed.
             rows += movers as f64 * (waiting as f64 / 2.0 / LANES as f64 + (waiting.min(1) as f64));
             most_rows = most_rows.max(if waiting > 0 { movers as f64 } else { 0.0 });
         }
-        let places = f64::from(field(board).count_ones());
-        let edges: u32 =
-            squares(field(board)).map(|at| (leaps(at) & board.all()).count_ones()).sum();
+        let places = f64::from(field(board).count());
+        let edges: u32 = squares(field(board)).map(|at| (leaps(at) & board.all()).count()).sum();
         let legal = placements(board, knights) as f64;
         Self {
             legal,
@@ -74,7 +71,7 @@ pub fn costs(tier: KnightTier) -> Option<Costs> {
         shards: most(&|stage| stage.legal / 2.0 / LANES as f64).max(entries / shard_entries).ceil(),
         shared_bytes: tables,
         feed_bytes: 20.0 * layers * lower_rows,
-        feed_readers: f64::from(field(tier.board).count_ones() + 1 - tier.knights),
+        feed_readers: f64::from(field(tier.board).count() + 1 - tier.knights),
         thread_bytes: most(&in_hand) + 5.0 * shard_entries,
         state_bytes: (45.0 * layers.sqrt() * most(&|stage| stage.rows)).max(entries),
         core_seconds: (visit_nanos * visits + 100.0 * set_up + 4.0 * entries) / 1e9,
@@ -82,11 +79,11 @@ pub fn costs(tier: KnightTier) -> Option<Costs> {
 }
 
 /// The squares where a knight may stand while the game goes on.
-pub fn field(board: Board) -> u64 {
+pub fn field(board: Board) -> Squares {
     board.all() & !board.far()
 }
 
 /// The ways to place so many knights there.
 pub fn placements(board: Board, knights: u32) -> u64 {
-    choose(field(board).count_ones(), knights)
+    choose(field(board).count(), knights)
 }

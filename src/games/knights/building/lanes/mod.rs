@@ -14,7 +14,7 @@ use super::kernel::Layout;
 use crate::base::{Bits, CpuPath, Portable, Result};
 use crate::engine::lanes::{Goals, LaneGame, Panel, TableRows, Tactics};
 use crate::games::knights::tables::combinations::{Ranker, choose, in_order};
-use crate::games::knights::{Board, CalmIndex, KnightTier, leaps, squares};
+use crate::games::knights::{Board, CalmIndex, KnightTier, Squares, leaps, squares};
 
 /// One tier. Its sets are `me`'s: they start from rank 0.
 pub struct KnightLanes {
@@ -35,7 +35,7 @@ impl KnightLanes {
 
     fn sorted(&self, sets: impl Iterator<Item = u64>) -> Vec<u64> {
         let mut sets: Vec<_> = sets.filter(|&set| self.is_kept(set)).collect();
-        let far = self.tier.board.far();
+        let far = self.tier.board.far().0;
         // In a Gray code's order, the runs that share a panel differ in few goals.
         let goals = |Goals { attacked, held }| gray_rank(u16::from_be_bytes([attacked, held]));
         sets.par_sort_unstable_by_key(|&set| (set & far, goals(self.goals(set)), set.swap_bytes()));
@@ -45,7 +45,7 @@ impl KnightLanes {
     fn placed(&self, knights: u32) -> impl Iterator<Item = u64> {
         let board = self.tier.board;
         in_order(knights, placements(board, knights)).map(move |packed| {
-            let on_rank = |rank| (packed >> (board.width() * rank) & board.home()) << (8 * rank);
+            let on_rank = |rank| (packed >> (board.width() * rank) & board.home().0) << (8 * rank);
             (0..board.height() - 1).map(on_rank).sum()
         })
     }
@@ -75,7 +75,7 @@ impl LaneGame for KnightLanes {
 
     fn sets(&self) -> [Vec<u64>; 2] {
         let KnightTier { board, knights, .. } = self.tier;
-        let capturing = |rest| squares(board.far()).map(move |far| rest | far);
+        let capturing = |rest| squares(board.far()).map(move |far| rest | far.0);
         [
             self.sorted(self.placed(knights)),
             self.sorted(self.placed(knights - 1).flat_map(capturing)),
@@ -84,7 +84,7 @@ impl LaneGame for KnightLanes {
 
     fn number(&self, set: u64) -> Option<usize> {
         let KnightTier { board, knights, .. } = self.tier;
-        let on_far = set & board.far();
+        let on_far = set & board.far().0;
         let first = match on_far.count_ones() {
             0 => 0,
             1 => {
@@ -93,29 +93,32 @@ impl LaneGame for KnightLanes {
             }
             _ => return None,
         };
-        let rank = || Ranker::get().rank(Portable.extract(set, field(board)));
+        let rank = || Ranker::get().rank(Portable.extract(set, field(board).0));
         (set.count_ones() == knights).then(|| (first + rank()) as usize)
     }
 
     fn mirrored(&self, set: u64) -> u64 {
-        self.tier.board.mirror(set)
+        self.tier.board.mirror(Squares(set)).0
     }
 
     fn opposite(&self, set: u64) -> u64 {
-        self.tier.board.flip(set)
+        self.tier.board.flip(Squares(set)).0
     }
 
     fn neighbours(&self, set: u64, found: &mut Vec<u64>) {
-        let board = self.tier.board;
-        let movers = if set & board.far() == 0 { set } else { set & board.far() };
+        let (board, set) = (self.tier.board, Squares(set));
+        let movers = if (set & board.far()).any() { set & board.far() } else { set };
         for from in squares(movers) {
-            found.extend(squares(leaps(from) & board.all() & !set).map(|to| set ^ from ^ to));
+            found.extend(squares(leaps(from) & board.all() & !set).map(|to| (set ^ from ^ to).0));
         }
     }
 
     fn goals(&self, set: u64) -> Goals {
         let board = self.tier.board;
-        Goals { attacked: board.flip(board.far_attacks(set)[0]) as u8, held: set as u8 }
+        Goals {
+            attacked: board.flip(board.far_attacks(Squares(set))[0]).on_rank(0),
+            held: set as u8,
+        }
     }
 
     fn tactics<'a>(&self, panel: &'a Panel) -> Box<dyn Tactics + 'a> {
@@ -139,7 +142,7 @@ impl TableRows for CalmRows {
     }
 
     fn place(&self, waiting: u64) -> (usize, u32) {
-        let you = self.board.flip(waiting);
+        let you = self.board.flip(Squares(waiting));
         let address =
             self.layout.address(CalmIndex::row_number(Portable, Ranker::get(), self.board, you));
         (address.shard as usize, address.slot)

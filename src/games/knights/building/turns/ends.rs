@@ -5,10 +5,10 @@ use std::ops::ControlFlow::Continue;
 use crate::base::{AnyBits, Code, CpuPath, Score, prefetch};
 use crate::engine::parts::{Lookup, LowerTables};
 use crate::game::Slot;
-use crate::games::knights::OpenIndex;
 use crate::games::knights::generator::arena::Arena;
 use crate::games::knights::tables::combinations::Ranker;
 use crate::games::knights::tables::open::siege::{Row, Siege};
+use crate::games::knights::{OpenIndex, Squares};
 
 /// The code of a start that is not settled yet. No distance is that long.
 pub const UNSETTLED: Code = Code(u16::MAX);
@@ -34,7 +34,7 @@ impl Unsettled {
 /// A row's first slot, by your set and by the guards that tell it from the others of that siege.
 #[derive(Clone, Copy, Default)]
 struct Remembered {
-    you: u64,
+    you: Squares,
     first_and_guards: u64,
 }
 
@@ -44,14 +44,15 @@ const GUARD_BITS: u32 = 24;
 pub const MOST_SLOTS: u64 = 1 << (u64::BITS - GUARD_BITS);
 
 #[inline(always)]
-fn telling_guards(row: Row) -> u64 {
-    row.guards & ((1 << GUARD_BITS) - 1)
+fn telling_guards(row: Row) -> Squares {
+    row.guards & Squares((1 << GUARD_BITS) - 1)
 }
 
 /// The place of a row in a cache of so many, which is a power of two.
 #[inline(always)]
-fn line(you: u64, guards: u64, lines: usize) -> usize {
-    let hash = (you ^ guards.rotate_right(GUARD_BITS) ^ guards).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+fn line(you: Squares, guards: Squares, lines: usize) -> usize {
+    let hash =
+        ((you ^ guards).0 ^ guards.0.rotate_right(GUARD_BITS)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (hash >> 32 ^ hash >> 48) as usize & (lines - 1)
 }
 
@@ -64,10 +65,10 @@ pub struct Finder<'a> {
     ranker: &'static Ranker,
     rows: Vec<Remembered>,
     /// The most recent starts, as their tables keep them.
-    mine: [u64; MOST_FOUND],
-    yours: [u64; MOST_FOUND],
-    free: [u64; MOST_FOUND],
-    guards: [u64; MOST_FOUND],
+    mine: [Squares; MOST_FOUND],
+    yours: [Squares; MOST_FOUND],
+    free: [Squares; MOST_FOUND],
+    guards: [Squares; MOST_FOUND],
     slots: [u64; MOST_FOUND],
     /// Whether a directory has lacked a start.
     pub has_failed: bool,
@@ -82,7 +83,8 @@ impl<'a> Finder<'a> {
     ) -> Self {
         let rows =
             vec![Remembered::default(); 1 << (cache_bytes / size_of::<Remembered>()).ilog2()];
-        let ([mine, yours, free, guards, slots], ranker) = ([[0; MOST_FOUND]; 5], Ranker::get());
+        let [mine, yours, free, guards] = [[Squares::NONE; MOST_FOUND]; 4];
+        let (slots, ranker) = ([0; MOST_FOUND], Ranker::get());
         Self {
             indexes,
             knights,
@@ -101,8 +103,9 @@ impl<'a> Finder<'a> {
     /// The slots of up to [`MOST_FOUND`] starts with you to move, each in the table of its own tier.
     pub fn find(&mut self, mine: &[u64], yours: &[u64]) -> &[u64] {
         let (len, arena) = (mine.len(), self.indexes[0].arena);
-        self.mine[..len].copy_from_slice(mine);
-        self.yours[..len].copy_from_slice(yours);
+        for (copies, sets) in [(&mut self.mine, mine), (&mut self.yours, yours)] {
+            copies.iter_mut().zip(sets).for_each(|(copy, &set)| *copy = Squares(set));
+        }
         self.cpu.call(
             #[inline(always)]
             |bits| self.find_copied(bits, &arena, len.min(MOST_FOUND)),
@@ -126,7 +129,7 @@ impl<'a> Finder<'a> {
             let (you, guards) = (self.yours[at], self.guards[at]);
             let known = self.rows[self.slots[at] as usize];
             let is_known =
-                known.you == you && (known.first_and_guards ^ guards) << (64 - GUARD_BITS) == 0;
+                known.you == you && (known.first_and_guards ^ guards.0) << (64 - GUARD_BITS) == 0;
             let first = match is_known {
                 true => known.first_and_guards >> GUARD_BITS,
                 false => self.remember(bits, arena, you, guards),
@@ -139,21 +142,21 @@ impl<'a> Finder<'a> {
     /// The first slot of a row. The one with no holes comes first in its siege. To find any other
     /// all are listed, and so all are kept.
     #[inline(always)]
-    fn remember(&mut self, bits: AnyBits, arena: &Arena, you: u64, guards: u64) -> u64 {
+    fn remember(&mut self, bits: AnyBits, arena: &Arena, you: Squares, guards: Squares) -> u64 {
         // A bare board is drawn, and has no table.
-        let Some(index) = self.indexes.get((self.knights - you.count_ones()) as usize) else {
+        let Some(index) = self.indexes.get((self.knights - you.count()) as usize) else {
             return 0;
         };
         let Some(siege) = index.directory.of_set(index.sets.number(bits, you)) else {
             self.has_failed = true;
             return 0;
         };
-        let mut keep = |guards: u64, first: u64| {
+        let mut keep = |guards: Squares, first: u64| {
             let line = line(you, guards, self.rows.len());
-            self.rows[line] = Remembered { you, first_and_guards: first << GUARD_BITS | guards };
+            self.rows[line] = Remembered { you, first_and_guards: first << GUARD_BITS | guards.0 };
         };
         let mut own = siege.slots.start;
-        if arena.home & !guards != 0 {
+        if (arena.home & !guards).any() {
             let _ = Siege::new(arena, you).rows::<()>(
                 #[inline(always)]
                 |row, first| {

@@ -3,20 +3,20 @@
 use super::shards::Shards;
 use crate::base::{Bits, Code};
 use crate::engine::parts::{Port, Step};
-use crate::games::knights::Board;
+use crate::games::knights::{Board, Squares};
 
 /// Two sets, of which mine plays upward, and a value.
 #[derive(Clone, Copy)]
 pub struct Entry {
-    pub me: u64,
-    pub you: u64,
+    pub me: Squares,
+    pub you: Squares,
     pub code: Code,
 }
 
 /// An entry's bytes: the code, and then each set with a bit for each square where it may stand.
 #[derive(Clone, Copy)]
 pub struct Packing {
-    grounds: [u64; 2],
+    grounds: [Squares; 2],
     squares: u32,
     pub bytes: usize,
 }
@@ -24,14 +24,14 @@ pub struct Packing {
 impl Packing {
     pub fn on(board: Board) -> Self {
         let grounds = [board.far(), board.home()].map(|goal| board.all() & !goal);
-        let squares = grounds[0].count_ones();
+        let squares = grounds[0].count();
         Self { grounds, squares, bytes: (2 * squares + u16::BITS).div_ceil(8) as usize }
     }
 
     #[inline(always)]
     pub fn push(&self, bits: impl Bits, entry: Entry, bytes: &mut Vec<u8>) {
-        let me = u128::from(bits.extract(entry.me, self.grounds[0]));
-        let you = u128::from(bits.extract(entry.you, self.grounds[1]));
+        let me = u128::from(entry.me.among(bits, self.grounds[0]));
+        let you = u128::from(entry.you.among(bits, self.grounds[1]));
         let packed = (you << self.squares | me) << u16::BITS | u128::from(entry.code.0);
         bytes.extend_from_slice(&packed.to_le_bytes()[..self.bytes]);
     }
@@ -43,8 +43,8 @@ impl Packing {
         let packed = u128::from_le_bytes(padded);
         let sets = packed >> u16::BITS;
         Entry {
-            me: bits.deposit(sets as u64, self.grounds[0]),
-            you: bits.deposit((sets >> self.squares) as u64, self.grounds[1]),
+            me: self.grounds[0].chosen(bits, sets as u64),
+            you: self.grounds[1].chosen(bits, (sets >> self.squares) as u64),
             code: Code(packed as u16),
         }
     }

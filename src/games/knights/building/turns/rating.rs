@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::ends::Ends;
 use crate::base::{CpuPath, Score};
+use crate::games::knights::Squares;
 use crate::games::knights::generator::arena::Arena;
 use crate::games::knights::generator::crowd::Crowd;
 
@@ -30,7 +31,7 @@ impl Rater {
 
     /// The best end of each of up to [`MOST_STARTS`] open starts, as `[me, you]` with me to move.
     /// It is [`Score::WORST`] for one that has no settled end.
-    pub fn rate(&mut self, starts: &[[u64; 2]], ends: &mut Ends) -> &[Score] {
+    pub fn rate(&mut self, starts: &[[Squares; 2]], ends: &mut Ends) -> &[Score] {
         let Self { arena, cpu, crowds, best } = self;
         best.fill(Score::WORST);
         crowds[0].start(starts);

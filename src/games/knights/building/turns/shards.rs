@@ -9,7 +9,7 @@ use crate::engine::parts::{Job, gather};
 use crate::games::knights::generator::arena::Arena;
 use crate::games::knights::tables::open::directory::Draft;
 use crate::games::knights::tables::open::sets::Sets;
-use crate::games::knights::{Board, KnightTier, OpenIndex};
+use crate::games::knights::{Board, KnightTier, OpenIndex, Squares};
 use crate::store::Header;
 
 /// Ranks and threads count the sets in pieces, of which there are about so many, and of this size.
@@ -113,7 +113,7 @@ impl Shards {
 
     /// The shard of a set that tables keep.
     #[inline(always)]
-    pub fn owner(&self, bits: impl Bits, you: u64) -> usize {
+    pub fn owner(&self, bits: impl Bits, you: Squares) -> usize {
         let number = self.sets.number(bits, you);
         self.numbers.partition_point(|&first| first <= number) - 1
     }

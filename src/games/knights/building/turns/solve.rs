@@ -139,7 +139,7 @@ fn weigh(index: &OpenIndex, shards: &Shards, shard: usize, weights: &mut [u8]) {
         }
         let _ = Siege::new(&index.arena, you).rows::<()>(|row, place| {
             let weights = &mut weights[(listed.slots.start + place - first) as usize..];
-            let sets = subsets(row.free, row.spare(you.count_ones())).map(|it| it | row.guards);
+            let sets = subsets(row.free, row.spare(you.count())).map(|it| it | row.guards);
             sets.zip(weights).for_each(|(me, weight)| *weight = (me <= board.mirror(me)).into());
             Continue(())
         });

@@ -11,6 +11,7 @@ use super::entries::{Entry, Packing, Post};
 use super::state::State;
 use crate::base::{AnyBits, Code, MAX_DISTANCE, Result, Score};
 use crate::engine::parts::{GapList, Records, Run, Step, numbers};
+use crate::games::knights::Squares;
 use crate::games::knights::generator::arena::{Arena, Node};
 
 const RECORD_BYTES: usize = 32 << 10;
@@ -57,7 +58,7 @@ impl<'a, 'p> Verdicts<'a, 'p> {
     /// Judges starts by their best settled ends and by their unsettled ones, which it takes.
     pub fn judge_all(
         &mut self,
-        starts: &[[u64; 2]],
+        starts: &[[Squares; 2]],
         best: &[Score],
         unsettled: &mut Vec<Unsettled>,
     ) {
@@ -103,7 +104,7 @@ impl<'a, 'p> Verdicts<'a, 'p> {
 
     /// Sends the value of a start with me to move, or has it wait.
     #[inline(always)]
-    fn judge(&mut self, bits: AnyBits, [me, you]: [u64; 2], best: Score) {
+    fn judge(&mut self, bits: AnyBits, [me, you]: [Squares; 2], best: Score) {
         if best < self.sure && !self.ends.bytes().is_empty() {
             self.best_waiting = self.best_waiting.max(best);
             self.packing.push(bits, Entry { me, you, code: best.value().into() }, &mut self.record);

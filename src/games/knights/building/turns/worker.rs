@@ -9,7 +9,7 @@ use super::state::{Codes, State};
 use super::verdicts::Verdicts;
 use crate::base::{Code, Error, Result};
 use crate::engine::parts::{LowerTables, Run, Step};
-use crate::games::knights::OpenIndex;
+use crate::games::knights::{OpenIndex, Squares};
 
 /// The core is rated at the first step, and passes follow until it is settled. Then the other
 /// starts are rated, and at the last step their values reach their slots.
@@ -74,8 +74,11 @@ impl Worker<'_> {
                 for part in batch.chunks(MOST_FOUND * packing.bytes) {
                     let len = part.len() / packing.bytes;
                     for (at, bytes) in part.chunks_exact(packing.bytes).enumerate() {
-                        Entry { me: mine[at], you: yours[at], code: values[at] } =
-                            packing.read(bits, bytes);
+                        Entry {
+                            me: Squares(mine[at]),
+                            you: Squares(yours[at]),
+                            code: values[at],
+                        } = packing.read(bits, bytes);
                     }
                     let slots = self.finder.find(&mine[..len], &yours[..len]);
                     for (&slot, code) in slots.iter().zip(values) {
@@ -94,7 +97,7 @@ impl Worker<'_> {
             (&mut self.finder, &mut self.below, is_core.then(Vec::new));
         let mut ends = Ends { finder, below, first, codes, unsettled };
         let mut waiters = self.index.sets.kept(self.shards.numbers(shard));
-        let (mut movers, mut waiter, mut starts) = (Movers::default(), 0, Vec::new());
+        let (mut movers, mut waiter, mut starts) = (Movers::default(), Squares::NONE, Vec::new());
         loop {
             starts.clear();
             self.run.job.cpu.call(

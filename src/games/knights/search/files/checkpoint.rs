@@ -11,11 +11,11 @@ use bincode::{Decode, Encode};
 
 use super::folder_of;
 use crate::base::{Error, Progress, Result, quoted};
-use crate::games::knights::Position;
-use crate::games::knights::generator::arena::{Arena, around};
+use crate::games::knights::generator::arena::Arena;
 use crate::games::knights::search::memo::{Entry, Memo};
 use crate::games::knights::search::sealed::Seal;
 use crate::games::knights::search::{Solution, Solver};
+use crate::games::knights::{Position, Squares, around};
 use crate::store::{decode, encode};
 
 const MOST_ENTRIES: usize = 1 << 20;
@@ -68,7 +68,8 @@ impl Checkpoint {
             is_time()
         });
         let stopped = solution.as_ref().map_or(true, |solution| solution.stopped);
-        if (stopped || self.exists()) && self.save(memo, progress) && stopped {
+        let is_saved = (stopped || self.exists()) && self.save(memo, progress);
+        if is_saved && stopped {
             let path = self.path.display();
             progress.notice(&format!("Saved in {path}; run the same command to go on"));
         }
@@ -142,9 +143,9 @@ impl Checkpoint {
 }
 
 fn is_well_formed(arena: &Arena, entry: &Entry) -> bool {
-    let on_board = |square: u8| square < 64 && arena.all >> square & 1 == 1;
+    let on_board = |square: u8| square < 64 && arena.all.has(square);
     let is_jump = |[from, to]: [u8; 2]| {
-        on_board(from) && on_board(to) && (from == to || around(1 << from) >> to & 1 == 1)
+        on_board(from) && on_board(to) && (from == to || around(Squares::at(from)).has(to))
     };
     entry.turn().0.into_iter().all(is_jump)
         && entry.win().is_none_or(|win| win.distance < u16::MAX - 4096)

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::{Fault, Halt, Horizon, NoWinProof};
 use crate::game::Side;
-use crate::games::knights::{KnightReferee, KnightState, Position};
+use crate::games::knights::{KnightReferee, KnightState, Position, Squares};
 
 /// The memory that a debt may take, while the map grows.
 const DEBT_BYTES: u64 = 112;
@@ -67,7 +67,13 @@ impl<'a> Ledger<'a> {
             return Ok(());
         };
         let (side, jumps_left) = (Side::White, left.into());
-        let position = Position { white, black, side, jumps_left, ..self.proof.position };
+        let position = Position {
+            white: Squares(white),
+            black: Squares(black),
+            side,
+            jumps_left,
+            ..self.proof.position
+        };
         Err(Halt::Wrong(Box::new(Fault { line: None, position, cause: debt.cause() })))
     }
 

@@ -6,8 +6,8 @@ use std::ops::ControlFlow::{self, Continue};
 
 use foldhash::HashSet;
 
+use crate::base::ones;
 use crate::game::Side;
-use crate::games::knights::tables::subsets::members;
 use crate::games::knights::{Jump, KnightReferee, KnightState, Position};
 
 /// A win within one turn.
@@ -46,7 +46,7 @@ impl PlainTurns {
     fn win_by(&self, state: KnightState, jumps: u32) -> Option<u64> {
         let (referee, KnightState { mover, waiter, side, .. }) = (&self.referee, state);
         let (goal, posts) = (referee.goal(side), referee.winning_posts(side, waiter));
-        if let Some(post) = members(mover & posts).next() {
+        if let Some(post) = ones(mover & posts).next() {
             return Some(1 << post | 1 << (referee.reach(post) & goal & !waiter).ilog2());
         }
         // The first shortcut: each jump of a quickest win lands on the path of the winning knight.
@@ -55,8 +55,8 @@ impl PlainTurns {
             2 => goal | posts,
             _ => self.near_goal[side as usize],
         };
-        for to in members(useful & referee.attacked_by(mover) & !mover) {
-            for from in members(referee.reach(to) & mover) {
+        for to in ones(useful & referee.attacked_by(mover) & !mover) {
+            for from in ones(referee.reach(to) & mover) {
                 let next = referee.play(state, Jump { from: from as u8, to: to as u8 });
                 if let Some(squares) = self.win_by(next, jumps - 1) {
                     return Some(squares | 1 << from | 1 << to);
@@ -100,10 +100,10 @@ impl PlainTurns {
         // Earlier jumps are all tried, those that touch it first.
         let rounds: &[bool] = if is_last || threat == !0 { &[true] } else { &[true, false] };
         for &touching in rounds {
-            for from in members(state.mover) {
+            for from in ones(state.mover) {
                 let touches = if threat >> from & 1 == 1 { !0 } else { threat };
                 let targets = if touching { touches } else { !touches };
-                for to in members(referee.reach(from) & !state.mover & targets) {
+                for to in ones(referee.reach(from) & !state.mover & targets) {
                     let jump = Jump { from: from as u8, to: to as u8 };
                     let next = referee.play(state, jump);
                     if !seen.insert(next) {

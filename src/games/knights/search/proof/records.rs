@@ -10,7 +10,7 @@ use ruzstd::decoding::StreamingDecoder;
 use crate::base::{Error, Result};
 use crate::game::Side;
 use crate::games::knights::search::sealed::Seal;
-use crate::games::knights::{Board, Jump, Position};
+use crate::games::knights::{Board, Jump, Position, Squares};
 
 /// It keeps the memory for packing and unpacking small.
 pub const ZSTD_WINDOW_LOG: u32 = 17;
@@ -44,7 +44,7 @@ impl Answer {
     pub fn new(position: &Position, turn: &[Jump]) -> Self {
         let jumps = std::array::from_fn(|at| turn.get(at).map_or([0; 2], |m| [m.from, m.to]));
         let Position { white, black, jumps_left, .. } = *position;
-        Self { white, black, jumps_left: jumps_left as u8, jumps }
+        Self { white: white.0, black: black.0, jumps_left: jumps_left as u8, jumps }
     }
 
     /// The position that it is for.
@@ -84,7 +84,7 @@ impl Header {
         let mut bytes =
             [board.width(), board.height(), jumps, jumps_left].map(|n| n as u8).to_vec();
         bytes.extend([side as u8, self.claim, self.tables.len() as u8]);
-        bytes.extend([white, black].iter().chain(&self.tables).flat_map(|n| n.to_le_bytes()));
+        bytes.extend([white.0, black.0].iter().chain(&self.tables).flat_map(|n| n.to_le_bytes()));
         bytes.extend(self.answers.to_le_bytes());
         bytes
     }
@@ -102,7 +102,14 @@ impl Header {
         let (board, side) = (Board::new(width.into(), height.into())?, colour(side)?);
         let (jumps, jumps_left) = (jumps.into(), jumps_left.into());
         let (white, black) = (set(bytes)?, set(bytes)?);
-        let position = Position { board, jumps, jumps_left, side, white, black };
+        let position = Position {
+            board,
+            jumps,
+            jumps_left,
+            side,
+            white: Squares(white),
+            black: Squares(black),
+        };
         // Only a legal or finished position survives being written as text and read again.
         let survives = position.to_string().parse().ok() == Some(position);
         if !survives || u32::from(tables) > white.count_ones() {

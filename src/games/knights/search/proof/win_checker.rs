@@ -104,7 +104,7 @@ impl Checker<'_> {
     fn find_answer(&self, state: KnightState) -> Option<(usize, bool)> {
         let position = self.referee.position(state);
         [(position, false), (position.mirrored(), true)].into_iter().find_map(|(seen, mirrored)| {
-            let key = (seen.white, seen.black, seen.jumps_left as u8);
+            let key = (seen.white.0, seen.black.0, seen.jumps_left as u8);
             Some((self.proof.answers.binary_search_by_key(&key, |a| a.key()).ok()?, mirrored))
         })
     }

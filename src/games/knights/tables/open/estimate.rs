@@ -8,11 +8,11 @@ use std::ops::ControlFlow::Continue;
 use fastrand::Rng;
 
 use super::siege::{Row, Siege};
-use crate::base::{Bits, Portable};
-use crate::games::knights::KnightTier;
+use crate::base::Portable;
 use crate::games::knights::generator::arena::Arena;
 use crate::games::knights::tables::combinations::unrank;
 use crate::games::knights::tables::subsets::count_subsets;
+use crate::games::knights::{KnightTier, Squares};
 
 const SETS_A_TIER: usize = 1500;
 const ROWS_A_CLASS: u32 = 3;
@@ -25,14 +25,14 @@ pub struct Estimate {
     pub starts: f64,
     pub sieges: f64,
     /// Your set and one of its rows, after the starts that it and those before it stand for.
-    drawn: Vec<(f64, u64, Row)>,
+    drawn: Vec<(f64, Squares, Row)>,
 }
 
 impl Estimate {
     pub fn of(tier: KnightTier) -> Self {
         let (arena, random) = (Arena::new(tier.board, tier.jumps), &mut Rng::with_seed(1));
         let ranks =
-            [0xffff << 8, 0xffff << 24, !0 << 40].map(|ranks: u64| ranks & tier.board.middle());
+            [0xffff << 8, 0xffff << 24, !0 << 40].map(|ranks| Squares(ranks) & tier.board.middle());
         let zones = [ranks[0], ranks[1], ranks[2], tier.board.far()];
         let classes = classes(tier, zones);
         let draws = (SETS_A_TIER / classes.len().max(1)).max(2);
@@ -57,23 +57,23 @@ impl Estimate {
     }
 
     /// Some open starts, spread about evenly over all, as `[me, you]` with you to move.
-    pub fn some_starts(&self, count: u32) -> impl Iterator<Item = [u64; 2]> {
+    pub fn some_starts(&self, count: u32) -> impl Iterator<Item = [Squares; 2]> {
         let mut random = Rng::with_seed(2);
         (0..count).filter_map(move |nth| {
             let place = self.starts * (f64::from(nth) + 0.5) / f64::from(count);
             let &(_, you, row) = self.drawn.get(self.drawn.partition_point(|it| it.0 < place))?;
-            Some([row.guards | any_subset(row.free, row.spare(you.count_ones()), &mut random), you])
+            Some([row.guards | any_subset(row.free, row.spare(you.count()), &mut random), you])
         })
     }
 }
 
 /// The ways to share the knights among the zones. More than a rank of them next to my home rank
 /// would attack some square of it twice.
-fn classes(tier: KnightTier, zones: [u64; 4]) -> Vec<[u32; 4]> {
+fn classes(tier: KnightTier, zones: [Squares; 4]) -> Vec<[u32; 4]> {
     let mut classes = Vec::new();
     for front in 0..=tier.board.width() {
-        for middle in 0..=zones[1].count_ones() {
-            for back in 0..=zones[2].count_ones() {
+        for middle in 0..=zones[1].count() {
+            for back in 0..=zones[2].count() {
                 let home = tier.knights.checked_sub(front + middle + back);
                 let home = home.filter(|&home| home <= tier.board.width());
                 classes.extend(home.map(|home| [front, middle, back, home]));
@@ -83,8 +83,8 @@ fn classes(tier: KnightTier, zones: [u64; 4]) -> Vec<[u32; 4]> {
     classes
 }
 
-fn any_subset(places: u64, size: u32, random: &mut Rng) -> u64 {
-    Portable.deposit(unrank(random.u64(..count_subsets(places, size)), size), places)
+fn any_subset(places: Squares, size: u32, random: &mut Rng) -> Squares {
+    places.chosen(Portable, unrank(random.u64(..count_subsets(places, size)), size))
 }
 
 /// About how many starts a siege has, and a row that is drawn by its size, if any is found.
@@ -92,7 +92,7 @@ fn sample_rows(siege: Siege, knights: u32, random: &mut Rng) -> Option<(f64, Row
     let (mut total, mut drawn, mut dice) = (0.0, None, random.fork());
     let mut add = |row: Row, like_it: f64| {
         let starts = like_it * row.len(knights) as f64;
-        if starts > 0.0 && row.guards & !siege.ground() == 0 {
+        if starts > 0.0 && (row.guards & !siege.ground()).is_empty() {
             total += starts;
             drawn = if dice.f64() * total <= starts { Some(row) } else { drawn };
         }
@@ -103,13 +103,12 @@ fn sample_rows(siege: Siege, knights: u32, random: &mut Rng) -> Option<(f64, Row
             Continue(())
         });
     } else {
-        add(siege.row(0, 0), 1.0);
+        add(siege.row(Squares::NONE, Squares::NONE), 1.0);
         let possible = siege.possible_holes();
-        for count in (1..=possible.count_ones()).flat_map(|count| [count; ROWS_A_CLASS as usize]) {
+        for count in (1..=possible.count()).flat_map(|count| [count; ROWS_A_CLASS as usize]) {
             let holes = any_subset(possible, count, random);
-            let rows =
-                count_subsets(possible, count) << siege.guards_and_choices(holes).1.count_ones();
-            add(siege.row(holes, random.u64(..)), rows as f64 / f64::from(ROWS_A_CLASS));
+            let rows = count_subsets(possible, count) << siege.guards_and_choices(holes).1.count();
+            add(siege.row(holes, Squares(random.u64(..))), rows as f64 / f64::from(ROWS_A_CLASS));
         }
     }
     Some((total, drawn?))

@@ -19,7 +19,8 @@ pub fn value(
     }
     let mut best = None;
     let outcome = arena.safe_turns(node, arena.jumps, &mut |step| {
-        let code = if step.me == 0 { Ok(Code::DRAW) } else { stored(arena.after(node, &step)) };
+        let code =
+            if step.me.is_empty() { Ok(Code::DRAW) } else { stored(arena.after(node, &step)) };
         code.map_or_else(Break, |code| {
             best = best.max(Some(code.score().times(-1)));
             Continue(())

@@ -13,7 +13,7 @@ use crate::base::{Bits, CpuPath, Portable, Result};
 use crate::game::{Index, Side, Slot};
 use crate::games::knights::generator::arena::Arena;
 use crate::games::knights::tables::combinations::{Ranker, unrank};
-use crate::games::knights::{KnightTier, Position};
+use crate::games::knights::{KnightTier, Position, Squares};
 
 /// With more sets a side than about this, a tier is past the limits on its directory and its slots.
 pub const MOST_SETS: u64 = 1 << 38;
@@ -44,7 +44,7 @@ impl OpenIndex {
     /// The row of an open start at which you are to move, with its first slot. Your set must be one
     /// that tables keep. There is none only if the directory is false.
     #[inline(always)]
-    pub fn row_of(&self, bits: impl Bits, me: u64, you: u64) -> Option<(Row, u64)> {
+    pub fn row_of(&self, bits: impl Bits, me: Squares, you: Squares) -> Option<(Row, u64)> {
         let slots = self.directory.of_set(self.sets.number(bits, you))?.slots;
         let siege = Siege::new(&self.arena, you);
         let own = siege.row_of(me);
@@ -53,7 +53,7 @@ impl OpenIndex {
             |row, place| if row == own { Break(place) } else { Continue(()) },
         );
         let first = slots.start + place.break_value()?;
-        (first + own.len(you.count_ones()) <= slots.end).then_some((own, first))
+        (first + own.len(you.count()) <= slots.end).then_some((own, first))
     }
 }
 
@@ -80,14 +80,12 @@ impl Index for OpenIndex {
     fn position(&self, slot: Slot) -> Option<Position> {
         let listed = self.directory.of_slot(slot.index).filter(|_| slot.plane == 0)?;
         let (you, place) = (self.sets.set(listed.number), slot.index - listed.slots.start);
-        let knights = you.count_ones();
+        let knights = you.count();
         let me = Siege::new(&self.arena, you).rows(|row, first| {
             if place - first >= row.len(knights) {
                 return Continue(());
             }
-            Break(
-                row.guards | Portable.deposit(unrank(place - first, row.spare(knights)), row.free),
-            )
+            Break(row.guards | row.free.chosen(Portable, unrank(place - first, row.spare(knights))))
         });
         let Arena { board, jumps, .. } = self.arena;
         let (white, black) = (board.flip(you), board.flip(me.break_value()?));

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::base::{Bits, Portable};
 use crate::games::knights::tables::combinations::{Ranker, choose, unrank};
 use crate::games::knights::tables::subsets::subsets_from;
-use crate::games::knights::{Board, KnightTier};
+use crate::games::knights::{Board, KnightTier, Squares};
 
 /// Your sets in one tier. The number of one is its rank as you see the board, so the knights that
 /// are furthest forward count most, and the harmless sets lie together.
@@ -22,28 +22,28 @@ impl Sets {
     }
 
     #[inline(always)]
-    fn ground(&self) -> u64 {
+    fn ground(&self) -> Squares {
         self.board.all() & !self.board.far()
     }
 
     /// How many there are, mirror images included.
     pub fn count(&self) -> u64 {
-        choose(self.ground().count_ones(), self.knights)
+        choose(self.ground().count(), self.knights)
     }
 
     #[inline(always)]
-    pub fn number(&self, bits: impl Bits, you: u64) -> u64 {
-        self.ranker.rank(bits.extract(self.board.flip(you), self.ground()))
+    pub fn number(&self, bits: impl Bits, you: Squares) -> u64 {
+        self.ranker.rank(self.board.flip(you).among(bits, self.ground()))
     }
 
     /// The set of a number below [`Sets::count`].
-    pub fn set(&self, number: u64) -> u64 {
-        self.board.flip(Portable.deposit(unrank(number, self.knights), self.ground()))
+    pub fn set(&self, number: u64) -> Squares {
+        self.board.flip(self.ground().chosen(Portable, unrank(number, self.knights)))
     }
 
     /// The sets that have these numbers, but of two mirror images only the one that tables keep.
     #[inline(always)]
-    pub fn kept(&self, numbers: Range<u64>) -> impl Iterator<Item = (u64, u64)> + use<> {
+    pub fn kept(&self, numbers: Range<u64>) -> impl Iterator<Item = (u64, Squares)> + use<> {
         let board = self.board;
         let first = board.flip(self.set(numbers.start.min(self.count() - 1)));
         numbers.zip(subsets_from(self.ground(), first)).filter_map(

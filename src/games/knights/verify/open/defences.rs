@@ -4,8 +4,8 @@
 //! squares, or one of its knights has been taken.
 
 use super::lines::Line;
+use crate::base::ones;
 use crate::games::knights::KnightReferee;
-use crate::games::knights::tables::subsets::members;
 
 /// A bit for each line.
 #[derive(Clone, Copy)]
@@ -126,8 +126,8 @@ impl<'a, const WORDS: usize> Defences<'a, WORDS> {
             if nth == 64 * WORDS {
                 return false;
             }
-            members(line.clear).for_each(|square| self.needs[square][0].set(nth));
-            members(line.knights).for_each(|square| self.needs[square][1].set(nth));
+            ones(line.clear).for_each(|square| self.needs[square][0].set(nth));
+            ones(line.knights).for_each(|square| self.needs[square][1].set(nth));
             self.within[line.jumps as usize - 1..].iter_mut().for_each(|lines| lines.set(nth));
             self.squares.push(line.knights | line.clear);
         }
@@ -140,7 +140,7 @@ impl<'a, const WORDS: usize> Defences<'a, WORDS> {
     pub fn ends(&self, white: u64, replies: u32, enough: usize, ends: &mut Vec<[u64; 2]>) {
         let (manned, none, black) = (self.within[replies as usize - 1], Bits::NONE, self.black);
         let mut start = Stage { white, black, manned, ones: none, twos: none, from: 0, to: 0 };
-        members(white).for_each(
+        ones(white).for_each(
             #[inline(always)]
             |square| start.block(&self.needs[square][0]),
         );
@@ -148,8 +148,8 @@ impl<'a, const WORDS: usize> Defences<'a, WORDS> {
         if self.referee.jumps_a_turn() == 2 {
             return self.two_more(&start, ends);
         }
-        for to in members(self.referee.attacked_by(white) & !white) {
-            for from in members(start.origins(self.referee, to)) {
+        for to in ones(self.referee.attacked_by(white) & !white) {
+            for from in ones(start.origins(self.referee, to)) {
                 self.two_more(&self.after(&start, from, to), ends);
                 if ends.len() >= enough {
                     return;
@@ -198,13 +198,13 @@ impl<'a, const WORDS: usize> Defences<'a, WORDS> {
         let mut targets = self.referee.attacked_by(stage.white) & !stage.white;
         if let Some(parries) = self.parries(&standing) {
             let mut useful = 0;
-            for parry in members(parries) {
+            for parry in ones(parries) {
                 let rest = standing.but(self.stopped(stage, parry));
                 let Some(seconds) = self.parries(&rest) else {
                     useful = !0;
                     break;
                 };
-                for second in members(seconds) {
+                for second in ones(seconds) {
                     // After a capture, another knight may land on the same square.
                     let is_capture = (stage.black & !(1 << parry)) >> second & 1;
                     let stops_all =
@@ -214,8 +214,8 @@ impl<'a, const WORDS: usize> Defences<'a, WORDS> {
             }
             targets &= useful;
         }
-        for to in members(targets) {
-            for from in members(stage.origins(self.referee, to)) {
+        for to in ones(targets) {
+            for from in ones(stage.origins(self.referee, to)) {
                 self.one_more(&self.after(stage, from, to), ends);
             }
         }
@@ -229,13 +229,13 @@ impl<'a, const WORDS: usize> Defences<'a, WORDS> {
         }
         let (standing, weak) = (stage.standing(), stage.manned.and(&stage.ones).but(&stage.twos));
         let targets = self.parries(&standing).unwrap_or(!0) & self.referee.attacked_by(white);
-        for to in members(targets & !white) {
+        for to in ones(targets & !white) {
             let stopped = self.stopped(stage, to);
             if !standing.but(stopped).is_empty() {
                 continue;
             }
             let (weak, landed) = (weak.but(stopped), 1 << to);
-            for from in members(stage.origins(self.referee, to)) {
+            for from in ones(stage.origins(self.referee, to)) {
                 if weak.and(&self.needs[from % 64][0]).is_empty() {
                     ends.push([white ^ 1 << from | landed & !black, black & !landed]);
                 }
@@ -252,13 +252,15 @@ mod tests {
     use crate::game::Side;
     use crate::games::knights::generator::samples::{crowded, scattered};
     use crate::games::knights::verify::open::lines::lines_of;
-    use crate::games::knights::{KnightState, Position};
+    use crate::games::knights::{KnightState, Position, Squares};
 
     fn plain_ends(referee: &KnightReferee, state: KnightState, ends: &mut BTreeSet<[u64; 2]>) {
         for next in referee.jumps(state).map(|jump| referee.play(state, jump)) {
             match referee.position(next) {
-                Position { side: Side::White, white: 1.., .. } => plain_ends(referee, next, ends),
-                end => drop(ends.insert([end.white, end.black])),
+                Position { side: Side::White, white: Squares(1..), .. } => {
+                    plain_ends(referee, next, ends)
+                }
+                end => drop(ends.insert([end.white.0, end.black.0])),
             }
         }
     }
@@ -271,7 +273,7 @@ mod tests {
         let positions =
             scattered(8, 8).take(2500).chain(crowded(8).take(2)).chain([twice_on_one_square]);
         for position in positions.filter(|it| it.jumps > 1 && it.jumps_left == it.jumps) {
-            let Position { white, black, .. } = position;
+            let (white, black) = (position.white.0, position.black.0);
             let referee = KnightReferee::new(position.board, position.jumps);
             let stands = |it: &Line, own: u64, other| it.knights & !own | it.clear & other == 0;
             if lines_of(&referee, Side::White).iter().any(|it| stands(it, white, black)) {

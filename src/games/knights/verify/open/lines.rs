@@ -1,8 +1,8 @@
 //! Every way to win within a turn, as the squares that it needs.
 
+use crate::base::ones;
 use crate::game::Side;
 use crate::games::knights::KnightReferee;
-use crate::games::knights::tables::subsets::members;
 
 /// A side wins within so many jumps if it has these knights, and no enemy is on the `clear` squares.
 #[derive(Clone, Copy)]
@@ -19,11 +19,11 @@ pub struct Line {
 pub fn lines_of(referee: &KnightReferee, side: Side) -> Vec<Line> {
     let next_to = |square: u64| {
         let reach = referee.reach(square.trailing_zeros() as usize) & referee.ground(side);
-        members(reach).map(|square| 1u64 << square)
+        ones(reach).map(|square| 1u64 << square)
     };
     let mut lines = Vec::new();
     let mut add = |knights, clear, jumps| lines.push(Line { knights, clear, jumps });
-    for goal in members(referee.goal(side)).map(|square| 1 << square) {
+    for goal in ones(referee.goal(side)).map(|square| 1 << square) {
         for door in next_to(goal) {
             add(door, goal, 1);
             next_to(goal).filter(|&taker| taker < door).for_each(|taker| add(door | taker, 0, 2));

@@ -10,7 +10,7 @@ use crate::game::{Index, Side, Slot, Tier};
 use crate::games::knights::tables::combinations::Ranker;
 use crate::games::knights::tables::open::siege::Row;
 use crate::games::knights::tables::subsets::subsets;
-use crate::games::knights::{KnightReferee, KnightState, KnightTier, Position};
+use crate::games::knights::{KnightReferee, KnightState, KnightTier, Position, Squares};
 use crate::store::{Reader, Summary};
 use crate::tablebase::Shelf;
 use crate::verify::counter::Counter;
@@ -73,7 +73,7 @@ pub fn sample(
     let start = || Prover::new(rules, &tables);
     let threads = share(0..entries, 64, progress, start, |prover, nth| {
         let Some((slot, position)) = draw(tier, index, seed, nth) else { return Ok(1) };
-        let Position { white, black, .. } = position;
+        let Position { white: Squares(white), black: Squares(black), .. } = position;
         let stands = |line: &Line| line.knights & !white | line.clear & black == 0;
         if rules.white_lines.iter().any(stands) || index.slot(&position) != slot {
             prover.findings.fault(|| format!("the index misplaces `{position}`"));
@@ -299,18 +299,22 @@ impl<'a> Prover<'a> {
             if let Some(KnownRow { mirrored, row, first, .. }) =
                 known.filter(|it| it.black == black)
             {
-                let white = std::hint::select_unpredictable(mirrored, board.mirror(white), white);
+                let white = std::hint::select_unpredictable(
+                    mirrored,
+                    board.mirror(Squares(white)),
+                    Squares(white),
+                );
                 if white & !row.free == row.guards {
                     return Ok(first + row.offset(bits, Ranker::get(), white));
                 }
             }
-            let (kept_white, kept_black) = board.unmirrored(white, black);
+            let (kept_white, kept_black) = board.unmirrored(Squares(white), Squares(black));
             let found = open.index.open().row_of(bits, kept_white, kept_black);
             let (row, first) =
                 found.filter(|(row, _)| kept_white & !row.free == row.guards).ok_or_else(|| {
                     Error::damaged(open.table.path(), "its directory lacks an open start")
                 })?;
-            *known = Some(KnownRow { black, mirrored: kept_black != black, row, first });
+            *known = Some(KnownRow { black, mirrored: kept_black != Squares(black), row, first });
         }
     }
 }
