@@ -14,7 +14,7 @@ use std::error::Error;
 use knightbreak::unstable::base::Silent;
 use knightbreak::unstable::game::Rules;
 use knightbreak::unstable::games::knights::search::{Horizon, Options, ProofWriter, Solver, solve};
-use knightbreak::unstable::games::knights::{Position, Variant};
+use knightbreak::unstable::games::knights::{Position, Squares, Variant};
 
 const TURNS: u32 = 4;
 
@@ -53,6 +53,6 @@ fn main() -> Result<(), Box<dyn Error>> {
         Solver::new(branch, &Options::default(), &Silent)?.add_defence(TURNS - 1, &mut writer)?;
     }
     println!("{} of {} branches have {} answers", sample.len(), all.len(), writer.answers());
-    let bare = Position { white: 0, black: 0, ..start };
+    let bare = Position { white: Squares::NONE, black: Squares::NONE, ..start };
     Ok(writer.finish(bare, Horizon::FOREVER, Vec::new())?)
 }

@@ -14,7 +14,7 @@ fn planes_come_back_and_actions_name_their_jumps_on_every_board() {
     for board in Board::every() {
         let tier = KnightTier::new(board, 2, board.width());
         let (numbering, width, area) =
-            (tier.numbering(), board.width() as i32, board.all().count_ones() as i32);
+            (tier.numbering(), board.width() as i32, board.all().count() as i32);
         for _ in 0..20 {
             let white =
                 numbering.position(random.usize(..2), random.u128(..numbering.numbers())).unwrap();

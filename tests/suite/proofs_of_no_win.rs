@@ -7,7 +7,7 @@ use knightbreak::unstable::game::{Rules, Tier};
 use knightbreak::unstable::games::knights::search::{
     Answer, Fault, Hold, Horizon, Proof, ProofWriter, Shown,
 };
-use knightbreak::unstable::games::knights::{Position, Variant};
+use knightbreak::unstable::games::knights::{Position, Squares, Variant};
 use knightbreak::{Side, Tablebase, Value};
 use serde_json::json;
 use tempfile::{NamedTempFile, tempdir};
@@ -360,7 +360,13 @@ fn no_accepted_mutation_claims_what_the_tables_deny() {
         }
         for Hold { answer, horizon } in proof.holds().unwrap().map(Result::unwrap) {
             let (white, black, jumps_left) = (answer.white, answer.black, answer.jumps_left.into());
-            let held = Position { white, black, jumps_left, side: Side::White, ..start };
+            let held = Position {
+                white: Squares(white),
+                black: Squares(black),
+                jumps_left,
+                side: Side::White,
+                ..start
+            };
             assert!(!is_denied(&truth, held, Side::Black, horizon), "{held} {horizon:?}");
         }
     }
