@@ -22,7 +22,7 @@ use crate::base::{Error, Progress, Result, Shuffle};
 use crate::catalog::pipeline::{ONE_CACHE_BYTES, in_order_with_caches};
 use crate::catalog::population::Population;
 use crate::catalog::{Position, Tablebase};
-use crate::tablebase::{Loaded, Prober};
+use crate::tablebase::{Prober, expect_room};
 
 const NUMBERS_A_BATCH: u128 = 1024;
 /// A walk that finds fewer than [`FEW`] positions in so many numbers has met rare ones.
@@ -80,7 +80,7 @@ impl Export {
         let most = sample.size.saturating_mul(ENTRIES_A_ROW).min(MOST_UNPACKED);
         // With a filter on the men, the game's largest tables may well be missing.
         let entries = tablebase.unloaded(self.game).map_or(0, |(_, entries)| entries);
-        if !(1..=most).contains(&entries) || Loaded::expect_room(entries).is_err() {
+        if !(1..=most).contains(&entries) || expect_room(entries).is_err() {
             return Ok(None);
         }
         let own = Tablebase::open_with(tablebase.folder(), tablebase.files().access.clone())?;

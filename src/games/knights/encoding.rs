@@ -126,7 +126,10 @@ impl Encoding {
             return Err(Error::input("planes may hold only 0 and 1"));
         }
         let set = |plane: &[u8]| -> Squares {
-            squares(board.all()).zip(plane).filter_map(|(at, &byte)| (byte == 1).then_some(at)).sum()
+            squares(board.all())
+                .zip(plane)
+                .filter_map(|(at, &byte)| (byte == 1).then_some(at))
+                .sum()
         };
         let (mine, yours) = planes.split_at(self.area());
         let (me, you) = (set(mine), set(yours));
