@@ -6,8 +6,8 @@ use std::str::FromStr;
 
 use super::any::find_family;
 use super::{Game, Position, TableId, with_game, with_tier};
-use crate::base::{Error, Result, quoted};
-use crate::game::{Side, Tier, TierSize, with_all_below};
+use crate::base::{Error, Result, Shuffle, quoted};
+use crate::game::{Numbering, Side, Tier, TierSize, with_all_below};
 use crate::games::{Family, Label};
 use crate::store::{EXTENSION, Folder};
 use crate::tablebase::held_in;
@@ -99,6 +99,15 @@ impl TableId {
     /// See [`Family::bare_boards`].
     pub fn bare_boards(self) -> Vec<Position> {
         with_tier!(self, tier: F => F::bare_boards(tier).into_iter().map(Position::from).collect())
+    }
+
+    /// Any of its positions, with White to move.
+    pub(crate) fn example(self) -> Option<Position> {
+        with_tier!(self.usual(), tier => {
+            let legal = tier.numbering();
+            let mut numbers = Shuffle::new(legal.numbers(), 0).all();
+            numbers.find_map(|number| legal.position(0, number)).map(Position::from)
+        })
     }
 
     /// See [`Tier::holds_open_starts`].

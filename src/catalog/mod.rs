@@ -29,6 +29,8 @@ mod solving;
 mod tablebase;
 #[cfg(feature = "building")]
 pub mod verifying;
+#[cfg(feature = "building")]
+mod zugzwangs;
 
 pub use analysis::{Analysis, Line, LineEnd, RatedMove, Verdict};
 pub use any::{AnyGame, AnyPosition, Game, Position, TableId};
@@ -44,5 +46,7 @@ pub use position::Move;
 pub(crate) use reading::without_move_number;
 pub use solving::{Found, Proved, Search};
 pub use tablebase::Tablebase;
+#[cfg(feature = "building")]
+pub use zugzwangs::Zugzwang;
 
 pub use crate::games::Label;

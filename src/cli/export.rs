@@ -71,6 +71,12 @@ pub struct Args {
     /// Only where the side to move would get a better result if it could pass
     #[arg(long, conflicts_with_all = ["only_move", "only_capture"], help_heading = "Filters")]
     zugzwang: bool,
+    /// Only zugzwangs in which the opponent would then rather pass too
+    #[arg(long, conflicts_with_all = ["only_move", "only_capture"], help_heading = "Filters")]
+    mutual: bool,
+    /// Only one of the positions that are images of each other
+    #[arg(long, help_heading = "Filters")]
+    distinct: bool,
 }
 
 impl Args {
@@ -82,7 +88,7 @@ impl Args {
         };
         let Self { value: values, distance: distances, men, sample, seed, .. } = self;
         let Self { only_move, only_capture, zugzwang, reachable, calm, keep_draws, .. } = self;
-        let Self { balanced, best_moves, .. } = self;
+        let Self { balanced, best_moves, mutual, distinct, .. } = self;
         let best_move = self.best_move || only_move || only_capture;
         let export = Export {
             game: self.game.parse::<Game>()?,
@@ -95,6 +101,8 @@ impl Args {
                 only_move,
                 only_capture,
                 zugzwang,
+                mutual,
+                distinct,
             },
             reachable,
             sample: sample.map(|size| Sample { size, seed, balanced }),

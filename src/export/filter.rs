@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::base::{Error, Result, Value, Wdl};
-use crate::catalog::{Game, Move, Position, TableId};
+use crate::catalog::{Game, Move, Position, TableId, Zugzwang};
 use crate::tablebase::Prober;
 
 /// Conditions that must all hold. The default lets everything through.
@@ -25,6 +25,10 @@ pub struct Filter {
     pub only_capture: bool,
     /// The side to move would get a better result if it could pass.
     pub zugzwang: bool,
+    /// The same, and the opponent would then rather pass too.
+    pub mutual: bool,
+    /// Only one of the positions that are images of each other.
+    pub distinct: bool,
 }
 
 impl Filter {
@@ -39,7 +43,7 @@ impl Filter {
             "a position where one move wins is a win; change --value"
         } else if wants_win && self.distances.as_ref().is_some_and(|range| *range.end() == 0) {
             "the game is over at distance 0, so no move wins; change --distance"
-        } else if self.zugzwang
+        } else if self.wants_zugzwangs()
             && (wants_win || !self.wants(Wdl::Loss) && !self.admits_value(Value::Draw))
         {
             "a zugzwang is a loss or a draw, and the other filters keep only wins; change them"
@@ -52,6 +56,11 @@ impl Filter {
     /// Whether draws are asked for by name, and the distances then leave them out.
     pub fn drops_draws(&self) -> bool {
         self.values.contains(&Wdl::Draw) && !self.admits_value(Value::Draw)
+    }
+
+    /// Whether only zugzwangs pass.
+    pub fn wants_zugzwangs(&self) -> bool {
+        self.zugzwang || self.mutual
     }
 
     fn wants(&self, value: Wdl) -> bool {
@@ -95,12 +104,15 @@ impl Filter {
             return Ok(None);
         }
         let value = prober.probe(position)?;
-        Ok((self.admits_value(value) && self.admits_moves(prober, position, value)?)
-            .then_some(value))
+        let is_admitted = self.admits_value(value)
+            && self.admits_moves(prober, position, value)?
+            && (!self.distinct || position.first_image() == *position);
+        Ok(is_admitted.then_some(value))
     }
 
     fn admits_moves(&self, prober: &mut Prober, position: &Position, value: Value) -> Result<bool> {
-        if self.zugzwang && !is_zugzwang(prober, position, value)? {
+        let is_wanted = |it: Zugzwang| it.is_mutual || !self.mutual;
+        if self.wants_zugzwangs() && !prober.zugzwang(position, value)?.is_some_and(is_wanted) {
             return Ok(false);
         }
         if !(self.only_move || self.only_capture) {
@@ -124,6 +136,5 @@ fn only_winning_move(prober: &mut Prober, position: &Position) -> Result<Option<
 
 /// Whether handing over the turn would turn a loss into a draw or a win, or a draw into a win.
 pub fn is_zugzwang(prober: &mut Prober, position: &Position, value: Value) -> Result<bool> {
-    let Some(passed) = position.passed().filter(|_| value <= Value::Draw) else { return Ok(false) };
-    Ok(Wdl::from(prober.probe(&passed)?).opposite() > value.into())
+    Ok(prober.zugzwang(position, value)?.is_some())
 }

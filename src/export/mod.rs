@@ -10,6 +10,7 @@ mod rare;
 mod request;
 mod sampler;
 mod searched;
+mod zugzwangs;
 
 use std::ops::Range;
 
@@ -47,6 +48,11 @@ impl Export {
         mut take: impl FnMut(&[RatedPosition]) -> Result<()>,
     ) -> Result<u64> {
         self.filter.expect_possible()?;
+        if self.filter.distinct && self.reachable {
+            return Err(Error::input(
+                "play may reach a position but not its image; give --distinct or --reachable, not both",
+            ));
+        }
         if self.filter.drops_draws() {
             progress
                 .notice("note: --distance leaves out the draws, which have none; add --keep-draws");
@@ -54,6 +60,9 @@ impl Export {
         let tables = self.filter.tables(&self.game)?;
         let mut population =
             Population::new(tablebase, &self.game, tables, self.reachable, progress)?;
+        if self.sample.is_none() && self.filter.wants_zugzwangs() && self.filter.distinct {
+            return self.distinct_zugzwangs(tablebase, &population, progress, take);
+        }
         if self.sample.is_some() && self.filter.calm && self.game.stores_only_calm() {
             population.keep_calm(tablebase)?;
         }

@@ -78,6 +78,11 @@ pub trait Rules: Copy + Eq + Hash + Debug + Display + Send + Sync + 'static {
     /// The same board with the turn handed over, unless that would be illegal. It shows zugzwangs.
     fn passed(&self) -> Option<Self>;
 
+    /// The positions from which a pass leads to this start of a turn.
+    fn passers(&self) -> impl Iterator<Item = Self> {
+        self.passed().into_iter()
+    }
+
     /// Whether one of [`Rules::moves`] captures.
     fn captures(&self, _chosen: Self::Move) -> bool {
         false

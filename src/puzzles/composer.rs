@@ -7,9 +7,9 @@ use super::layout::Layout;
 use super::puzzle::Puzzle;
 use super::search::Search;
 use super::stock::Stock;
-use crate::base::{Error, MAX_DISTANCE, Progress, Result, Shuffle, Silent, Value, grouped};
+use crate::base::{Error, MAX_DISTANCE, Progress, Result, Silent, Value, grouped};
 use crate::catalog::{Game, Position, TableId, Tablebase, with_tier};
-use crate::game::{Numbering, Tier};
+use crate::game::Tier;
 
 /// No table holds a longer win.
 const MOST_TURNS: u32 = MAX_DISTANCE / 2;
@@ -101,7 +101,7 @@ impl<'a> Composer<'a> {
         for table in TableId::with_all_below(held.iter().copied()).into_iter().rev() {
             with_tier!(table, tier => tablebase.table(tier).map(drop))?;
         }
-        let examples = held.iter().filter_map(|&table| Some((table, example(table.usual())?)));
+        let examples = held.iter().filter_map(|&table| Some((table, table.example()?)));
         let examples: Vec<_> = examples.collect();
         let turn_length = examples.first().map_or(1, |(_, example)| example.turn().1);
         let stipulation = Stipulation { turns: self.turns, turn_length };
@@ -186,13 +186,4 @@ impl<'a> Composer<'a> {
             && self.tries.contains(&(puzzle.tries.len() as u32))
             && self.duals.contains(&puzzle.duals)
     }
-}
-
-/// Any position of a table.
-fn example(table: TableId) -> Option<Position> {
-    with_tier!(table, tier => {
-        let legal = tier.numbering();
-        let mut numbers = Shuffle::new(legal.numbers(), 0).all();
-        numbers.find_map(|number| legal.position(0, number)).map(Position::from)
-    })
 }

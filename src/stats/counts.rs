@@ -27,6 +27,9 @@ pub struct Counts {
     pub label: Label,
     /// How many there are.
     pub positions: u64,
+    /// For reachable positions: the legal ones with the same men, side to move and jumps left.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub legal: Option<u64>,
     /// How many are won.
     pub wins: u64,
     /// How many are drawn.
@@ -75,6 +78,7 @@ impl Counts {
         Self {
             label,
             positions: wins.saturating_add(draws).saturating_add(losses),
+            legal: None,
             wins,
             draws,
             losses,

@@ -5,11 +5,14 @@
 
 mod cache;
 mod counts;
+mod zugzwangs;
 
+use cache::Cache;
 pub use counts::Counts;
 use serde::Serialize;
+pub use zugzwangs::{ZugzwangCounts, Zugzwangs};
 
-use crate::base::{Error, Progress, Result, Seconds, build_command, grouped};
+use crate::base::{Error, Progress, Result, Seconds, Silent, build_command, grouped};
 use crate::catalog::{Game, Position, TableId, Tablebase, with_tier};
 use crate::engine::Target;
 use crate::game::{Index, Numbering, Rules, Side, Slot, Tier, TierSize};
@@ -115,9 +118,9 @@ impl Stats {
     /// The fullest counts that need no search: of legal positions if those have been kept.
     pub fn at_hand(tablebase: &Tablebase, game: &Game) -> Result<Self> {
         let stored = Self::stored(tablebase, game)?;
-        let mut counts = Vec::new();
+        let (cache, mut counts) = (Cache::new(tablebase, &Silent), Vec::new());
         for table in partial_tables(tablebase, game) {
-            let Some(summary) = cache::read(tablebase, table, false)? else { return Ok(stored) };
+            let Some(summary) = cache.get(&table.name(), &[table])? else { return Ok(stored) };
             counts.push((table, summary));
         }
         Ok(stored.with_counts(Scope::Legal, &counts))
@@ -135,27 +138,19 @@ impl Stats {
         if stored.scope == scope {
             return Ok(stored);
         }
-        let read = |table| Ok((table, cache::read(tablebase, table, only_calm)?));
-        let kept =
-            partial_tables(tablebase, game).into_iter().map(read).collect::<Result<Vec<_>>>()?;
-        let to_count = kept.iter().filter(|(_, kept)| kept.is_none()).map(|&(table, _)| table);
-        stored.tell_cost(scope, to_count, progress);
-        let (mut counts, mut unkept) = (Vec::new(), None);
-        for (table, kept) in kept {
-            let summary = match kept {
-                Some(kept) => kept,
-                None => {
-                    let Some(made) = table.census(tablebase, only_calm, progress)? else {
-                        return Ok(stored);
-                    };
-                    unkept = cache::write(tablebase, table, only_calm, &made).err().or(unkept);
-                    made
-                }
-            };
-            counts.push((table, summary));
+        let name = |table: TableId| table.name() + if only_calm { ".calm" } else { "" };
+        let (mut cache, tables) =
+            (Cache::new(tablebase, progress), partial_tables(tablebase, game));
+        let mut to_count = Vec::new();
+        for &table in &tables {
+            to_count
+                .extend(cache.get::<Summary>(&name(table), &[table])?.is_none().then_some(table));
         }
-        if let Some(error) = unkept {
-            progress.notice(&format!("note: the counts could not be kept for next time: {error}"));
+        stored.tell_cost(scope, to_count.into_iter(), progress);
+        let mut counts = Vec::new();
+        for table in tables {
+            let count = || Ok(table.census(tablebase, only_calm, progress)?.unwrap_or_default());
+            counts.push((table, cache.get_or_make(&name(table), &[table], count)?));
         }
         Ok(stored.with_counts(scope, &counts))
     }
@@ -191,16 +186,27 @@ impl Stats {
         }
     }
 
-    /// The counts of what play can reach from the start.
+    /// The counts of what play can reach from the start. They are kept beside the tables.
     pub fn reachable(tablebase: &Tablebase, game: &Game, progress: &dyn Progress) -> Result<Self> {
         let mut reachable = game.reachable()?;
-        let stored = Self::stored(tablebase, game)?;
-        stored.tell_cost(Scope::Reachable, game.tables().into_iter(), progress);
-        reachable.explore(progress)?;
+        let (stored, held) = (Self::stored(tablebase, game)?, game.tables_in(tablebase.files()));
+        let name = format!("{game}.reachable");
+        let counts: Vec<[Summary; 2]> =
+            Cache::new(tablebase, progress).get_or_make(&name, &held, || {
+                stored.tell_cost(Scope::Reachable, game.tables().into_iter(), progress);
+                reachable.explore(progress)?;
+                Ok(reachable
+                    .counts(tablebase, progress)?
+                    .into_iter()
+                    .map(|(_, sides)| sides)
+                    .collect())
+            })?;
         let mut tables = Vec::new();
-        for (table, sides) in reachable.counts(tablebase, progress)? {
+        for (table, sides) in game.tables().into_iter().zip(counts) {
+            let legal = table.size().legal.and_then(|legal| legal.try_into().ok());
             for (side, summary) in [Side::White, Side::Black].into_iter().zip(&sides) {
-                tables.extend(numbered(table, summary, Some(side)));
+                let planes = numbered(table, summary, Some(side));
+                tables.extend(planes.into_iter().map(|counts| Counts { legal, ..counts }));
             }
         }
         Ok(Self { scope: Scope::Reachable, tables, ..stored })

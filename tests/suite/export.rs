@@ -134,6 +134,7 @@ fn bad_requests_are_refused_before_any_output() {
         (&["km1:KQvK", "--knights", "1"], 2, "is for Knight Break"),
         (&["4x4", "--distance", "9..5"], 2, "rising range"),
         (&["4x4", "--seed", "1"], 2, "--sample"),
+        (&["4x4", "--reachable", "--distinct"], 2, "not both"),
         (&["4x4k3", "--reachable"], 2, "no start position"),
     ] {
         let done =

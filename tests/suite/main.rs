@@ -44,3 +44,4 @@ mod turns;
 mod unjudged;
 mod verify;
 mod web;
+mod zugzwangs;

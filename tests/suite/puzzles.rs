@@ -280,7 +280,8 @@ fn filters_keep_and_sorting_orders_by_the_measures() {
     let find = |flags: &str| puzzles(shared_tables(&["4x4"]), &format!("4x4 --turns 4 {flags}"));
     let all = find("--count 99999");
     let tries = |it: &Value| it["tries"].as_array().unwrap().len();
-    let filters: [(&str, &dyn Fn(&Value) -> bool); 5] = [
+    type Keeps<'a> = &'a dyn Fn(&Value) -> bool;
+    let filters: [(&str, Keeps); 5] = [
         ("--quiet", &|it| it["quiet"] == true),
         ("--waiting", &|it| it["waiting"] == true),
         ("--tries 2..", &|it| tries(it) >= 2),

@@ -1,18 +1,26 @@
 //! `stats`, and the counts that it keeps.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use knightbreak::unstable::base::Silent;
 use knightbreak::unstable::game::Slot;
-use knightbreak::unstable::stats::{Scope, Stats};
-use knightbreak::{Position, Side, Tablebase, Value};
+use knightbreak::unstable::stats::{Counts, Scope, Stats};
+use knightbreak::{Position, Progress, Side, Tablebase, Value};
 
 use crate::forgery::{Forgery, copy_of};
 use crate::support::{every_position, json_failure, json_lines, knightbreak, shared_tables, text};
 
 fn scope_at_hand(folder: &Path) -> Scope {
     Stats::at_hand(&Tablebase::open(folder).unwrap(), &"4x4".parse().unwrap()).unwrap().scope
+}
+
+/// Each value that occurs, with its count.
+fn values(row: &Counts) -> impl Iterator<Item = (Value, u64)> {
+    let decided = row.histogram.iter().flat_map(|bar| {
+        [(Value::Win(bar.distance), bar.wins), (Value::Loss(bar.distance), bar.losses)]
+    });
+    decided.chain([(Value::Draw, row.draws)]).filter(|it| it.1 > 0)
 }
 
 #[test]
@@ -27,10 +35,7 @@ fn the_census_equals_probing_every_position() {
         for row in
             Stats::kept(&tablebase, &game.parse().unwrap(), Scope::Legal, &Silent).unwrap().tables
         {
-            let decided = row.histogram.iter().flat_map(|bar| {
-                [(Value::Win(bar.distance), bar.wins), (Value::Loss(bar.distance), bar.losses)]
-            });
-            for (value, count) in decided.chain([(Value::Draw, row.draws)]).filter(|it| it.1 > 0) {
+            for (value, count) in values(&row) {
                 *fast.entry(value).or_insert(0) += count;
             }
         }
@@ -109,4 +114,52 @@ fn people_get_counts_a_histogram_examples_and_sizes() {
     for part in ["79,459", "########", "4 v 4  win in 17", "4x4-k4"] {
         assert!(shown.contains(part), "{shown}");
     }
+}
+
+#[test]
+fn reachable_counts_equal_probing_all_that_play_reaches() {
+    for game in ["4x4", "3x5r2j2", "3x4r2j3"] {
+        let copy = copy_of(game);
+        let tablebase = Tablebase::open(copy.path()).unwrap();
+        let (mut seen, mut open) = (HashSet::new(), vec![game.parse::<Position>().unwrap()]);
+        let mut plain = BTreeMap::new();
+        while let Some(position) = open.pop() {
+            if position.ending().is_none() && seen.insert(position) {
+                open.extend(position.moves().iter().map(|played| played.after()));
+                let key = (position.side() == Side::Black, tablebase.probe(&position).unwrap());
+                *plain.entry(key).or_insert(0) += 1;
+            }
+        }
+        let mut fast = BTreeMap::new();
+        for row in Stats::reachable(&tablebase, &game.parse().unwrap(), &Silent).unwrap().tables {
+            for (value, count) in values(&row) {
+                *fast.entry((row.label.fields["side"] == "b", value)).or_insert(0) += count;
+            }
+        }
+        assert_eq!(fast, plain, "{game}");
+    }
+}
+
+#[test]
+fn reachable_counts_are_kept_and_stand_beside_legal_ones_that_count_alike() {
+    struct Impatient;
+    impl Progress for Impatient {
+        fn interrupted(&self) -> bool {
+            true
+        }
+    }
+    let copy = copy_of("4x4");
+    let without_search = || {
+        Stats::reachable(
+            &Tablebase::open(copy.path()).unwrap(),
+            &"4x4".parse().unwrap(),
+            &Impatient,
+        )
+    };
+    assert!(without_search().is_err());
+    let shown = text(copy.path(), &["stats", "4x4", "--reachable"]);
+    let total = shown.lines().find(|line| line.starts_with("total")).unwrap();
+    assert!(total.split_whitespace().take(4).eq(["total", "109,899", "219,910", "49.97%"]));
+    assert!(shown.contains("Longest wins of the reachable positions, in jumps"), "{shown}");
+    assert_eq!(without_search().unwrap().tables[7].legal, Some(79_459));
 }

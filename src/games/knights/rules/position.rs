@@ -130,6 +130,10 @@ impl Rules for Position {
         Some(Self { side: self.side.opponent(), jumps_left: self.jumps, ..*self })
     }
 
+    fn passers(&self) -> impl Iterator<Item = Self> {
+        (1..=self.jumps).map(|jumps_left| Self { side: self.side.opponent(), jumps_left, ..*self })
+    }
+
     fn turn(&self) -> (u32, u32) {
         (self.jumps_left, self.jumps)
     }
