@@ -129,7 +129,8 @@ def values(groups: list[str]) -> str:
         + [f"`{one['digest']}`", one["check"]]
         for one in records
     )
-    header = f"Game|Start|Longest win|Entries|{'Bytes|' * len(sizes)}Digest|Check"
+    longest = "Longest open win" if groups == ["turns"] else "Longest calm win"
+    header = f"Game|Start|{longest}|Entries|{'Bytes|' * len(sizes)}Digest|Check"
     return table(header, f"ll{'r' * len(counts)}ll", rows)
 
 
