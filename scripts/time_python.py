@@ -11,6 +11,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
+from operator import attrgetter
 from typing import TypeVar
 
 import knightbreak as kb
@@ -19,6 +20,8 @@ from numpy.typing import NDArray
 
 T = TypeVar("T")
 
+# The arrays that a sample makes on first use.
+BY_ACTION = ["action_values", "action_distances", "fastest"]
 BOARDS = 4096
 STEPS = 100
 # A loop over `Position.play` repeats the games of so many of the boards.
@@ -50,6 +53,9 @@ def time_samples(timings: Timings, args: argparse.Namespace, seed: int) -> None:
     for name, calm in [("sample", False), ("sample, calm", True)]:
         draw = partial(opened().sample, args.game, args.size, seed=seed, calm=calm)
         data = timings.measure(name, args.size, partial(draw, threads=args.threads))
+        if not args.sample_only:
+            spread = partial(attrgetter(*BY_ACTION), data)
+            timings.measure(f"{name}: by action", args.size, spread)
     probe = partial(
         opened().probe_many, data.planes, args.game, jumps_left=data.jumps_left
     )
@@ -71,7 +77,7 @@ def random_actions(game: str, seed: int) -> NDArray[np.intp]:
     return np.array(steps)
 
 
-def step_boards(game: str, actions: NDArray[np.intp], observe: bool) -> kb.Boards:
+def step_boards(game: str, actions: NDArray[np.intp], observe: bool) -> "kb.Boards":
     boards = kb.Boards(game, BOARDS)
     for step in actions:
         if observe:
@@ -111,17 +117,21 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=1_000_000)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--no-steps", action="store_true", help="time the tables alone")
+    parser.add_argument(
+        "--sample-only",
+        action="store_true",
+        help="leave out the arrays by action and the steps",
+    )
     args = parser.parse_args()
     kb.build(args.game, args.tables)
 
     timings = Timings()
     for seed in range(args.runs):
         time_samples(timings, args, seed)
-        if not args.no_steps:
+        if not args.sample_only:
             time_steps(timings, args.game, seed)
     print(f"{args.game}: {args.size:,} positions on {args.threads} threads", end="")
-    print("" if args.no_steps else f", and {BOARDS:,} boards on one")
+    print("" if args.sample_only else f", and {BOARDS:,} boards on one")
     timings.show()
 
 

@@ -90,8 +90,8 @@ class Boards:
         Raises:
             InputError: With the `row` of an action that is not legal. No board changes.
         """
-        won = self._inner.step(_planes.actions(actions, len(self)))
-        return np.frombuffer(won, np.bool_), self.done
+        won, done = self._inner.step(_planes.actions(actions, len(self)))
+        return np.frombuffer(won, np.bool_), np.frombuffer(done, np.bool_)
 
     def reset(self, mask: ArrayLike | None = None) -> None:
         """Puts the boards that a mask of (n,) booleans marks, or all, back to their starts."""

@@ -1,7 +1,8 @@
 """A sample's arrays, and gathering them from the native module's parts."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias, overload
 
 import numpy as np
@@ -9,12 +10,15 @@ from numpy.typing import NDArray
 
 from . import _arguments, _native
 from ._errors import InputError, ResourceError
+from ._moves import Moves, bounds_of
 from ._position import Position
 
 Selection: TypeAlias = slice | Sequence[int] | NDArray[Any]
 
 # A row's text takes about this much while it is gathered.
 TEXT_BYTES = 160
+# The list of its moves takes about this much for each square.
+MOVE_BYTES_A_SQUARE = 6
 # Asking for the free memory would take longer than gathering so many rows.
 FEW = 4096
 
@@ -67,7 +71,8 @@ class Positions(Sequence[Position]):
 class Sample:
     """Positions with their values, a row for each. `Tablebase.sample` draws one.
 
-    A slice, an array of indices or a mask gives a `Sample` of those rows.
+    A slice, an array of indices or a mask gives a `Sample` of those rows. `fastest`,
+    `action_values` and `action_distances` are each made when they are first used.
 
     Attributes:
         game: The game that it was drawn from.
@@ -77,9 +82,14 @@ class Sample:
     __module__ = "knightbreak"
 
     def __init__(
-        self, game: str, positions: Positions, arrays: dict[str, NDArray[Any]]
+        self,
+        game: str,
+        positions: Positions,
+        arrays: dict[str, NDArray[Any]],
+        moves: Moves,
     ) -> None:
         self.game, self.positions, self._arrays = game, positions, arrays
+        self._moves = moves
 
     @property
     def values(self) -> NDArray[np.int8]:
@@ -114,17 +124,31 @@ class Sample:
     @property
     def fastest(self) -> NDArray[np.bool_]:
         """(n, actions): the quickest wins, the draws or the longest defences."""
-        return self._array("fastest")
+        return self._by_action("fastest", False, self._are_fastest)
 
     @property
     def action_values(self) -> NDArray[np.int8]:
         """(n, actions): 1, 0 or -1 for the player who makes the move, or -2 if illegal."""
-        return self._array("action_values")
+        return self._by_action("action_values", -2, lambda: self._moves.values)
 
     @property
     def action_distances(self) -> NDArray[np.int16]:
         """(n, actions): distances with the move itself, or -1 if drawn or illegal."""
-        return self._array("action_distances")
+        return self._by_action("action_distances", -1, lambda: self._moves.distances)
+
+    def _are_fastest(self) -> NDArray[Any]:
+        moves = self._moves
+        keeps: NDArray[np.bool_] = moves.values == moves.for_each(self.values)
+        keeps &= moves.distances == moves.for_each(self.distances)
+        return keeps
+
+    def _by_action(
+        self, name: str, blank: int, cells: Callable[[], NDArray[Any]]
+    ) -> NDArray[Any]:
+        if name not in self._arrays:
+            actions = self.legal.shape[1]
+            self._arrays[name] = self._moves.spread(cells(), blank, actions)
+        return self._arrays[name]
 
     def _array(self, name: str) -> NDArray[Any]:
         if name not in self._arrays:
@@ -135,8 +159,8 @@ class Sample:
         positions = self.positions[rows]
         if not isinstance(positions, Positions):
             raise _arguments.refusal("the rows", "a slice, indices or a mask", rows)
-        arrays = {name: array[rows] for name, array in self._arrays.items()}
-        return Sample(self.game, positions, arrays)
+        arrays = {name: array[rows] for name, array in self._arrays.copy().items()}
+        return Sample(self.game, positions, arrays, self._moves[rows])
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -146,49 +170,50 @@ class Sample:
 
 
 class Gatherer:
-    """Copies the parts of a sample into its arrays."""
+    """Joins the parts of a sample. Its buffers grow in place and become the arrays."""
 
     def __init__(self, game: str, size: int, encoding: _native.Encoding | None) -> None:
-        layout: dict[str, tuple[type[np.generic], tuple[int, ...]]] = {
+        self._game = game
+        self._layout: dict[str, tuple[type[np.generic], tuple[int, ...]]] = {
             "values": (np.int8, ()),
             "distances": (np.int16, ()),
             "jumps_left": (np.uint8, ()),
         }
+        row_bytes = TEXT_BYTES
         if encoding:
-            actions = (encoding.actions(),)
-            layout["planes"] = np.uint8, encoding.shape()
-            layout |= dict.fromkeys(["legal", "best", "fastest"], (np.bool_, actions))
-            layout["action_values"] = np.int8, actions
-            layout["action_distances"] = np.int16, actions
-
-        row_bytes = TEXT_BYTES + sum(
-            np.dtype(dtype).itemsize * math.prod(shape)
-            for dtype, shape in layout.values()
-        )
+            self._layout["planes"] = np.uint8, encoding.shape()
+            self._layout["legal"] = self._layout["best"] = (
+                np.bool_,
+                (encoding.actions(),),
+            )
+            row_bytes += MOVE_BYTES_A_SQUARE * math.prod(encoding.shape()[1:])
+        row_bytes += sum(math.prod(shape) for _, shape in self._layout.values())
         if size > FEW and size > (most := _native.default_memory() // row_bytes):
             raise ResourceError(
                 f"the free memory holds about {most:,} positions of {game}, not {size:,}; "
                 "lower `size`, or stream them with `knightbreak export`"
             )
-        # Rows that are never filled take no memory.
-        self._arrays = {
-            name: np.empty((size, *shape), dtype)
-            for name, (dtype, shape) in layout.items()
-        }
-        self._game, self._filled = game, 0
+        self._buffers: dict[str, bytearray] = defaultdict(bytearray)
         self._texts: list[NDArray[np.bytes_]] = [np.empty(0, "S1")]
 
     def take(self, rows: dict[str, bytes]) -> None:
         if count := len(rows["values"]):
-            width = len(rows["texts"]) // count
-            self._texts.append(np.frombuffer(rows["texts"], f"S{width}"))
-            for name, array in self._arrays.items():
-                part = array[self._filled : self._filled + count]
-                part.reshape(-1)[:] = np.frombuffer(rows[name], array.dtype)
-            self._filled += count
+            texts = rows.pop("texts")
+            self._texts.append(np.frombuffer(texts, f"S{len(texts) // count}"))
+            for name, column in rows.items():
+                self._buffers[name] += column
 
     def finish(self, read_with: str | None) -> Sample:
-        arrays = {name: array[: self._filled] for name, array in self._arrays.items()}
-        return Sample(
-            self._game, Positions(np.concatenate(self._texts), read_with), arrays
+        buffers = self._buffers
+        arrays = {
+            name: np.frombuffer(buffers[name], dtype).reshape(-1, *shape)
+            for name, (dtype, shape) in self._layout.items()
+        }
+        moves = Moves(
+            bounds_of(np.frombuffer(buffers["move_counts"], np.uint8)),
+            np.frombuffer(buffers["move_actions"], np.int16),
+            np.frombuffer(buffers["move_values"], np.int8),
+            np.frombuffer(buffers["move_distances"], np.int16),
         )
+        positions = Positions(np.concatenate(self._texts), read_with)
+        return Sample(self._game, positions, arrays, moves)

@@ -83,9 +83,14 @@ impl Boards {
         Ok(self.0.set_up(positions.iter().map(|position| *position.0))?)
     }
 
-    fn step<'py>(&mut self, py: Python<'py>, actions: &[u8]) -> Result<Bytes<'py>, Raised> {
-        let won = self.0.step(actions_of(actions));
-        Ok(PyByteArray::new(py, &won.map_err(|(row, error)| Raised::in_row(row)(error))?))
+    fn step<'py>(
+        &mut self,
+        py: Python<'py>,
+        actions: &[u8],
+    ) -> Result<(Bytes<'py>, Bytes<'py>), Raised> {
+        let marks = self.0.step(actions_of(actions));
+        let marks = marks.map_err(|(row, error)| Raised::in_row(row)(error))?;
+        Ok(marks.map(|marks| PyByteArray::new(py, &marks)).into())
     }
 
     fn reset(&mut self, mask: &[u8]) {

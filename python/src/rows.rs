@@ -7,11 +7,6 @@ use knightbreak::{Position, Value};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
-/// An action's value where it is not legal. It is below a loss, so that no maximum picks it.
-const ILLEGAL: i8 = -2;
-/// The distance of a draw, and of an action that is not legal.
-const NO_DISTANCE: [u8; 2] = (-1i16).to_ne_bytes();
-
 /// The arrays of a `Sample`, or its values and distances alone.
 #[derive(Default)]
 pub struct Rows {
@@ -23,9 +18,11 @@ pub struct Rows {
     planes: Vec<u8>,
     legal: Vec<u8>,
     best: Vec<u8>,
-    fastest: Vec<u8>,
-    action_values: Vec<u8>,
-    action_distances: Vec<[u8; 2]>,
+    /// How many legal moves each row has. The rest has a cell for each of them.
+    move_counts: Vec<u8>,
+    move_actions: Vec<[u8; 2]>,
+    move_values: Vec<u8>,
+    move_distances: Vec<[u8; 2]>,
 }
 
 fn sign(value: Value) -> u8 {
@@ -34,13 +31,13 @@ fn sign(value: Value) -> u8 {
 
 fn distance(value: Value) -> [u8; 2] {
     // Tables stop at 32,766, and only Knight Break, whose distances are far less, adds to theirs.
-    value.distance().map_or(NO_DISTANCE, |distance| (distance as i16).to_ne_bytes())
+    value.distance().map_or(-1, |distance| distance as i16).to_ne_bytes()
 }
 
-/// Adds a row of so many equal cells to a column.
-fn new_row<T: Clone>(column: &mut Vec<T>, cells: usize, blank: T) -> &mut [T] {
+/// Adds a row of so many zeros to a column.
+fn new_row(column: &mut Vec<u8>, cells: usize) -> &mut [u8] {
     let start = column.len();
-    column.resize(start + cells, blank);
+    column.resize(start + cells, 0);
     &mut column[start..]
 }
 
@@ -60,21 +57,19 @@ impl Rows {
         write!(self.texts, "{position}").ok();
         self.text_ends.push(self.texts.len());
         self.jumps_left.push(moves_left(position) as u8);
+        // No position of Knight Break has 256 moves.
+        self.move_counts.push(move_values.len() as u8);
         let Some(encoding) = Encoding::of_position(position) else { return };
-        encoding.write(position, new_row(&mut self.planes, encoding.shape().iter().product(), 0));
+        encoding.write(position, new_row(&mut self.planes, encoding.shape().iter().product()));
 
-        let actions = encoding.actions();
-        let [legal, best, fastest] = [&mut self.legal, &mut self.best, &mut self.fastest]
-            .map(|mask| new_row(mask, actions, 0));
-        let values = new_row(&mut self.action_values, actions, ILLEGAL as u8);
-        let distances = new_row(&mut self.action_distances, actions, NO_DISTANCE);
-        let own = (sign(value), distance(value));
-        for (action, &worth) in encoding.legal(position).zip(move_values) {
-            let worth = (sign(worth), distance(worth));
-            (values[action], distances[action]) = worth;
-            legal[action] = 1;
-            best[action] = u8::from(worth.0 == own.0);
-            fastest[action] = u8::from(worth == own);
+        let [legal, best] =
+            [&mut self.legal, &mut self.best].map(|mask| new_row(mask, encoding.actions()));
+        let first = self.move_values.len();
+        self.move_values.extend(move_values.iter().map(|&worth| sign(worth)));
+        self.move_distances.extend(move_values.iter().map(|&worth| distance(worth)));
+        for (action, &worth) in encoding.legal(position).zip(&self.move_values[first..]) {
+            self.move_actions.push((action as i16).to_ne_bytes());
+            (legal[action], best[action]) = (1, u8::from(worth == sign(value)));
         }
     }
 
@@ -88,14 +83,16 @@ impl Rows {
             ("planes", &mut self.planes),
             ("legal", &mut self.legal),
             ("best", &mut self.best),
-            ("fastest", &mut self.fastest),
-            ("action_values", &mut self.action_values),
+            ("move_counts", &mut self.move_counts),
+            ("move_values", &mut self.move_values),
         ] {
             columns.set_item(name, PyBytes::new(py, column.drain(..).as_slice()))?;
         }
-        for (name, column) in
-            [("distances", &mut self.distances), ("action_distances", &mut self.action_distances)]
-        {
+        for (name, column) in [
+            ("distances", &mut self.distances),
+            ("move_actions", &mut self.move_actions),
+            ("move_distances", &mut self.move_distances),
+        ] {
             columns.set_item(name, PyBytes::new(py, column.drain(..).as_slice().as_flattened()))?;
         }
         Ok(columns)
@@ -107,7 +104,7 @@ impl Rows {
         let texts = || [0].iter().chain(&ends).zip(&ends).map(|(&start, &end)| &all[start..end]);
         let (width, mut padded) = (texts().map(str::len).max().unwrap_or(0), Vec::new());
         for text in texts() {
-            new_row(&mut padded, width, 0)[..text.len()].copy_from_slice(text.as_bytes());
+            new_row(&mut padded, width)[..text.len()].copy_from_slice(text.as_bytes());
         }
         padded
     }

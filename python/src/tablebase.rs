@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use knightbreak::unstable::python as inside;
-use knightbreak::{LineEnd, RatedMove, Side};
+use knightbreak::{LineEnd, RatedMove, Side, Value};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
@@ -58,12 +58,12 @@ impl Tablebase {
     }
 }
 
-/// The values of some rows, the first of which has this number.
-fn probe_rows(
+/// Some rows with their values. The first has this number.
+fn probed(
     tablebase: &knightbreak::Tablebase,
     read: impl Iterator<Item = knightbreak::Result<knightbreak::Position>>,
     first_row: usize,
-) -> Result<Rows, Raised> {
+) -> Result<(Vec<knightbreak::Position>, Vec<Value>), Raised> {
     let mut positions = Vec::with_capacity(read.size_hint().0);
     for (row, position) in (first_row..).zip(read) {
         positions.push(position.map_err(Raised::in_row(row))?);
@@ -73,8 +73,17 @@ fn probe_rows(
         let rows = (first_row..).zip(&positions);
         rows.map(|(row, it)| tablebase.probe(it).map_err(Raised::in_row(row))).collect()
     })?;
+    Ok((positions, values))
+}
+
+/// Their values alone.
+fn probe_rows(
+    tablebase: &knightbreak::Tablebase,
+    read: impl Iterator<Item = knightbreak::Result<knightbreak::Position>>,
+    first_row: usize,
+) -> Result<Rows, Raised> {
     let mut rows = Rows::default();
-    values.into_iter().for_each(|value| rows.push_value(value));
+    probed(tablebase, read, first_row)?.1.into_iter().for_each(|value| rows.push_value(value));
     Ok(rows)
 }
 
@@ -185,12 +194,10 @@ impl Tablebase {
     ) -> Result<Rows, Raised> {
         let read = read_planes(encoding, planes, jumps_left)?;
         self.detached(py, |tablebase| {
-            let mut rows = Rows::default();
-            for (row, position) in (first_row..).zip(read) {
-                let position = position.map_err(Raised::in_row(row))?;
-                let (value, moves) =
-                    inside::rate(tablebase, &position).map_err(Raised::in_row(row))?;
-                rows.push(&position, value, &moves);
+            let (positions, values) = probed(tablebase, read, first_row)?;
+            let (mut rows, moves) = (Rows::default(), inside::move_values(tablebase, &positions)?);
+            for ((position, value), moves) in positions.iter().zip(values).zip(moves) {
+                rows.push(position, value, &moves);
             }
             Ok(rows)
         })

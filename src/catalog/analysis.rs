@@ -87,18 +87,6 @@ impl Prober {
         Ok(Analysis { position: *position, value, moves })
     }
 
-    /// What each of [`Position::moves`] is worth to the player who makes it.
-    pub fn move_values(&mut self, position: &Position) -> Result<Vec<Value>> {
-        with_position!(position, position => {
-            let moves = position.moves();
-            let mut values = Vec::with_capacity(moves.len());
-            for after in moves.into_iter().map(|chosen| position.play(chosen)) {
-                values.push(self.value(&after)?.before_move(after.side() != position.side()));
-            }
-            Ok(values)
-        })
-    }
-
     /// The moves that keep a position's win, draw or loss, in the order of [`Prober::analyse`].
     /// It is quicker, since it writes out no other move.
     pub fn keeping_moves(&mut self, position: &Position, value: Value) -> Result<Vec<Move>> {

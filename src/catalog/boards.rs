@@ -78,10 +78,14 @@ impl Boards {
         self.now.iter().map(|position| u8::from(position.ending().is_some())).collect()
     }
 
-    /// Makes a jump in each game that is not over, and gives 1 where it wins. If an action is not
-    /// legal, nothing changes, and the error comes with its row.
-    pub fn step(&mut self, actions: impl Iterator<Item = i64>) -> Result<Vec<u8>, (usize, Error)> {
-        let (mut next, mut won) = (self.now.clone(), vec![0; self.now.len()]);
+    /// Makes a jump in each game that is not over, and gives 1 where it wins, and then
+    /// [`Boards::done`]. If an action is not legal, nothing changes, and the error has its row.
+    pub fn step(
+        &mut self,
+        actions: impl Iterator<Item = i64>,
+    ) -> Result<[Vec<u8>; 2], (usize, Error)> {
+        let mut next = self.now.clone();
+        let [mut won, mut done] = [0, 1].map(|mark| vec![mark; next.len()]);
         for (row, (position, action)) in next.iter_mut().zip(actions).enumerate() {
             if position.ending().is_some() {
                 continue;
@@ -91,10 +95,12 @@ impl Boards {
             let jump = jump.filter(|&jump| knights::Encoding::allows(position, jump));
             let refused = || (row, Encoding::illegal(&(*position).into(), action));
             *position = position.play(jump.ok_or_else(refused)?);
-            won[row] = u8::from(position.ending().is_some_and(|value| value != Value::Draw));
+            let ending = position.ending();
+            won[row] = u8::from(ending.is_some_and(|value| value != Value::Draw));
+            done[row] = u8::from(ending.is_some());
         }
         self.now = next;
-        Ok(won)
+        Ok([won, done])
     }
 
     /// Puts each game whose mark is not 0 back to its start.

@@ -15,6 +15,8 @@ mod built;
 mod encoding;
 pub(crate) mod folder;
 mod game;
+#[cfg(feature = "building")]
+mod move_values;
 mod perft;
 #[cfg(feature = "building")]
 pub(crate) mod pipeline;

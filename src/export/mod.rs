@@ -85,10 +85,10 @@ impl Export {
         tablebase: &Tablebase,
         progress: &dyn Progress,
     ) -> Result<Option<Tablebase>> {
-        let Some(sample) = self.sample.filter(|_| self.move_values) else { return Ok(None) };
+        let rates_whole_game = self.move_values && self.filter.men.is_none();
+        let Some(sample) = self.sample.filter(|_| rates_whole_game) else { return Ok(None) };
         let most = sample.size.saturating_mul(ENTRIES_A_ROW).min(MOST_UNPACKED);
-        // With a filter on the men, the game's largest tables may well be missing.
-        let entries = tablebase.unloaded(self.game).map_or(0, |(_, entries)| entries);
+        let (_, entries) = tablebase.unloaded(self.game)?;
         if !(1..=most).contains(&entries) || expect_room(entries).is_err() {
             return Ok(None);
         }
@@ -101,9 +101,7 @@ impl Export {
             return Ok(None);
         };
         let best = if self.moves { prober.keeping_moves(&position, value)? } else { Vec::new() };
-        let move_values =
-            if self.move_values { prober.move_values(&position)? } else { Vec::new() };
-        Ok(Some(RatedPosition { position, value, best, move_values }))
+        Ok(Some(RatedPosition { position, value, best, move_values: Vec::new() }))
     }
 }
 
@@ -177,13 +175,20 @@ impl Walk<'_> {
         places: Range<u128>,
         position_at: &(dyn Fn(u128) -> Option<Position> + Sync),
     ) -> Result<()> {
-        let (export, end) = (self.export, places.end);
+        let (export, tablebase, end) = (self.export, self.tablebase, places.end);
         let wanted = export.sample.map_or(u64::MAX, |sample| sample.size);
         let firsts = places.step_by(NUMBERS_A_BATCH as usize);
         let batches = firsts.map(|first| first..end.min(first + NUMBERS_A_BATCH));
         let look_up = |prober: &mut Prober, places: Range<u128>| -> Result<Vec<RatedPosition>> {
             let positions = places.filter_map(position_at);
-            positions.filter_map(|position| export.look_up(prober, position).transpose()).collect()
+            let rows =
+                positions.filter_map(|position| export.look_up(prober, position).transpose());
+            let mut rows = rows.collect::<Result<Vec<_>>>()?;
+            if export.move_values {
+                let values = tablebase.move_values(prober, rows.iter().map(|row| &row.position))?;
+                rows.iter_mut().zip(values).for_each(|(row, values)| row.move_values = values);
+            }
+            Ok(rows)
         };
         let is_large = export.sample.is_some_and(|sample| sample.size >= LARGE_SAMPLE);
         let cache_bytes = if is_large { LARGE_CACHE_BYTES } else { ONE_CACHE_BYTES };

@@ -71,9 +71,9 @@ pub fn read_range(text: &str) -> Result<RangeInclusive<u32>> {
         .map_err(|mend| Error::input(format!("{} is no range: {mend}", quoted(text))))
 }
 
-/// A position's value, and what each of [`Position::moves`] is worth to the player who makes it.
-pub fn rate(tablebase: &Tablebase, position: &Position) -> Result<(Value, Vec<Value>)> {
-    tablebase.with_prober(|prober| Ok((prober.probe(position)?, prober.move_values(position)?)))
+/// What each of [`Position::moves`] is worth to its player, for some positions of one game.
+pub fn move_values(tablebase: &Tablebase, positions: &[Position]) -> Result<Vec<Vec<Value>>> {
+    tablebase.with_prober(|prober| tablebase.move_values(prober, positions.iter()))
 }
 
 /// The game that must be named to read a position's text again, if any.

@@ -11,7 +11,7 @@ use foldhash::fast::FixedState;
 use super::OpenTable;
 use super::values::Values;
 use crate::base::{Code, Error, Progress, Result, Value};
-use crate::game::{Index, Tabulated, Tier};
+use crate::game::{Index, Slot, Tabulated, Tier};
 
 const CHAINS: usize = 512;
 
@@ -28,11 +28,31 @@ struct Entry {
     next: Link,
 }
 
-struct LoadedTable<T: Tier> {
+/// One table in memory.
+pub struct LoadedTable<T: Tier> {
     tier: T,
     index: Arc<T::Index>,
     slots: u64,
     values: Values,
+}
+
+impl<T: Tier> LoadedTable<T> {
+    /// Its perfect hash.
+    pub fn index(&self) -> &T::Index {
+        &self.index
+    }
+
+    /// The value in a slot, which must be within the table.
+    #[inline(always)]
+    pub fn get(&self, slot: Slot) -> Code {
+        self.values.get(slot.plane as u64 * self.slots + slot.index)
+    }
+
+    /// Starts to fetch that value.
+    #[inline(always)]
+    pub fn prefetch(&self, slot: Slot) {
+        self.values.prefetch(slot.plane as u64 * self.slots + slot.index);
+    }
 }
 
 impl Default for Loaded {
@@ -65,6 +85,11 @@ impl Loaded {
         self.find(tier).is_ok()
     }
 
+    /// A tier's table, if it is loaded.
+    pub fn table<T: Tier>(&self, tier: T) -> Option<&LoadedTable<T>> {
+        self.find(tier).ok()
+    }
+
     /// Unpacks a table and checks each of its pages.
     pub fn add<T: Tier>(&self, open: &OpenTable<T>, progress: &dyn Progress) -> Result<()> {
         let values = Values::of(&open.table, progress)?;
@@ -84,7 +109,7 @@ impl Loaded {
         let table = self.find(tier).ok()?;
         // A false directory is left to the probe of the file, which names it.
         let slot = Some(table.index.slot(position)).filter(|slot| slot.index < table.slots)?;
-        Some(table.values.get(slot.plane as u64 * table.slots + slot.index))
+        Some(table.get(slot))
     }
 
     /// The table, or else the end of its chain.

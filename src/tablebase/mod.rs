@@ -13,7 +13,7 @@ mod shelf;
 mod values;
 
 pub use digest::digest_by_probing;
-pub use loaded::Loaded;
+pub use loaded::{Loaded, LoadedTable};
 pub use open_table::{OpenTable, false_directory, held_in, open_table};
 pub use pool::Pool;
 pub use prober::{MOST_FORESEEN, Prober};

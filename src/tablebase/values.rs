@@ -1,7 +1,7 @@
 //! All the values of one table in memory.
 
 use crate::base::memory::{free_memory, prefer_large_pages};
-use crate::base::{Bytes, Code, Error, Progress, Result};
+use crate::base::{Bytes, Code, Error, Progress, Result, prefetch};
 use crate::store::{Block, Table, Unpacker};
 
 /// One plane after another.
@@ -18,6 +18,11 @@ impl Values {
             Some(narrow) => Ok(narrow),
             None => Ok(unpack::<2>(table, progress)?.expect("two bytes number all codes")),
         }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, entry: u64) {
+        prefetch(&self.places, (entry as usize) << u32::from(self.palette.len() > 256));
     }
 
     #[inline(always)]

@@ -158,12 +158,11 @@ def test_masks_and_planes_are_those_of_analyse_and_of_the_text(tb, game):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_analyse_many_gives_the_arrays_of_a_sample(tb, game):
-    data = tb.sample(game, 5000)
+    """So large a sample rates its moves in batches, and `analyse_many` one by one."""
+    data = tb.sample(game, 5000, balanced=True)
     again = tb.analyse_many(data.planes, game, jumps_left=data.jumps_left)
-    assert data._arrays.keys() == again._arrays.keys()
-    assert all(
-        np.array_equal(it, again._arrays[name]) for name, it in data._arrays.items()
-    )
+    for name in ["values", "best", "fastest", "action_values", "action_distances"]:
+        assert np.array_equal(getattr(data, name), getattr(again, name))
     assert np.array_equal([it.planes for it in again.positions], data.planes)
     assert (data.action_values.dtype, data.action_distances.dtype) == (
         np.int8,

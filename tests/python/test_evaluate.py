@@ -21,6 +21,17 @@ def from_tables(tb, game, scores):
     return policy
 
 
+def audit(tables, game, options, *player):
+    """The report on a player that makes no mistake, and must fail all the same."""
+    line = [COMMAND, "audit", game, "--json", "--tables", tables, *options, "--"]
+    done = subprocess.run(
+        [*line, sys.executable, *player, tables], capture_output=True, check=False
+    )
+    report = json.loads(done.stdout)
+    assert (done.returncode, report["wrong"], report["breakdown"]) == (1, 0, None)
+    return report
+
+
 def slowest(truth):
     return 1000 * truth.best + truth.action_distances
 
@@ -36,12 +47,29 @@ def test_a_stalling_player_makes_no_mistake_and_is_found_out(tmp_path):
     result = tb.evaluate(from_tables(tb, "4x6", slowest), "4x6", size=300)
     assert (result.mistake_rate, result.held) == (0, 1) and result.converted < 0.5
 
-    player = [sys.executable, ROOT / "tests/data/stalling-player.py", tmp_path]
-    line = [COMMAND, "audit", "4x6", "--json", "--tables", tmp_path, "--", *player]
-    done = subprocess.run(line, capture_output=True, check=False)
-    report = json.loads(done.stdout)
-    assert (done.returncode, report["wrong"]) == (1, 0)
+    report = audit(tmp_path, "4x6", [], ROOT / "tests/data/stalling-player.py")
     assert report["games"]["wins"]["loop"] > 50
+
+
+def test_a_player_that_wanders_with_no_loop_runs_out_of_turns(tb):
+    wanderer = """
+import random, sys, knightbreak as kb
+tb, chance = kb.Tablebase(sys.argv[1]), random.Random(0)
+for line in sys.stdin:
+    truth = tb.analyse(line.strip(), "chess")
+    keeping = [it.move for it in truth.moves if it.value == truth.value]
+    print(chance.choice(keeping or ["none"]), flush=True)
+"""
+    report = audit(
+        tb.folder,
+        "chess:KRvK",
+        ["--sample=100", "--games=20", "--show=20"],
+        "-c",
+        wanderer,
+    )
+    slow = [it for it in report["games"]["failures"] if it["kind"] == "too_long"]
+    assert len(slow) == report["games"]["wins"]["too_long"] > 0
+    assert all(len(it["moves"]) == it["distance"] + 201 for it in slow)
 
 
 @pytest.mark.parametrize("game", ["4x4", "3x6j3"])

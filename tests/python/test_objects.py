@@ -56,11 +56,24 @@ def test_a_sample_is_cut_and_pickled(tb):
     data = tb.sample("4x5k3j2", 50, calm=True)
     everything = list(data.positions)
     assert data.positions[-1] == everything[49] and everything[7] in data.positions
-    for rows in [slice(3, 9, 2), [4, 2], data.values == 1, slice(0, 0)]:
+    for rows in [
+        slice(3, 9, 2),
+        slice(None, None, -1),
+        [4, -2],
+        data.values == 1,
+        slice(0, 0),
+    ]:
         part = pickle.loads(pickle.dumps(data[rows]))
         assert list(part.positions) == [everything[it] for it in np.arange(50)[rows]]
         assert part.positions == data.positions[rows]
-        for name in ["planes", "values", "distances", "jumps_left", "legal", "best"]:
+        for name in [
+            "planes",
+            "values",
+            "jumps_left",
+            "best",
+            "fastest",
+            "action_values",
+        ]:
             assert np.array_equal(getattr(part, name), getattr(data, name)[rows])
     assert data.planes.flags.writeable and data.planes.flags.c_contiguous
 

@@ -1,8 +1,10 @@
-//! Planes and actions, against their plain description.
+//! Planes, actions and their values, against their plain description.
 
-use knightbreak::Side;
 use knightbreak::unstable::game::{Numbering, Rules, Tier};
 use knightbreak::unstable::games::knights::{Board, Encoding, KnightTier};
+use knightbreak::{Sampler, Side, Tablebase};
+
+use crate::support::{open_tables, shared_tables};
 
 /// Steps in files and in ranks, as `docs/python.md` lists them.
 const LEAPS: [(i32, i32); 8] =
@@ -47,6 +49,26 @@ fn planes_come_back_and_actions_name_their_jumps_on_every_board() {
                     (square(file, rank), square(file + aside, rank + ahead))
                 });
                 assert!(named.eq(position.moves().iter().map(|jump| (jump.from, jump.to))));
+            }
+        }
+    }
+}
+
+/// A sample that is large for its game rates moves in batches, where the tables allow it.
+#[test]
+fn the_values_of_a_samples_moves_are_those_of_an_analysis() {
+    let usual = ["4x4", "3x6j2", "3x6j3", "chess:KRvK"].map(|game| (game, shared_tables(&[game])));
+    for (game, folder) in usual.into_iter().chain([("3x6j3", open_tables(&["3x6j3"]))]) {
+        let tablebase = Tablebase::open(folder).unwrap();
+        for size in [1, 3000] {
+            let sampler = Sampler::new(game.parse().unwrap(), size).balanced().move_values();
+            let sample = sampler.draw(&tablebase).unwrap();
+            assert_eq!(sample.len() as u64, size);
+            for row in sample {
+                let rated = tablebase.analyse(&row.position).unwrap().moves;
+                let value = |played| rated.iter().find(|it| it.played == played).unwrap().value;
+                let plain: Vec<_> = row.position.moves().into_iter().map(value).collect();
+                assert_eq!(row.move_values, plain, "{}", row.position);
             }
         }
     }

@@ -83,32 +83,44 @@ impl Encoding {
 
     /// Fills in a position's planes.
     pub fn write(self, position: &Position, planes: &mut [u8]) {
-        self.spread(position.me_and_you().into(), planes);
+        let (me, you) = position.me_and_you();
+        self.spread(&[me, you], planes);
     }
 
     /// Fills in the mask of a position's legal actions.
     pub fn write_legal(self, position: &Position, mask: &mut [u8]) {
         let me = if position.ending().is_some() { Squares::NONE } else { position.me_and_you().0 };
         let Squares(targets) = self.board.all() & !me;
-        let leaping = |(aside, ahead): (i32, i32)| {
+        let mut leaping = [Squares::NONE; 8];
+        for (knights, (aside, ahead)) in leaping.iter_mut().zip(LEAPS) {
             let files = if aside > 0 { 0xff >> aside } else { 0xff << -aside };
             let step = 8 * ahead + aside;
             let sources = if step > 0 { targets >> step } else { targets << -step };
-            me & Squares(sources & u64::from_le_bytes([files; 8]))
-        };
-        self.spread(LEAPS.map(leaping), mask);
+            *knights = me & Squares(sources & u64::from_le_bytes([files; 8]));
+        }
+        self.spread(&leaping, mask);
     }
 
-    /// Writes up to eight sets as planes. Each rank goes as eight bytes, which the next overlaps.
-    fn spread<const N: usize>(self, sets: [Squares; N], planes: &mut [u8]) {
-        let (mut roomy, mut at) = ([0; 8 * 64], 0);
-        for set in sets {
-            for &rank in &set.0.to_le_bytes()[..self.board.height() as usize] {
-                roomy[at..at + 8].copy_from_slice(&BITS_AS_BYTES[usize::from(rank)]);
-                at += self.board.width() as usize;
+    /// Writes sets as planes. With the width a constant, a rank is one or two stores.
+    fn spread(self, sets: &[Squares], planes: &mut [u8]) {
+        fn by_ranks<const WIDTH: usize>(sets: &[Squares], height: u32, planes: &mut [u8]) {
+            let mut ranks = planes.as_chunks_mut::<WIDTH>().0.iter_mut();
+            for set in sets {
+                for (&files, rank) in set.0.to_le_bytes()[..height as usize].iter().zip(&mut ranks)
+                {
+                    rank.copy_from_slice(&BITS_AS_BYTES[usize::from(files)][..WIDTH]);
+                }
             }
         }
-        planes.copy_from_slice(&roomy[..at]);
+        let write = match self.board.width() {
+            3 => by_ranks::<3>,
+            4 => by_ranks::<4>,
+            5 => by_ranks::<5>,
+            6 => by_ranks::<6>,
+            7 => by_ranks::<7>,
+            _ => by_ranks::<8>,
+        };
+        write(sets, self.board.height(), planes);
     }
 
     /// The legal or finished position that has these planes, which must be of the right size.

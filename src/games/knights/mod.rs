@@ -34,5 +34,7 @@ pub use rules::variant::Variant;
 pub use tables::calm::{CalmIndex, KeptRow};
 pub use tables::index::KnightIndex;
 pub use tables::legal::LegalIndex;
+#[cfg(feature = "building")]
+pub use tables::moves::move_values;
 pub use tables::open::index::OpenIndex;
 pub use tables::tier::{Kind, KnightTier};

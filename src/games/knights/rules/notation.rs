@@ -1,6 +1,6 @@
 //! Positions and jumps as text.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::str::FromStr;
 
 use super::variant::MOST_JUMPS;
@@ -178,27 +178,31 @@ fn letter_at(position: &Position, rank: u32, file: u32) -> Option<char> {
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text = String::with_capacity(80);
+        let (mut text, mut length) = ([0; 80], 0);
         for rank in (0..self.board.height()).rev() {
+            // Each further empty square writes over the digit of the last, which needs no branch.
             let mut empty = 0;
-            for file in 0..self.board.width() {
-                match letter_at(self, rank, file) {
-                    Some(letter) => {
-                        text.extend(char::from_digit(empty, 10).filter(|_| empty > 0));
-                        text.push(letter);
-                        empty = 0;
-                    }
-                    None => empty += 1,
-                }
+            for square in 8 * rank..8 * rank + self.board.width() {
+                let (white, black) = (self.white.has(square), self.black.has(square));
+                empty = (empty + 1) * u8::from(!(white | black));
+                length -= usize::from(empty > 1);
+                text[length] = [b'0' + empty, b'N', b'n']
+                    [usize::from(white) + 2 * usize::from(black & !white)];
+                length += 1;
             }
-            text.extend(char::from_digit(empty, 10).filter(|_| empty > 0));
-            text.push(if rank > 0 { '/' } else { ' ' });
+            text[length] = if rank > 0 { b'/' } else { b' ' };
+            length += 1;
         }
-        text.push(self.side.letter());
-        if self.jumps > 1 {
-            write!(text, " {}/{}", self.jumps_left, self.jumps)?;
-        }
-        f.pad(&text)
+        let [left, jumps] = [self.jumps_left, self.jumps].map(|count| b'0' + count as u8);
+        text[length..length + 5].copy_from_slice(&[
+            self.side.letter() as u8,
+            b' ',
+            left,
+            b'/',
+            jumps,
+        ]);
+        length += if self.jumps > 1 { 5 } else { 1 };
+        f.pad(str::from_utf8(&text[..length]).map_err(|_| fmt::Error)?)
     }
 }
 

@@ -33,19 +33,21 @@ fn rank_above(set: u64, lower: u32) -> u64 {
 }
 
 /// The set of `members` bits that has this rank.
-pub fn unrank(mut rank: u64, members: u32) -> u64 {
-    // The highest member is found by halving, and the others lie a short way below it.
-    let raise =
-        |place, step| if choose(place + step, members) <= rank { place + step } else { place };
-    let (mut set, mut place) = (0, [32, 16, 8, 4, 2, 1].into_iter().fold(0, raise));
-    for nth in (1..=members).rev() {
-        while choose(place, nth) > rank {
-            place -= 1;
-        }
-        rank -= choose(place, nth);
-        set |= 1 << place;
+pub fn unrank(mut rank: u64, mut members: u32) -> u64 {
+    // The sets within the lowest 16 places are listed, by their members and rank.
+    static LOW: OnceBox<[Vec<u16>; 17]> = OnceBox::new();
+    let list = |members| in_order(members, choose(16, members)).map(|set| set as u16).collect();
+    let low = LOW.get_or_init(|| Box::new(std::array::from_fn(|members| list(members as u32))));
+    let mut high = 0;
+    while members > 0 && rank >= choose(16, members) {
+        let raise =
+            |place, step| if choose(place + step, members) <= rank { place + step } else { place };
+        let place = [32, 16, 8, 4, 2, 1].into_iter().fold(0, raise);
+        rank -= choose(place, members);
+        high |= 1 << place;
+        members -= 1;
     }
-    set
+    high | low[members as usize].get(rank as usize).map_or(0, |&set| set.into())
 }
 
 /// The first `count` sets of `members` bits.

@@ -10,6 +10,8 @@ pub mod counts;
 pub mod evaluate;
 pub mod index;
 pub mod legal;
+#[cfg(feature = "building")]
+pub mod moves;
 pub mod open;
 pub mod subsets;
 mod tabulated;
