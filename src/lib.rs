@@ -28,6 +28,8 @@
 // Whether a thing is used can be judged only with all layers present.
 #![cfg_attr(not(feature = "program"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "api")]
+mod api;
 #[cfg(feature = "program")]
 mod audit;
 mod base;
@@ -74,6 +76,10 @@ pub mod unstable {
     #[cfg(feature = "program")]
     pub use crate::cli::main;
 
+    #[cfg(feature = "api")]
+    pub mod api {
+        pub use crate::api::*;
+    }
     pub mod base {
         pub use crate::base::*;
     }

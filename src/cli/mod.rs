@@ -22,6 +22,7 @@ mod puzzles;
 mod serve;
 mod setup;
 mod signals;
+mod site_data;
 mod size;
 mod solve;
 mod stats;
@@ -79,6 +80,8 @@ enum Command {
     Solve(solve::Args),
     CheckProof(check_proof::Args),
     Serve(serve::Args),
+    #[command(hide = true)]
+    SiteData(site_data::Args),
     Check(check::Args),
     Audit(audit::Args),
     Export(export::Args),
@@ -100,6 +103,7 @@ impl Command {
             Self::Solve(args) => args.run(context),
             Self::CheckProof(args) => args.run(context),
             Self::Serve(args) => args.run(context),
+            Self::SiteData(args) => args.run(context),
             Self::Check(args) => args.run(context),
             Self::Audit(args) => args.run(context),
             Self::Export(args) => args.run(context),

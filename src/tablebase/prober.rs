@@ -153,7 +153,8 @@ impl Prober {
         // A key is a table, a block and a place in `foresights`. Only the last must be exact.
         let key = |(nth, foresight): (usize, &Foresight)| match foresight {
             Foresight::Reads(read) => {
-                Some((read.at << 32 ^ read.place.block).wrapping_mul(MOST_FORESEEN) + nth)
+                let block = read.at << (usize::BITS / 2) ^ read.place.block;
+                Some(block.wrapping_mul(MOST_FORESEEN) + nth)
             }
             _ => None,
         };

@@ -4,19 +4,11 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Mutex;
 
-use serde::Serialize;
-
+use crate::api::Build;
 use crate::base::{folder_option, lock};
 use crate::catalog::TableId;
 use crate::engine::{Options, in_best_kind};
 use crate::store::{Folder, table_path};
-
-/// A command for the user to run, and about how much disk its tables take.
-#[derive(Serialize)]
-pub struct Build {
-    command: String,
-    bytes: f64,
-}
 
 /// The `--tables` of a command that must work from any folder, whatever `$KNIGHTBREAK_TABLES` is.
 pub fn absolute_option(folder: &Path) -> String {

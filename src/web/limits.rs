@@ -1,7 +1,8 @@
-//! Every limit on a request. `docs/explorer.md` states them.
+//! The server's limits. `docs/explorer.md` states them.
 
-use std::ops::RangeInclusive;
 use std::time::Duration;
+
+use crate::api::SEARCH_SECONDS;
 
 /// Open connections.
 pub const CONNECTIONS: usize = 512;
@@ -15,14 +16,6 @@ pub const PATIENCE: Duration = Duration::from_secs(10);
 pub const LIFETIME: Duration = Duration::from_secs(300);
 /// The most legal positions that a request may have counted.
 pub const COUNTED_POSITIONS: u128 = 100_000_000;
-/// The most puzzles in one answer.
-pub const PUZZLES: usize = 50;
-/// The time that a search may be asked to take.
-pub const SEARCH_SECONDS: RangeInclusive<f64> = 0.1..=10.0;
-/// The time of a search that names none.
-pub const USUAL_SEARCH: Duration = Duration::from_secs(2);
-/// The memory of one search.
-pub const SEARCH_BYTES: u64 = 64 << 20;
 
 /// The limits on one kind of work.
 #[derive(Clone, Copy)]

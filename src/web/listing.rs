@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::building::absolute_option;
+use crate::api::routes::{Work, work};
 use crate::base::{ErrorData, Progress, Result};
 use crate::catalog::TableId;
 use crate::catalog::folder::tables_in;
@@ -14,7 +15,7 @@ use crate::store::{Access, Table, table_path};
 #[derive(Serialize)]
 pub struct Listing {
     tables: Vec<Entry>,
-    folder_option: String,
+    folder_option: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -33,16 +34,25 @@ enum Condition {
     Unreadable(ErrorData),
 }
 
+/// The route `tables`. A folder that does not exist yet has none.
+pub fn tables() -> Result<Work> {
+    work(|host, progress| {
+        let folder = host.tablebase().folder();
+        let listing = Listing::closed(tables_in(folder, progress)?, folder, progress)?;
+        Ok(Listing { folder_option: Some(absolute_option(folder)), ..listing })
+    })
+}
+
 impl Listing {
-    /// Reads the header of each table. A folder that does not exist yet has none.
-    pub fn of(folder: &Path, progress: &dyn Progress) -> Result<Self> {
+    /// Reads the header of each of these tables, and offers no way to build more.
+    pub fn closed(ids: Vec<TableId>, folder: &Path, progress: &dyn Progress) -> Result<Self> {
         let mut tables = Vec::new();
-        for id in tables_in(folder, progress)? {
+        for id in ids {
             progress.go_on()?;
             tables.extend(Entry::of(id, folder));
         }
         tables.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(Self { tables, folder_option: absolute_option(folder) })
+        Ok(Self { tables, folder_option: None })
     }
 }
 

@@ -1,19 +1,16 @@
-//! The HTTP API and the explorer's page. `openapi.json` describes the routes.
+//! The explorer: its server, its page, and the data of a static site. `openapi.json` has the routes.
 
-mod api;
 mod building;
-mod composing;
 mod connections;
 mod counting;
-mod identify;
 mod lane;
 mod limits;
 mod listing;
-mod moves;
 mod page;
 mod reply;
 mod routes;
-mod searching;
+mod service;
+mod site;
 
 use std::future::poll_fn;
 use std::io::{self, ErrorKind};
@@ -26,22 +23,23 @@ use tokio::signal::unix::{SignalKind, signal};
 
 use crate::base::{Error, Result, is_ignored, quoted};
 use crate::catalog::Tablebase;
-use api::Api;
+use service::Service;
+pub use site::write_site_data;
 
 /// A server that holds its port, and is ready to run.
 pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
-    api: Api,
+    service: Service,
 }
 
 impl Server {
     /// Takes an address such as `127.0.0.1:8044`, or a port alone for loopback.
     pub fn bind(address: &str, folder: &Path) -> Result<Self> {
-        let api = Api::new(Tablebase::open(folder)?);
+        let service = Service::new(Tablebase::open(folder)?);
         let listener = listen(address)?;
         let address = listener.local_addr().map_err(cannot_serve)?;
-        Ok(Self { listener, address, api })
+        Ok(Self { listener, address, service })
     }
 
     /// Where it listens, with the port that the system chose if that was 0.
@@ -54,7 +52,7 @@ impl Server {
         allow_more_open_files();
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .worker_threads(limits::half_the_cores())
-            .max_blocking_threads(self.api.most_threads())
+            .max_blocking_threads(self.service.most_threads())
             .enable_all()
             .build()
             .map_err(cannot_serve)?;
@@ -66,7 +64,7 @@ impl Server {
                 stops.map(|it| signal(SignalKind::from_raw(it))).collect();
             let mut stops = stops.map_err(cannot_serve)?;
             ready()?;
-            tokio::spawn(connections::accept(listener, routes::router(self.api)));
+            tokio::spawn(connections::accept(listener, routes::router(self.service)));
             poll_fn(|context| {
                 let has_come = stops.iter_mut().any(|stop| stop.poll_recv(context).is_ready());
                 if has_come { Poll::Ready(Ok(())) } else { Poll::Pending }

@@ -1,19 +1,14 @@
-//! Answers and refusals as JSON.
+//! Answers and refusals as responses.
 
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, RETRY_AFTER};
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
-use serde::Serialize;
 
+use crate::api::{json, status};
 use crate::base::{Error, ErrorData};
 
-/// What a route gives.
-pub type Reply = Result<Response, Refusal>;
-
-/// One line of JSON, byte for byte as the commands print it.
-pub fn json(value: &impl Serialize) -> Response {
-    let mut body = serde_json::to_vec(value).expect("every key of an answer is a string");
-    body.push(b'\n');
+/// The response that carries some JSON.
+pub fn answer(body: Vec<u8>) -> Response {
     // A table may be built or mended at any time.
     let headers = [(CONTENT_TYPE, "application/json"), (CACHE_CONTROL, "no-store")];
     (headers.map(|(name, value)| (name, HeaderValue::from_static(value))), body).into_response()
@@ -39,11 +34,7 @@ impl Refusal {
 
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
-        let status = match error {
-            Error::Input(_) => StatusCode::BAD_REQUEST,
-            Error::MissingTable { .. } => StatusCode::NOT_FOUND,
-            _ => StatusCode::INTERNAL_SERVER_ERROR,
-        };
+        let status = StatusCode::from_u16(status(&error)).expect("it is a status of HTTP");
         Self::new(status, error.data())
     }
 }
@@ -52,6 +43,6 @@ impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         let retry =
             (self.status == StatusCode::SERVICE_UNAVAILABLE).then_some([(RETRY_AFTER, "1")]);
-        (self.status, retry, json(&self.data)).into_response()
+        (self.status, retry, answer(json(&self.data))).into_response()
     }
 }

@@ -8,12 +8,13 @@ use axum::http::header::{CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYP
 use axum::http::{HeaderValue, StatusCode, Uri};
 use axum::middleware::{Next, from_fn};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{MethodRouter, get};
+use axum::routing::MethodRouter;
 
-use super::api::{self, Api};
 use super::limits::QUERY_BYTES;
-use super::page;
 use super::reply::Refusal;
+use super::service::{Kind, Service, serve, serve_plain};
+use super::{counting, listing, page};
+use crate::api::routes;
 use crate::base::{ErrorData, quoted};
 
 /// The page may use its own files and nothing else, and may not turn any string into markup.
@@ -21,22 +22,22 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
                       connect-src 'self'; base-uri 'none'; form-action 'none'; \
                       frame-ancestors 'none'; require-trusted-types-for 'script'";
 
-fn api_routes() -> Vec<(&'static str, MethodRouter<Arc<Api>>)> {
+fn api_routes() -> Vec<(&'static str, MethodRouter<Arc<Service>>)> {
     vec![
-        ("/api/probe", get(api::probe)),
-        ("/api/line", get(api::line)),
-        ("/api/stats", get(api::stats)),
-        ("/api/tables", get(api::tables)),
-        ("/api/moves", get(api::moves)),
-        ("/api/identify", get(api::identify)),
-        ("/api/search", get(api::search)),
-        ("/api/puzzles", get(api::puzzles)),
+        ("/api/probe", serve(routes::probe, Kind::Probe)),
+        ("/api/line", serve(routes::line, Kind::Survey)),
+        ("/api/stats", serve(counting::stats, Kind::Survey)),
+        ("/api/tables", serve_plain(listing::tables, Kind::Survey)),
+        ("/api/moves", serve(routes::moves, Kind::Probe)),
+        ("/api/identify", serve(routes::identify, Kind::Probe)),
+        ("/api/search", serve(routes::search, Kind::Search)),
+        ("/api/puzzles", serve(routes::puzzles, Kind::Survey)),
         ("/api/openapi.json", page::file("openapi.json", include_str!("openapi.json"))),
     ]
 }
 
 /// The whole site.
-pub fn router(api: Api) -> Router {
+pub fn router(service: Service) -> Router {
     let routes = api_routes().into_iter().map(|(path, route)| (path.into(), route));
     routes
         .chain(page::routes())
@@ -51,7 +52,7 @@ pub fn router(api: Api) -> Router {
             Refusal::new(StatusCode::NOT_FOUND, ErrorData::new("no_route", message))
         })
         .layer(from_fn(guard))
-        .with_state(Arc::new(api))
+        .with_state(Arc::new(service))
 }
 
 async fn guard(request: Request, next: Next) -> Response {

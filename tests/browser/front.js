@@ -1,11 +1,20 @@
-// Stands between the browser and the real server, to make its answers slow, wrong or lost.
+// Stands between the browser and the real back end, to make its answers slow, wrong or lost.
 
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { Host, SUB_PATH, TYPES } from "./host.js";
 
 const PAGE = new URL("../../src/web/page/", import.meta.url);
-const TYPES = { js: "text/javascript", css: "text/css", json: "application/json" };
+
+/** Takes the place of a static site's `backend/index.js`, so that each question passes the front. */
+const THROUGH_THE_FRONT = `
+  import { fetchJson } from "./fetch-json.js";
+  import { ask as askWasm } from "./wasm.js";
+  export async function ask(route, query, signal) {
+    const body = await fetchJson("/api/" + route + "?" + new URLSearchParams(query), signal);
+    return body.passed ? askWasm(route, body.passed, signal) : body;
+  }`;
 
 export class Front {
   /**
@@ -13,15 +22,22 @@ export class Front {
    * and may return "drop" or `{status, body}` in place of the server's answer.
    */
   meddle = () => {};
+  #host;
   #server = createServer((request, response) =>
     this.#answer(request, response).catch(() => response.destroy()),
   );
 
-  async start(behind) {
+  /** With the folder of a static site, it serves that, and the server gets no request. */
+  async start(behind, folder) {
     this.behind = behind;
+    if (folder) {
+      this.#host = new Host(folder);
+      this.#host.alter = (name, bytes) =>
+        name.endsWith("backend/index.js") ? Buffer.from(THROUGH_THE_FRONT) : bytes;
+    }
     await once(this.#server.listen(0, "127.0.0.1"), "listening");
     this.port = this.#server.address().port;
-    this.url = `http://127.0.0.1:${this.port}/`;
+    this.url = `http://127.0.0.1:${this.port}${folder ? SUB_PATH : "/"}`;
   }
 
   stop() {
@@ -46,6 +62,9 @@ export class Front {
     const instead = route && (await this.meddle({ route, query: url.searchParams }));
     if (instead === "drop") return response.destroy();
     if (instead) return response.writeHead(instead.status).end(JSON.stringify(instead.body));
+    if (this.#host && !route) return this.#host.answer(request, response);
+    if (this.#host)
+      return response.end(JSON.stringify({ passed: Object.fromEntries(url.searchParams) }));
 
     const type = TYPES[url.pathname.split(".").at(-1)];
     // No file changes during a run, so the browser need not ask for one twice.

@@ -1,21 +1,16 @@
-// A real server on tables of its own, and a real browser that visits it.
+// A real server on tables of its own, and a real browser that visits it or a static site of them.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
 import { launch } from "./browsers.js";
 import { Front } from "./front.js";
+import { BINARY, newFolder, writeSite } from "./program.js";
 import { Tab } from "./tab.js";
-
-const BINARY =
-  process.env.KNIGHTBREAK ??
-  fileURLToPath(new URL("../../target/debug/knightbreak", import.meta.url));
 
 const SIZES = {
   desktop: { width: 1280, height: 800 },
@@ -38,11 +33,14 @@ function prepare({ language, pace }) {
 }
 
 export class Site {
-  tables = mkdtempSync(join(tmpdir(), "knightbreak-"));
+  tables = newFolder();
+  #written = newFolder();
   front = new Front();
   #cases = 0;
 
-  constructor(browserName) {
+  constructor(browserName, backend) {
+    assert.match(backend, /^(server|wasm)$/);
+    this.backend = backend;
     this.browserName = browserName;
   }
 
@@ -54,9 +52,16 @@ export class Site {
     const args = ["serve", "--json", "--bind", "0", "--tables", this.tables];
     this.server = spawn(BINARY, args, { cwd: tmpdir(), stdio: ["ignore", "pipe", "inherit"] });
     const [line] = await once(createInterface(this.server.stdout), "line");
-    await this.front.start(JSON.parse(line).url);
-    this.url = this.front.url;
     this.run("build", ...games);
+    if (this.backend === "wasm") {
+      // Writing a site keeps counts beside the tables, which would change the server's answers.
+      const tables = newFolder();
+      cpSync(this.tables, tables, { recursive: true });
+      await writeSite(this.#written, tables, games);
+      rmSync(tables, { recursive: true });
+    }
+    await this.front.start(JSON.parse(line).url, this.backend === "wasm" && this.#written);
+    this.url = this.front.url;
     this.browser = await launch[this.browserName](this.front.port);
     this.page = await this.browser.newPage();
   }
@@ -65,7 +70,7 @@ export class Site {
     this.server?.kill();
     await this.browser?.close();
     this.front.stop();
-    rmSync(this.tables, { recursive: true });
+    for (const folder of [this.tables, this.#written]) rmSync(folder, { recursive: true });
   }
 
   /** Asks the server itself, past the front. */
@@ -75,10 +80,12 @@ export class Site {
 
   /**
    * A case that opens `query`. To save time it runs at one size in Chromium and at the other in
-   * Firefox, unless it names its `sizes`, or the variable SIZES does.
+   * Firefox, unless it names its `sizes`, or the variable SIZES does. It runs on both back ends,
+   * unless it `needs` one.
    */
   test(name, query, use, options = {}) {
     const turn = (this.#cases++ + Number(this.browserName === "firefox")) % 2;
+    if ((options.needs ?? this.backend) !== this.backend) return;
     const sizes = options.sizes ?? process.env.SIZES?.split(",") ?? [Object.keys(SIZES)[turn]];
     for (const size of sizes) {
       test(`${name} (${size})`, () => this.visit(query, use, { ...options, size }));

@@ -7,7 +7,7 @@ use syn::visit::{self, Visit};
 
 /// Each folder may use only those before it.
 const LAYOUT: &str = "base game store tablebase engine verify games catalog puzzles claims stats \
-                      export audit web cli python";
+                      export audit api web cli python";
 
 /// A source file, as far as it is no test.
 #[derive(Default)]

@@ -1,6 +1,11 @@
-// The server's routes, as `api/openapi.json` describes them.
+// All that the page can ask, of either back end. `src/web/openapi.json` describes the routes.
 
+import { fetchJson } from "./backend/fetch-json.js";
+import { ask } from "./backend/index.js";
+import { Refusal } from "./backend/refusal.js";
 import { pause } from "./dom.js";
+
+export { Refusal };
 
 /** @import { Family } from "./families/index.js" */
 /** @import { Side } from "./notation.js" */
@@ -18,7 +23,7 @@ import { pause } from "./dom.js";
  * @property {Ply[]} moves
  * @property {Build | null} build Null also where the back end cannot build.
  */
-/** @typedef {Record<string, string | number | undefined>} Fields */
+/** @typedef {import("./backend/refusal.js").Fields} Fields */
 /** @typedef {{family: string | null, readings: {family: string, position?: string}[]}} Identity */
 /**
  * @typedef {object} Search
@@ -71,28 +76,6 @@ import { pause } from "./dom.js";
 /** @typedef {{game: string, scope: "legal" | "calm" | "open", tables: Row[], files: TableFile[]}} Stats */
 
 const SEARCH_TRIES = 8;
-/** Longer than the server lets any request wait and run. */
-const PATIENCE_MILLISECONDS = 30_000;
-
-/** A request that got no answer. If no word came from the server, its code is `unreachable`. */
-export class Refusal extends Error {
-  /**
-   * @param {number} status
-   * @param {string} code
-   * @param {Fields} fields
-   */
-  constructor(status, code, fields = {}) {
-    super(code);
-    this.status = status;
-    this.code = code;
-    this.fields = fields;
-  }
-
-  /** Whether the question is at fault, so that asking it again is of no use. */
-  get isBadInput() {
-    return this.status === 400 || this.status === 414;
-  }
-}
 
 /**
  * For `catch`: hands back a refusal as a value, and lets any other error through.
@@ -103,62 +86,35 @@ export function refused(error) {
   throw error;
 }
 
-/**
- * @template T
- * @param {string} route
- * @param {Record<string, string>} query
- * @param {AbortSignal} signal
- * @returns {Promise<T>}
- */
-function get(route, query, signal) {
-  return fetchJson(`api/${route}?${new URLSearchParams(query)}`, signal);
-}
-
-/**
- * @template T
- * @param {string} url
- * @param {AbortSignal} signal
- * @returns {Promise<T>}
- */
-async function fetchJson(url, signal) {
-  const ended = AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MILLISECONDS)]);
-  const response = await fetch(url, { signal: ended }).catch(() => null);
-  const body = await response?.json().catch(() => null);
-  signal.throwIfAborted();
-  if (response?.ok && body) return body;
-  // A refusal without a code is that of a proxy, and says nothing of the question.
-  if (!response || !body?.code) throw new Refusal(0, "unreachable");
-  throw new Refusal(response.status, body.code, body.fields);
-}
-
 /** @type {(family: Family, position: string, signal: AbortSignal) => Promise<Legal>} */
-export const legalMoves = ({ game }, position, signal) => get("moves", { position, game }, signal);
+export const legalMoves = ({ game }, position, signal) => ask("moves", { position, game }, signal);
 
 /** @type {(family: Family, position: string, signal: AbortSignal) => Promise<Probe>} */
-export const probe = ({ game }, position, signal) => get("probe", { position, game }, signal);
+export const probe = ({ game }, position, signal) => ask("probe", { position, game }, signal);
 
 /** @type {(family: Family, position: string, signal: AbortSignal) => Promise<Probe>} */
-export const bestLine = ({ game }, position, signal) => get("line", { position, game }, signal);
+export const bestLine = ({ game }, position, signal) => ask("line", { position, game }, signal);
 
 /** @type {(position: string, likely: string, signal: AbortSignal) => Promise<Identity>} */
-export const identify = (position, game, signal) => get("identify", { position, game }, signal);
+export const identify = (position, game, signal) => ask("identify", { position, game }, signal);
 
 /** @type {(signal: AbortSignal) => Promise<Listing>} */
-export const listTables = (signal) => get("tables", {}, signal);
+export const listTables = (signal) => ask("tables", {}, signal);
 
 /** @type {(game: string, signal: AbortSignal) => Promise<Stats>} */
-export const stats = (game, signal) => get("stats", { game, scope: "legal" }, signal);
+export const stats = (game, signal) => ask("stats", { game, scope: "legal" }, signal);
 
 /** @type {(game: string, turns: number, seed: number, signal: AbortSignal) => Promise<{puzzles: {position: string}[]}>} */
 export const puzzles = (game, turns, seed, signal) =>
-  get("puzzles", { game, turns: String(turns), seed: String(seed), count: "1" }, signal);
+  ask("puzzles", { game, turns: String(turns), seed: String(seed), count: "1" }, signal);
 
 /**
  * A file of the page, so it is the same on every back end. `scripts/published.py` writes it.
  * @param {AbortSignal} signal
  * @returns {Promise<Record<string, Result>>}
  */
-export const publishedResults = (signal) => fetchJson("published.json", signal);
+export const publishedResults = (signal) =>
+  fetchJson(new URL("published.json", import.meta.url), signal);
 
 /**
  * Waits its turn while others keep the search busy.
@@ -170,7 +126,7 @@ export const publishedResults = (signal) => fetchJson("published.json", signal);
 export async function search(position, seconds, signal) {
   for (let tries = 1; ; tries++) {
     try {
-      return await get("search", { position, seconds: String(seconds) }, signal);
+      return await ask("search", { position, seconds: String(seconds) }, signal);
     } catch (error) {
       if (refused(error).code !== "busy" || tries === SEARCH_TRIES) throw error;
       await pause(1000, signal);

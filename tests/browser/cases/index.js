@@ -5,6 +5,7 @@ import { editing } from "./editing.js";
 import { exploring } from "./exploring.js";
 import { failing } from "./failing.js";
 import { hands } from "./hands.js";
+import { hosting } from "./hosting.js";
 import { inView } from "./in-view.js";
 import { languages } from "./languages.js";
 import { layout } from "./layout.js";
@@ -20,4 +21,5 @@ import { walking } from "./walking.js";
 export const GAMES = ["4x4", "5x4r2", "3x6j3", "km1:KQvK", "km2:KQvK", "chess:KRvK"];
 
 const games = [exploring, playing, together, puzzles, searching, published, editing, cube, sharing];
-export const CASES = [...games, failing, walking, hands, languages, layout, inView, tables];
+const looks = [hands, languages, layout, inView];
+export const CASES = [...games, failing, walking, ...looks, tables, hosting];

@@ -20,7 +20,8 @@ function documentedErrors() {
 export function languages(site) {
   site.test("each code has words in both languages, and names no flag", "", async (tab) => {
     const worded = await tab.page.evaluate(async (errors) => {
-      const files = ["en", "ru"].map((it) => import(new URL(`words/${it}-errors.js`, location)));
+      const { src } = document.querySelector("script");
+      const files = ["en", "ru"].map((it) => import(new URL(`words/${it}-errors.js`, src)));
       const languages = await Promise.all(files);
       return errors.map(([code, fields]) => [
         code,
@@ -48,7 +49,8 @@ export function languages(site) {
         await tab.says(words);
       }
       const sizes = await tab.page.evaluate(async () => {
-        const { bytes, t } = await import(new URL("words/language.js", location));
+        const { src } = document.querySelector("script");
+        const { bytes, t } = await import(new URL("words/language.js", src));
         return [401, 194, 15].map((size) => /\((.*)\)/.exec(t.missingTable(bytes(size)))[1]);
       });
       assert.deepEqual(sizes, ["примерно 401 байт", "примерно 194 байта", "примерно 15 байт"]);

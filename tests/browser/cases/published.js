@@ -9,7 +9,8 @@ function records(name) {
 
 export function published(site) {
   site.test("a start that has no table has its published value", "", async (tab) => {
-    const fetched = () => performance.getEntriesByName(new URL("published.json", location)).length;
+    const fetched = () =>
+      performance.getEntries().filter(({ name }) => name.endsWith("/published.json")).length;
     await tab.click("#explore");
     assert.equal(await tab.page.evaluate(fetched), 0);
     hurry(site);

@@ -35,7 +35,8 @@ export function searching(site) {
     async (tab) => {
       const { winner, distance } = await site.api("search", { position: "3x6" });
       await tab.says(new RegExp(`${winner} wins\\s+in ${distance} jumps.*Proved by search`, "is"));
-      assert.match(await tab.text(".command code"), /^knightbreak build 3x6 --tables /);
+      const command = site.backend === "server" ? /^knightbreak build 3x6 --tables / : /^$/;
+      assert.match(await tab.text(".command code"), command);
       hurry(site);
       await tab.paste("8x8r4j3");
       await tab.says(/Value unknown/);

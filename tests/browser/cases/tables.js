@@ -4,9 +4,11 @@ import { join } from "node:path";
 
 export function tables(site) {
   const folder = `--tables ${site.tables}`;
+  const onServer = (command) =>
+    site.backend === "server" ? `knightbreak ${command} ${folder}` : "";
 
   site.test("a table's page gives the figures of the whole game", "?view=tables", async (tab) => {
-    assert.equal(await tab.text(".command code"), `knightbreak build 5x5 4x6j3 km1:3 ${folder}`);
+    assert.equal(await tab.text(".command code"), onServer("build 5x5 4x6j3 km1:3"));
     assert.match(await tab.text('[data-game="chess:KvK"] small'), /^\d+ bytes$/);
     await tab.click('[data-game="4x4"]');
     assert.match(
@@ -25,7 +27,7 @@ export function tables(site) {
     site.front.meddle = ({ route }) => route === "stats" && { status: 200, body };
     await tab.open("?view=table&game=4x4&row=3");
     assert.match(await tab.text("#calm"), /not the figures of the whole game/);
-    assert.equal(await tab.text("#calm code"), `knightbreak stats 4x4 ${folder}`);
+    assert.equal(await tab.text("#calm code"), onServer("stats 4x4"));
     assert.equal(await tab.text("#longest .primary"), "Longest calm win: 15 jumps");
     assert.match(await tab.text(".key"), /Wins >99.9%.*Draws <0.1%.*Losses 0%/s);
   });
@@ -63,7 +65,9 @@ export function tables(site) {
       moves: { ...(await site.api("moves", { game: "chess", position })), build: null },
       tables: { ...(await site.api("tables")), folder_option: null },
     };
-    site.front.meddle = ({ route }) => route in bodies && { status: 200, body: bodies[route] };
+    if (site.backend === "server") {
+      site.front.meddle = ({ route }) => route in bodies && { status: 200, body: bodies[route] };
+    }
     for (const [query, words] of [
       [`?game=chess&position=${position}`, /This site has no tables for this position/],
       ["?view=table&game=chess:KQRvK", /This site has no tables of this game/],
@@ -75,11 +79,16 @@ export function tables(site) {
     }
   });
 
-  site.test("a damaged table is named", "", async (tab) => {
-    writeFileSync(join(site.tables, "3x5-k3.kbt"), "damaged");
-    for (const query of ["?position=3x5", "?position=3x5&view=play", "?view=tables"]) {
-      await tab.open(query);
-      assert.match(await tab.text(".notice.bad"), /3x5-k3.kbt is damaged/);
-    }
-  });
+  site.test(
+    "a damaged table is named",
+    "",
+    async (tab) => {
+      writeFileSync(join(site.tables, "3x5-k3.kbt"), "damaged");
+      for (const query of ["?position=3x5", "?position=3x5&view=play", "?view=tables"]) {
+        await tab.open(query);
+        assert.match(await tab.text(".notice.bad"), /3x5-k3.kbt is damaged/);
+      }
+    },
+    { needs: "server" },
+  );
 }

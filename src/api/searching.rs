@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::Host;
 use super::limits::{SEARCH_BYTES, SEARCH_SECONDS, USUAL_SEARCH};
 use super::moves::Ply;
-use crate::base::{Error, Progress, Result, Value, deadline, quoted};
+use crate::base::{Error, Progress, Result, Value, quoted};
 use crate::catalog::Position;
 use crate::catalog::search::{Options, Searchable, Solver, searchable};
 use crate::game::Rules;
@@ -36,9 +37,9 @@ impl Search {
     }
 
     /// Runs on the calling thread alone, and touches no file.
-    pub fn run(self, progress: &dyn Progress) -> Result<Found> {
+    pub fn run(self, host: &dyn Host, progress: &dyn Progress) -> Result<Found> {
         let options = Options { memory: SEARCH_BYTES, threads: 1, ..Options::default() };
-        let is_time = deadline(Some(self.time));
+        let is_time = host.deadline(self.time);
         let solution = Solver::new(&self.position, &options, progress)?.solve(&is_time)?;
         let play = solution.turn.iter().scan(self.position, |now, &jump| {
             *now = now.play(jump);

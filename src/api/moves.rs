@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::building::Build;
+use super::Build;
 use crate::base::Value;
 use crate::catalog::{Move, Position};
 
