@@ -40,6 +40,12 @@ impl Scene {
         &self.men[..self.count]
     }
 
+    /// The cell of each. Those past the last man mean nothing.
+    #[inline(always)]
+    pub fn cells(&self) -> [Cell; MOST_MEN] {
+        self.men.map(|man| man.cell)
+    }
+
     /// The cells that they stand on.
     #[inline(always)]
     pub fn occupied(&self) -> u128 {
@@ -53,11 +59,13 @@ impl Scene {
         self
     }
 
-    /// The scene without one man, who is not a king.
+    /// The scene without one man, who is not a king. The others keep their order.
     #[inline(always)]
     pub fn without(mut self, man: usize) -> Self {
         self.count -= 1;
-        self.men[man] = self.men[self.count];
+        for nth in 2..MOST_MEN - 1 {
+            self.men[nth] = self.men[nth + usize::from(nth >= man)];
+        }
         self
     }
 
@@ -80,8 +88,8 @@ pub struct Route {
 /// The rules of one geometry.
 pub struct CubeReferee {
     geometry: Geometry,
-    /// By piece and cell: the moves that capture nothing.
-    routes: Vec<Vec<Route>>,
+    /// By piece and cell: the moves that capture nothing, and those that capture.
+    routes: Vec<[Vec<Route>; 2]>,
     /// By target and origin: a bit for each piece that captures so, and the cells between them.
     captors: Vec<u8>,
     between: Vec<u128>,
@@ -118,7 +126,7 @@ impl CubeReferee {
         let cells = width.pow(axes);
         let point = |cell: usize| [cell % width, cell / width % width, cell / width / width];
         let (mut captors, mut between) = (vec![0; CELLS * CELLS], vec![0; CELLS * CELLS]);
-        let mut routes = vec![Vec::new(); Piece::ALL.len() * CELLS];
+        let mut routes = vec![[Vec::new(), Vec::new()]; Piece::ALL.len() * CELLS];
         for (from, to) in (0..cells).flat_map(|from| (0..cells).map(move |to| (from, to))) {
             let mut apart: [_; 3] = std::array::from_fn(|i| point(from)[i].abs_diff(point(to)[i]));
             apart.sort();
@@ -129,8 +137,12 @@ impl CubeReferee {
             for piece in Piece::ALL {
                 captors[to * CELLS + from] |=
                     u8::from(goes(geometry, piece, true, apart)) << piece as u8;
-                if goes(geometry, piece, false, apart) {
-                    routes[piece as usize * CELLS + from].push(Route { to: to as Cell, through });
+                for (routes, captures) in
+                    routes[piece as usize * CELLS + from].iter_mut().zip([false, true])
+                {
+                    if goes(geometry, piece, captures, apart) {
+                        routes.push(Route { to: to as Cell, through });
+                    }
                 }
             }
         }
@@ -160,15 +172,26 @@ impl CubeReferee {
     /// The moves of a man that would capture nothing on an empty board.
     #[inline(always)]
     pub fn routes(&self, piece: Piece, from: Cell) -> &[Route] {
-        &self.routes[piece as usize * CELLS + usize::from(from)]
+        &self.routes[piece as usize * CELLS + usize::from(from)][0]
+    }
+
+    /// His moves that would capture. Each can be made backwards too.
+    #[inline(always)]
+    pub fn threats(&self, piece: Piece, from: Cell) -> &[Route] {
+        &self.routes[piece as usize * CELLS + usize::from(from)][1]
+    }
+
+    /// The cells that a man passes to capture another, if he can and none of them is taken.
+    #[inline(always)]
+    pub fn way(&self, man: Man, target: Man, taken: u128) -> Option<u128> {
+        let at = usize::from(target.cell) * CELLS + usize::from(man.cell);
+        let can = man.side != target.side && self.captors[at] >> man.piece as u8 & 1 == 1;
+        can.then(|| self.between[at]).filter(|way| way & taken == 0)
     }
 
     #[inline(always)]
     fn attacks(&self, scene: &Scene, man: Man, target: Man) -> bool {
-        let at = usize::from(target.cell) * CELLS + usize::from(man.cell);
-        man.side != target.side
-            && self.captors[at] >> man.piece as u8 & 1 == 1
-            && self.between[at] & scene.occupied() == 0
+        self.way(man, target, scene.occupied()).is_some()
     }
 
     /// Whether a side's king is attacked.

@@ -1,6 +1,7 @@
 //! The proof of an ending's table, against the referee's rules.
 
 mod grid;
+mod moves;
 mod proof;
 mod rows;
 

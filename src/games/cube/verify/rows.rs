@@ -3,9 +3,12 @@
 //! Of the pairs of kings that a symmetry relates, one is listed. A **row** is such a pair with a
 //! cell for each further man but the last, who then goes over the whole board.
 
+use std::cmp::Ordering;
+
 use crate::game::Side;
+use crate::games::cube::cells::{members, only};
 use crate::games::cube::referee::{CellMap, CubeReferee, Scene};
-use crate::games::cube::{Cell, Ending, Man, Piece};
+use crate::games::cube::{Cell, Ending, MOST_MEN, Man, Piece};
 
 /// A listed pair of kings.
 struct Pair {
@@ -28,9 +31,17 @@ pub struct Rows<'a> {
 impl<'a> Rows<'a> {
     pub fn new(referee: &'a CubeReferee, ending: Ending) -> Self {
         let kings = [Side::White, Side::Black].map(|side| (side, Piece::King));
-        let set_up = |(side, piece)| Man { side, piece, cell: 0 };
-        let men = Scene::new(kings.into_iter().chain(ending.material().others()).map(set_up));
-        let (bare, cells) = (Scene::new(kings.map(set_up)), referee.cells);
+        let men = kings.into_iter().chain(ending.material().others());
+        Self::of(referee, Scene::new(men.map(|(side, piece)| Man { side, piece, cell: 0 })))
+    }
+
+    /// The rows that are left when a man is captured, unless only the kings are.
+    pub fn without(&self, man: usize) -> Option<Self> {
+        (self.last() > 2).then(|| Self::of(self.referee, self.men.without(man)))
+    }
+
+    fn of(referee: &'a CubeReferee, men: Scene) -> Self {
+        let (bare, cells) = (Scene::new(men.men()[..2].iter().copied()), referee.cells);
         let (mut pairs, mut places) = (Vec::<Pair>::new(), Vec::new());
         for kings in (0..cells).flat_map(|white| (0..cells).map(move |black| [white, black])) {
             let scene = bare.with(0, kings[0]).with(1, kings[1]);
@@ -69,29 +80,50 @@ impl<'a> Rows<'a> {
         }
         let fixed = scene.without(self.last());
         let apart = fixed.occupied().count_ones() as usize == self.last();
-        (apart && in_order(fixed) == fixed).then_some(scene)
+        (apart && in_order(fixed).men() == fixed.men()).then_some(scene)
     }
 
     /// The row that holds an image of the scene, and the turn that makes it, unless the kings touch.
     #[inline(always)]
-    pub fn find(&self, scene: &Scene) -> Option<(usize, &'a CellMap)> {
-        let (men, cells) = (scene.men(), usize::from(self.referee.cells));
-        let (pair, turn) =
-            self.places[usize::from(men[0].cell) * cells + usize::from(men[1].cell)]?;
-        let fixed = in_order(scene.without(self.last()).turned(turn));
-        Some((
-            fixed.men()[2..].iter().fold(pair, |row, man| row * cells + usize::from(man.cell)),
-            turn,
-        ))
+    pub fn find(&self, [white, black, a, b, _]: [Cell; MOST_MEN]) -> Option<(usize, &'a CellMap)> {
+        let cells = usize::from(self.referee.cells);
+        let (pair, turn) = self.places[usize::from(white) * cells + usize::from(black)]?;
+        let [a, b] = [a, b].map(|cell| usize::from(turn[usize::from(cell) % turn.len()]));
+        let within = match self.men.men()[2..] {
+            [_] => 0,
+            [_, _] => a,
+            [first, second, _] if is_alike(first, second) => a.min(b) * cells + a.max(b),
+            _ => a * cells + b,
+        };
+        Some((pair * self.rows_a_pair + within, turn))
     }
 
-    /// The scenes of a row with the last man on a free cell, each placement of identical men once.
-    pub fn scenes(&self, row: Scene) -> impl Iterator<Item = Scene> {
-        let (last, taken) = (self.last(), row.without(self.last()).occupied());
-        let (before, man) = (row.men()[last - 1], row.men()[last]);
-        let first = if is_alike(before, man) { before.cell } else { 0 };
-        let cells = (first..self.referee.cells).filter(move |cell| taken >> cell & 1 == 0);
-        cells.map(move |cell| row.with(last, cell))
+    /// The kind of the last man.
+    pub fn last_piece(&self) -> Piece {
+        self.men.men()[self.last()].piece
+    }
+
+    /// The cells of a row's last man that make a legal position with this side to move.
+    #[inline(always)]
+    pub fn legal(&self, row: &Scene, mover: Side) -> u128 {
+        let (referee, fixed) = (self.referee, row.without(self.last()));
+        let (taken, king) = (fixed.occupied(), row.men()[mover.opponent() as usize]);
+        let mut cells = !(u128::MAX << referee.cells) & !taken;
+        for &man in fixed.men() {
+            cells &= referee.way(man, king, taken).unwrap_or(u128::MAX);
+        }
+        let last = row.men()[self.last()];
+        for route in referee.threats(last.piece, king.cell).iter().filter(|_| last.side == mover) {
+            cells &= !(u128::from(route.through & taken == 0) << route.to);
+        }
+        cells
+    }
+
+    /// The cells of the last man that list each placement of identical men once.
+    #[inline(always)]
+    pub fn listed(&self, row: &Scene) -> u128 {
+        let (before, man) = (row.men()[self.last() - 1], row.men()[self.last()]);
+        u128::MAX << if is_alike(before, man) { before.cell } else { 0 }
     }
 
     /// The positions that each scene of a row stands for.
@@ -99,13 +131,26 @@ impl<'a> Rows<'a> {
         (self.referee.turns.len() / (1 + self.pairs[row / self.rows_a_pair].mirrors.len())) as u64
     }
 
-    /// Whether a scene is the least of its listed images, which share one entry.
+    /// Those of the cells that make a scene the least of its listed images, which share one entry.
     #[inline(always)]
-    pub fn is_least(&self, row: usize, scene: &Scene) -> bool {
-        let cells =
-            |scene: &Scene| scene.men().iter().fold(0, |all, man| all << 8 | u64::from(man.cell));
-        let mirrors = &self.pairs[row / self.rows_a_pair].mirrors;
-        mirrors.iter().all(|mirror| cells(scene) <= cells(&in_order(scene.turned(mirror))))
+    pub fn least(&self, row: usize, scene: &Scene, mut cells: u128) -> u128 {
+        let (last, fixed) = (self.last(), scene.without(self.last()));
+        let has_twin = is_alike(scene.men()[last - 1], scene.men()[last]);
+        let key =
+            |scene: Scene| scene.men().iter().fold(0, |all, man| all << 8 | u64::from(man.cell));
+        for mirror in &self.pairs[row / self.rows_a_pair].mirrors {
+            let order = |scene: Scene| key(scene).cmp(&key(in_order(scene.turned(mirror))));
+            match order(fixed) {
+                Ordering::Less if !has_twin => {}
+                Ordering::Greater if !has_twin => return 0,
+                _ => {
+                    let beaten =
+                        members(cells).filter(|&cell| order(scene.with(last, cell)).is_gt());
+                    cells ^= beaten.map(only).sum::<u128>();
+                }
+            }
+        }
+        cells
     }
 }
 
