@@ -15,7 +15,7 @@ import sys
 import tempfile
 
 from binary import Binary, Json
-from results import digest, read_records, recorded_method
+from results import read_records, recorded_method
 
 
 def outcome(
@@ -31,7 +31,7 @@ def outcome(
         cap = int(args.cap * int(plan["least_memory"]))
         build += ["--memory", str(cap)]
     done = binary.measure(*build, ranks=args.ranks)
-    if digest(json.loads(done.output)["tables"]) != record["digest"]:
+    if json.loads(done.output)["digest"] != record["digest"]:
         return "DIFFERENT"
     return (
         f"OVER THE CAP: {done.memory / cap:.0%}"

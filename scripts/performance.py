@@ -94,6 +94,22 @@ class Meter:
         header = "Build|Method|Entries|Time|Memory|Disk|`verify`"
         return table(header, "llrrrrr", map(row, cases))
 
+    def plans(self, cases: list[str]) -> str:
+        def row(case: str) -> list[str]:
+            binary, args = self.fresh(), case.split(",")
+            plan = binary.ask("build", *args, "--dry-run")[0]
+            built = binary.measure("build", *args)
+            works = [one["work"] for one in json.loads(built.output)["tables"]]
+            spill = max(work["state_on_disk"] for work in works)
+            return [
+                f"`{' '.join(args)}`",
+                f"{plan['core_seconds']:.1f}/{built.core_seconds:.1f}",
+                f"{int(plan['peak_memory']) >> 20}/{built.memory >> 20}",
+                f"{int(plan['spill_disk']) >> 20}/{spill >> 20}",
+            ]
+
+        return table("Build|Seconds|Memory, MiB|Spill, MiB", "lrrr", map(row, cases))
+
     def searching(self, cases: list[str]) -> str:
         def row(case: str) -> list[str]:
             binary = self.fresh()
@@ -138,14 +154,16 @@ class Meter:
 def main() -> None:
     parser = options(__doc__, binary=False)
     parser.add_argument("binary", help="the knightbreak program, built with --release")
+    kinds = ["machine", "building", "plans", "searching", "answering"]
+    parser.add_argument("--only", nargs="+", choices=kinds, default=kinds)
     args = parser.parse_args()
     if args.check:
         parser.error("times differ from run to run, so there is nothing to check")
     with tempfile.TemporaryDirectory() as work:
         meter = Meter(args.binary, work)
-        for kind in (meter.machine, meter.building, meter.searching, meter.answering):
-            print(f"{kind.__name__}…", flush=True)
-            refill("performance.md", {kind.__name__: kind}, check=False)
+        for kind in args.only:
+            print(f"{kind}…", flush=True)
+            refill("performance.md", {kind: getattr(meter, kind)}, check=False)
 
 
 if __name__ == "__main__":

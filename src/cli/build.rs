@@ -5,11 +5,13 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
+use super::digest::Digests;
+use super::dry_run::Planner;
 use super::judging::{counted, truth_json};
 use super::size::{parse_seconds, parse_size};
 use super::threads::Threads;
 use super::verdict::verdict;
-use super::{Context, Exit, Meter, dry_run, launcher};
+use super::{Context, Exit, Meter, launcher};
 use crate::base::{Bytes, Error, Progress, Result};
 use crate::catalog::{Game, Position, TableId};
 use crate::engine;
@@ -39,6 +41,9 @@ pub struct Args {
     /// With --dry-run: plan for this many ranks, each on a machine of its own
     #[arg(long, value_name = "N", requires = "dry_run", value_parser = clap::value_parser!(u16).range(1..))]
     ranks: Option<u16>,
+    /// With --dry-run: plan for a machine with so much free disk, such as 2T
+    #[arg(long, value_name = "SIZE", requires = "dry_run", value_parser = parse_size)]
+    disk: Option<u64>,
     /// Share each table among the ranks of an MPI job; --threads and --memory are then for each rank. A file named STOP in the folder stops the job
     #[arg(long)]
     mpi: bool,
@@ -67,16 +72,16 @@ impl Args {
             method: self.method.0,
         };
         if self.dry_run {
-            let ranks = self.ranks.unwrap_or(1).into();
-            games.iter().try_for_each(|game| dry_run::print(context, game, &options, ranks))?;
+            let means = options.means(self.ranks.unwrap_or(1).into(), &[]);
+            Planner { context, means, disk: self.disk, pace: engine::pace() }.print(&games)?;
+            Ok(Exit::Done)
         } else if self.mpi {
             // Starting MPI can take a while, and a scheduler may warn of its time limit meanwhile.
             super::signals::catch_stops();
-            return launcher::run(context, |cluster| build(context, &games, &options, cluster));
+            launcher::run(context, |cluster| build(context, &games, &options, cluster))
         } else {
-            build(context, &games, &options, &Alone)?;
+            build(context, &games, &options, &Alone)
         }
-        Ok(Exit::Done)
     }
 }
 
@@ -100,13 +105,13 @@ fn build(
     games: &[Game],
     options: &Options,
     cluster: &dyn Cluster,
-) -> Result<()> {
+) -> Result<Exit> {
     let wanted: Vec<_> = games.iter().flat_map(Game::tables).collect();
     let meter = Meter::catching_interrupts();
     if cluster.rank() > 0 {
         let progress = Follower(meter);
         return engine::build_together(&context.folder, &wanted, options, &progress, cluster)
-            .map(drop);
+            .map(|_| Exit::Done);
     }
     let built = engine::build_together(&context.folder, &wanted, options, &meter, cluster);
     if matches!(built, Err(Error::Interrupted)) {
@@ -114,13 +119,14 @@ fn build(
     }
     drop(meter);
     let built = built?;
-    games.iter().try_for_each(|game| report(context, game, &built))
+    games.iter().try_fold(Exit::Done, |exit, game| Ok(exit.and(report(context, game, &built)?)))
 }
 
-fn report(context: &Context, game: &Game, built: &[Built<TableId>]) -> Result<()> {
+fn report(context: &Context, game: &Game, built: &[Built<TableId>]) -> Result<Exit> {
     let is_built = |table: &TableId| built.iter().any(|one| one.table == *table);
     let (usual, other) = (game.tables(), game.tables().into_iter().filter_map(Target::other_kind));
     let own = if usual.iter().all(is_built) { usual } else { other.collect() };
+    let digest = Digests::new(&context.folder).of(&game.to_string(), &own);
     let own = TableId::with_all_below(own);
     let built: Vec<_> = built.iter().filter(|one| own.contains(&one.table)).collect();
     let (mut tables, mut bytes) = (Vec::new(), 0);
@@ -152,7 +158,7 @@ fn report(context: &Context, game: &Game, built: &[Built<TableId>]) -> Result<()
     };
     let count = counted(built.len() as u64, "table");
     let (size, folder) = (Bytes(bytes as f64), context.folder.display());
-    let mut text = format!("{game}: {count} in {folder}, {size}, {history}.");
+    let mut text = format!("{game}: {count} in {folder}, {size}, {history}.\n{digest}");
     let mut json = serde_json::Map::from_iter([("game".into(), game.to_string().into())]);
     if let Some(position) = &game.start() {
         let value = context.tablebase()?.probe(position)?;
@@ -160,5 +166,7 @@ fn report(context: &Context, game: &Game, built: &[Built<TableId>]) -> Result<()
         json.extend(truth_json(position, value));
     }
     json.insert("tables".into(), tables.into());
-    context.print(&json, || text)
+    json.insert("digest".into(), json!(digest.hex));
+    json.insert("published".into(), json!(digest.published));
+    Ok(context.conclude(digest.judge(context), context.print(&json, || text)))
 }

@@ -6,76 +6,145 @@ use super::Context;
 use super::columns::columns;
 use crate::base::{Bytes, Result, Seconds, grouped};
 use crate::catalog::{Game, TableId};
-use crate::engine::{Estimate, Means, Method, Options, Plan, PlannedTable, in_best_kind};
-
-const TIME_BASIS: &str = "the time for each entry that this kind of table took on one core of an \
-    AMD EPYC (Zen 4), shared evenly among all threads, with nothing spilled and no wait for a network";
+use crate::engine::{
+    DISK_RATE, Estimate, LINK_RATE, Means, Method, Plan, PlannedTable, in_best_kind,
+};
 
 const NONE: &str = "-";
 
-pub fn print(context: &Context, game: &Game, options: &Options, ranks: usize) -> Result<()> {
-    let means @ Means { threads, memory: cap, .. } = options.means(ranks, &[]);
-    let tables = in_best_kind(&context.folder, &game.tables(), means);
-    let is_exact = !tables.iter().any(|table| table.holds_open_starts());
-    let plan = Plan::new(&context.folder, &tables, means)?;
-    let (memory, least) = (plan.peak(|table| table.chosen.memory), plan.least_memory());
-    let (disk, spill) = (plan.total(|table| table.disk), plan.spill());
-    let checkpoint = plan.peak(|table| table.chosen.state);
-    let seconds = plan.total(|table| table.chosen.core_seconds) / (threads * ranks) as f64;
-    let refusal = plan.check(&context.folder).err();
+/// Plans for one machine or cluster.
+pub struct Planner<'a> {
+    pub context: &'a Context,
+    pub means: Means,
+    /// The free disk, unless it is this machine's.
+    pub disk: Option<u64>,
+    pub pace: f64,
+}
 
-    let total = |count: fn(&PlannedTable<TableId>) -> Option<u128>| {
-        plan.tables.iter().map(count).sum::<Option<u128>>()
-    };
-    let totals = [
-        total(|one| one.size.legal),
-        total(|one| one.size.calm),
-        total(|one| Some(one.size.entries())),
-    ];
-    let json = json!({
-        "game": game.to_string(), "threads": threads, "ranks": ranks,
-        "positions": totals[0].map(exact), "calm": totals[1].map(exact), "entries": totals[2].map(exact),
-        "entries_exact": is_exact,
-        "memory": rough(memory), "least_memory": rough(least), "memory_cap": exact(cap.into()),
-        "disk": rough(disk), "spill_disk": rough(spill), "checkpoint_disk": rough(checkpoint),
-        "seconds": seconds, "time_basis": TIME_BASIS, "refusal": refusal.as_ref().map(ToString::to_string),
-        "tables": plan.tables.iter().map(table_json).collect::<Vec<_>>(),
-    });
-    context.print(&json, || {
-        let [legal, calm, entries] = totals.map(cell);
-        let [memory_cell, disk_cell] = [memory, disk].map(|bytes| Bytes(bytes).to_string());
-        let methods = Method::ALL.iter().map(|method| format!("By {}", method.name()));
-        let [before, after] = [&["Table", "Legal", "Calm", "Entries"][..], &["Method", "Memory", "Disk"]]
-            .map(|headings| headings.iter().map(|&heading| heading.to_owned()));
-        let mut rows = vec![before.chain(methods).chain(after).collect()];
-        rows.extend(plan.tables.iter().map(table_row));
-        let none = vec![NONE.to_owned(); Method::ALL.len() + 1];
-        rows.push([vec!["All".into(), legal, calm, entries], none, vec![memory_cell, disk_cell]].concat());
-        let counts = if is_exact { "Counts are exact." } else { "Entries are open starts, and are estimated." };
-        let planes = match totals[1] {
-            Some(_) => " Legal and calm ones are for one side to move and one count of jumps left.",
-            None => "",
+impl Planner<'_> {
+    /// Prints the plan of each game, and of several also that of all, with shared tables counted once.
+    pub fn print(&self, games: &[Game]) -> Result<()> {
+        let all = (games.len() > 1)
+            .then(|| self.plan(games).map(|plan| self.totals(&plan)))
+            .transpose()?;
+        for game in games {
+            self.print_one(game, all.as_ref().map(|(json, _)| json))?;
+        }
+        match all.filter(|_| !self.context.json) {
+            Some((_, text)) => {
+                self.context.print(&(), || format!("\nAll {} games\n\n{text}", games.len()))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn plan(&self, games: &[Game]) -> Result<Plan<TableId>> {
+        let (folder, wanted) =
+            (&self.context.folder, Vec::from_iter(games.iter().flat_map(Game::tables)));
+        Plan::new(folder, &in_best_kind(folder, &wanted, self.means), self.means)
+    }
+
+    fn print_one(&self, game: &Game, together: Option<&Json>) -> Result<()> {
+        let plan = self.plan(std::slice::from_ref(game))?;
+        let is_exact = !plan.tables.iter().any(|one| one.table.holds_open_starts());
+        let total = |count: fn(&PlannedTable<TableId>) -> Option<u128>| {
+            plan.tables.iter().map(count).sum::<Option<u128>>()
         };
+        let counts = [
+            total(|one| one.size.legal),
+            total(|one| one.size.calm),
+            total(|one| Some(one.size.entries())),
+        ];
+        let (mut json, totals) = self.totals(&plan);
+        json["game"] = game.to_string().into();
+        for (key, count) in ["positions", "calm", "entries"].into_iter().zip(counts) {
+            json[key] = count.map(exact).into();
+        }
+        (json["entries_exact"], json["together"]) = (is_exact.into(), together.cloned().into());
+        json["tables"] = plan.tables.iter().map(table_json).collect();
+        self.context.print(&json, || {
+            let sizes = [plan.peak(|table| table.chosen.memory), plan.disk()[1]];
+            let methods = Method::ALL.iter().map(|method| format!("By {}", method.name()));
+            let [before, after] = [&["Table", "Legal", "Calm", "Entries"][..], &["Method", "Memory", "Disk"]]
+                .map(|headings| headings.iter().map(|&heading| heading.to_owned()));
+            let mut rows = vec![before.chain(methods).chain(after).collect()];
+            rows.extend(plan.tables.iter().map(table_row));
+            let all = ["All".into()].into_iter().chain(counts.map(cell));
+            let none = vec![NONE.to_owned(); Method::ALL.len() + 1];
+            rows.push(all.chain(none).chain(sizes.map(|bytes| Bytes(bytes).to_string())).collect());
+            let exactness = if is_exact { "Counts are exact." } else { "Entries are open starts, and are estimated." };
+            let planes = match counts[1] {
+                Some(_) => " Legal and calm ones are for one side to move and one count of jumps left.",
+                None => "",
+            };
+            let table = columns(&without_empty_columns(&rows), &[0]);
+            format!("{table}\n\n{exactness}{planes}\nThe methods' times are for one core, with ample memory.\n\n{totals}")
+        })
+    }
+
+    /// What a whole plan takes, as JSON and in words.
+    fn totals(&self, plan: &Plan<TableId>) -> (Json, String) {
+        let (Means { threads, ranks, memory: cap, .. }, folder) =
+            (self.means, &self.context.folder);
+        let (memory, least, brisk) =
+            (plan.peak(|table| table.chosen.memory), plan.least_memory(), plan.brisk_memory());
+        let (disk, spill, checkpoint) =
+            (plan.disk(), plan.spill(), plan.peak(|table| table.chosen.state));
+        let (seconds, traffic) =
+            (plan.seconds(self.pace), plan.total(|table| table.chosen.forecast.traffic));
+        let longest = plan
+            .pending()
+            .map(|table| table.chosen.forecast)
+            .max_by(|a, b| a.core_seconds.total_cmp(&b.core_seconds));
+        let busy = longest.map_or(threads, |forecast| forecast.threads.ceil() as usize);
+        let refusal = self
+            .disk
+            .map_or_else(|| plan.check(folder), |disk| plan.check_with(folder, Some(disk)))
+            .err();
+        let basis = format!(
+            "a core for each thread like this machine's, which has just been timed at {:.2} times the \
+             speed of an AMD EPYC (Zen 5), and for each rank a disk of {:.0} GB/s and a link of {:.0} Gbit/s",
+            1.0 / self.pace,
+            DISK_RATE / 1e9,
+            8.0 * LINK_RATE / 1e9
+        );
+        let json = json!({
+            "threads": threads, "busy_threads": busy, "ranks": ranks, "memory_cap": exact(cap.into()),
+            "memory": rough(memory), "least_memory": rough(least), "brisk_memory": rough(brisk),
+            "peak_memory": rough(plan.peak(|table| table.chosen.forecast.memory)),
+            "disk": rough(disk[1]), "disk_range": [rough(disk[0]), rough(disk[2])],
+            "spill_disk": rough(spill), "checkpoint_disk": rough(checkpoint), "traffic": rough(traffic),
+            "seconds": seconds[1], "seconds_range": [seconds[0], seconds[2]], "time_basis": basis,
+            "core_seconds": self.pace * plan.total(|table| table.chosen.forecast.core_seconds),
+            "refusal": refusal.as_ref().map(ToString::to_string),
+        });
         let each = if ranks > 1 { format!(" on each of {ranks} ranks") } else { String::new() };
+        let [least, brisk] = [least, brisk].map(|bytes| bytes / f64::from(1 << 20));
+        let ([small, disk, large], [quick, likely, slow]) = (disk.map(Bytes), seconds.map(Seconds));
+        let [memory, spill, cap, checkpoint, traffic] =
+            [memory, spill, cap as f64, checkpoint, traffic].map(Bytes);
         let mut text = format!(
-            "{}\n\n{counts}{planes}\nThe methods' times are for one core.\n\n\
-             Memory  about {}{each} with nothing spilled; the least that works is --memory {}M\n\
-             Disk    about {} of tables; for scratch, {} of spill at a cap of {}, and {} a checkpoint\n\
-             Time    about {} on {threads} threads{each}\n        It rests on {TIME_BASIS}.",
-            columns(&without_empty_columns(&rows), &[0]),
-            Bytes(memory),
-            least / f64::from(1 << 20),
-            Bytes(disk),
-            Bytes(spill),
-            Bytes(cap as f64),
-            Bytes(checkpoint),
-            Seconds(seconds),
+            "Memory  about {memory}{each} with nothing spilled; the least that works is --memory {least}M\n"
+        );
+        if brisk > least {
+            text += &format!("        Below --memory {brisk}M it will crawl.\n");
+        }
+        text += &format!(
+            "Disk    about {disk} of tables ({small} to {large}); for scratch, {spill} of spill at a \
+             cap of {cap}, and {checkpoint} a checkpoint\n"
+        );
+        if ranks > 1 {
+            text += &format!("Network about {traffic} in all\n");
+        }
+        let busy = if busy < threads { format!("{busy} of the ") } else { String::new() };
+        text += &format!(
+            "Time    about {likely} ({quick} to {slow}) on {busy}{threads} threads{each}\n        It rests on {basis}."
         );
         if let Some(refusal) = &refusal {
             text += &format!("\n\nHere it would be refused: {refusal}.");
         }
-        text
-    })
+        (json, text)
+    }
 }
 
 /// Leaves out what this game has none of, such as calm positions.

@@ -7,6 +7,7 @@ mod check_proof;
 mod columns;
 mod completions;
 mod context;
+mod digest;
 mod dry_run;
 mod exit;
 mod export;

@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use serde::Serialize;
+
 use super::columns::columns;
+use super::digest::{Digest, Digests};
 use super::threads::Threads;
 use super::{Context, Exit, Meter};
 use crate::base::{Bytes, Result, grouped};
-use crate::catalog::Game;
+use crate::catalog::{Game, TableId};
 use crate::stats::{Counts, Scope, Stats, ZugzwangCounts, Zugzwangs};
 
 const LONGEST_BAR: f64 = 40.0;
@@ -32,6 +35,14 @@ pub struct Args {
     threads: Threads,
 }
 
+#[derive(Serialize)]
+struct Report<'a> {
+    #[serde(flatten)]
+    stats: &'a Stats,
+    #[serde(flatten)]
+    digest: &'a Digest,
+}
+
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let (game, tablebase) = (self.game.parse::<Game>()?, context.tablebase()?);
@@ -49,8 +60,13 @@ impl Args {
             _ => Scope::Legal,
         };
         let stats = self.threads.run(|| Stats::of(&tablebase, &game, scope, &Meter::new()))?;
-        context.print(&stats, || render(&stats, has_jumps))?;
-        Ok(Exit::Done)
+        let tables =
+            Vec::from_iter(stats.files.iter().filter_map(|it| TableId::from_name(&it.name)));
+        let digest = Digests::new(&context.folder).of(&stats.game, &tables);
+        let printed = context.print(&Report { stats: &stats, digest: &digest }, || {
+            format!("{}\n{digest}", render(&stats, has_jumps))
+        });
+        Ok(context.conclude(digest.judge(context), printed))
     }
 }
 

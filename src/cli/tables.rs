@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::columns::columns;
+use super::digest::{Digest, Digests};
 use super::threads::Threads;
 use super::{Context, Exit, Meter};
 use crate::base::{Bytes, Error, ErrorData, Progress, Result};
@@ -47,12 +48,16 @@ struct TableFile {
     state: State,
     bytes: Option<u64>,
     digest: Option<String>,
+    /// Of its game, which has this table and all below it.
+    game_digest: Option<String>,
+    published: Option<bool>,
     #[serde(flatten)]
     error: Option<ErrorData>,
 }
 
 impl TableFile {
-    fn read(id: TableId, folder: &Path) -> Self {
+    fn read(id: TableId, folder: &Path, digests: &mut Digests) -> Self {
+        let whole = digests.of(&id.game(), &[id]);
         let table = id.open_file(&Folder::at(folder));
         let state = match &table {
             Ok(table) if table.has_old_coding() => State::OldCoding,
@@ -67,26 +72,40 @@ impl TableFile {
             state,
             bytes: table.as_ref().ok().map(|table| table.bytes()),
             digest: table.as_ref().ok().map(|table| format!("{:016x}", table.summary().digest)),
+            game_digest: whole.hex,
+            published: whole.published,
             error: table.err().filter(|_| state == State::Unreadable).map(|error| error.data()),
         }
     }
 }
 
-/// A game's name, and all the tables that it needs.
-type Needs = (String, Vec<TableId>);
+/// A game, and all the tables that it needs.
+struct Needs {
+    title: String,
+    tables: Vec<TableId>,
+    digest: Digest,
+}
+
+impl Needs {
+    fn new(game: &str, kind: &str, tables: Vec<TableId>, digests: &mut Digests) -> Self {
+        let digest = digests.of(game, &tables);
+        Self { title: format!("{game}{kind}"), tables: TableId::with_all_below(tables), digest }
+    }
+}
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let (folder, meter) = (context.tablebase()?.folder().to_owned(), Meter::new());
-        let (games, listed) = self.chosen(&folder, &meter)?;
+        let digests = &mut Digests::new(&folder);
+        let (games, listed) = self.chosen(&folder, digests, &meter)?;
         let mut exit = Exit::Done;
         if self.recode {
             exit = self.threads.run(|| Ok(recode(&listed, &folder, &meter)))?;
         }
 
-        let needed = TableId::with_all_below(games.iter().flat_map(|game| game.1.clone()));
+        let needed = TableId::with_all_below(games.iter().flat_map(|game| game.tables.clone()));
         let files: HashMap<_, _> =
-            needed.into_iter().map(|id| (id, TableFile::read(id, &folder))).collect();
+            needed.into_iter().map(|id| (id, TableFile::read(id, &folder, digests))).collect();
         let listed: Vec<_> = listed.iter().map(|id| &files[id]).collect();
         for error in listed.iter().filter_map(|file| file.error.as_ref()) {
             meter.notice(&format!("error: {}", error.error));
@@ -97,6 +116,7 @@ impl Args {
             meter.notice(&format!("note: the folder lacks {missing} of these files"));
         }
         drop(meter);
+        exit = games.iter().fold(exit, |exit, game| exit.and(game.digest.judge(context)));
 
         let printed = if context.json || self.paths {
             listed.iter().try_for_each(|file| context.print(file, || &file.path))
@@ -107,17 +127,22 @@ impl Args {
     }
 
     /// The games, and the tables to list: all that named games need, or else those of the folder.
-    fn chosen(&self, folder: &Path, progress: &dyn Progress) -> Result<(Vec<Needs>, Vec<TableId>)> {
+    fn chosen(
+        &self,
+        folder: &Path,
+        digests: &mut Digests,
+        progress: &dyn Progress,
+    ) -> Result<(Vec<Needs>, Vec<TableId>)> {
         if self.games.is_empty() {
             let held = tables_in(folder, progress)?;
             let kind = |top: TableId| if top.holds_open_starts() { ", open starts" } else { "" };
-            let needs = |top: TableId| (top.game() + kind(top), TableId::with_all_below([top]));
+            let needs = |top: TableId| Needs::new(&top.game(), kind(top), vec![top], digests);
             return Ok((topmost(&held).into_iter().map(needs).collect(), held));
         }
         let games =
             self.games.iter().map(|name| name.parse::<Game>()).collect::<Result<Vec<_>>>()?;
         let needs = |game: &Game| {
-            (game.to_string(), TableId::with_all_below(game.tables_in(&Folder::at(folder))))
+            Needs::new(&game.to_string(), "", game.tables_in(&Folder::at(folder)), digests)
         };
         Ok((
             games.iter().map(needs).collect(),
@@ -148,26 +173,30 @@ fn render(games: &[Needs], files: &HashMap<TableId, TableFile>, folder: &Path) -
     if games.is_empty() {
         return format!("{} holds no tables. `knightbreak build` makes them.", folder.display());
     }
-    let line = |title: &str, files: Vec<&TableFile>, state: String| {
+    let line = |title: &str, files: Vec<&TableFile>, digest: String, state: String| {
         let sizes = || files.iter().filter_map(|file| file.bytes);
         let size = Bytes(sizes().sum::<u64>() as f64);
-        vec![title.to_owned(), sizes().count().to_string(), size.to_string(), state]
+        vec![title.to_owned(), sizes().count().to_string(), size.to_string(), digest, state]
     };
-    let mut lines = vec![["game", "tables", "size", "state"].map(String::from).to_vec()];
-    for (game, needs) in games {
-        let files: Vec<_> = needs.iter().map(|id| &files[id]).collect();
-        let state = state_of(&files);
-        lines.push(line(game, files, state));
+    let mut lines = vec![["game", "tables", "size", "digest", "state"].map(String::from).to_vec()];
+    for Needs { title, tables, digest } in games {
+        let files: Vec<_> = tables.iter().map(|id| &files[id]).collect();
+        let state = match digest.published {
+            Some(true) => "present, as published".into(),
+            Some(false) => "present, but NOT as published".into(),
+            None => state_of(&files),
+        };
+        lines.push(line(title, files, digest.hex.clone().unwrap_or("-".into()), state));
     }
     // Games may share tables, so this can be less than the sum.
-    lines.push(line("total", files.values().collect(), String::new()));
+    lines.push(line("total", files.values().collect(), String::new(), String::new()));
     let advice = match files.values().filter(|file| file.state == State::OldCoding).count() {
         0 => String::new(),
         old => format!(
             "\nIn an older coding, which is slow to probe: {old}. `tables --recode` rewrites them."
         ),
     };
-    columns(&lines, &[0, 3])
+    columns(&lines, &[0, 3, 4])
         + "\nOnly the headers were read. `verify --checksums` checks the rest."
         + &advice
 }

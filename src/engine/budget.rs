@@ -1,5 +1,8 @@
 //! What a method needs for one tier, and how a cap on memory is shared out.
 
+use std::time::Duration;
+
+use super::method::Method;
 use crate::base::PROCESS_BYTES;
 
 pub const MIB: f64 = (1 << 20) as f64;
@@ -23,9 +26,9 @@ pub struct Needs {
     pub fixed: f64,
     /// The same for each thread.
     pub per_thread: f64,
-    /// Further bytes that make it faster.
-    pub wanted: f64,
-    /// The same for each thread.
+    /// The tables below, where it looks values up in them and they need not all fit.
+    pub below: f64,
+    /// Further bytes for each thread that make it faster.
     pub wanted_per_thread: f64,
     /// Bytes of working state at its peak. They may go to disk.
     pub state: f64,
@@ -33,8 +36,41 @@ pub struct Needs {
     pub core_seconds: f64,
     /// What it adds to that time if all the state goes to disk.
     pub spill_seconds: f64,
+    /// And if none of the tables below is in memory.
+    pub miss_seconds: f64,
+    /// How often a byte of state is written and read back, once it is on disk.
+    pub spill_rounds: f64,
+    /// The bytes of the spill file for each that does not fit, since it has holes.
+    pub spill_slack: f64,
+    /// The share of its memory that it really touches. The rest is for the worst case.
+    pub filled: f64,
+    /// The bytes of all messages, as if each went to another rank.
+    pub traffic: f64,
+    /// The shards, which bound the threads that have work.
+    pub shards: f64,
+    /// The factor by which the time and the table's size may be out.
+    pub doubt: f64,
     /// Bytes of the cap that the process held before the build. The plan fills it in.
     pub held: f64,
+}
+
+/// What a plan has to work with.
+#[derive(Clone, Copy, Debug)]
+pub struct Means {
+    /// The threads of each rank.
+    pub threads: usize,
+    /// The cap on each rank's memory.
+    pub memory: u64,
+    /// The part of the cap that the process held before the build.
+    pub held: u64,
+    /// Whether the user chose that cap.
+    pub capped: bool,
+    /// The time of work between checkpoints.
+    pub checkpoint: Duration,
+    /// The number of ranks.
+    pub ranks: usize,
+    /// The method for every table, or `None` for the quickest that fits each.
+    pub method: Option<Method>,
 }
 
 /// What one rank may use for one tier.
@@ -54,7 +90,16 @@ impl Needs {
             _ => CLUSTER + PEER * ranks as f64 + batch_bytes * PACKETS_WAITING as f64,
         };
         let fixed = PROCESS_BYTES as f64 + network + BOOKKEEPING * shards;
-        Self { fixed, per_thread: THREAD, ..Self::default() }
+        Self {
+            fixed,
+            per_thread: THREAD,
+            shards,
+            spill_rounds: 1.0,
+            spill_slack: 1.1,
+            filled: 0.9,
+            doubt: 2.0,
+            ..Self::default()
+        }
     }
 
     /// The least memory with which one thread works.
@@ -68,7 +113,7 @@ impl Needs {
 
     /// The memory that so many threads use when nothing has to stay on disk.
     pub fn ample(&self, threads: usize) -> f64 {
-        let wanted = self.wanted + threads as f64 * self.wanted_per_thread;
+        let wanted = self.below + threads as f64 * self.wanted_per_thread;
         self.held + self.indispensable(threads) + wanted + self.state
     }
 
@@ -79,12 +124,5 @@ impl Needs {
             (2..=most_threads).rfind(|&count| self.indispensable(count) <= cap).unwrap_or(1);
         let spare = (cap - self.indispensable(threads)).max(0.0);
         Budget { threads, spare, resident_limit: (self.held + cap) as u64 }
-    }
-
-    /// The time on one rank under a cap, as far as it tells methods apart.
-    pub fn seconds_within(&self, cap: u64, most_threads: usize) -> f64 {
-        let Budget { threads, spare, .. } = self.within(cap, most_threads);
-        let spilled = (1.0 - spare / self.state.max(1.0)).max(0.0);
-        (self.core_seconds + spilled * self.spill_seconds) / threads as f64
     }
 }

@@ -4,14 +4,14 @@ use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::budget::MIB;
+use super::budget::{MIB, Means};
 use super::checkpoint::{resuming, saved_method};
 use super::cluster::{Alone, Cluster, from_leader, gather};
 use super::job::{Effort, Job};
 use super::kinds::in_best_kind;
 use super::machine;
 use super::method::Method;
-use super::plan::{Estimate, Means, Plan, PlannedTable};
+use super::plan::{Estimate, Plan, PlannedTable};
 use super::solvable::Target;
 use super::workspace::{Workspace, is_listed, scratch_path};
 use crate::base::{CpuPath, Error, Progress, Result, Silent, names_in, pool_of, useful_threads};

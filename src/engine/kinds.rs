@@ -5,8 +5,9 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use super::budget::Means;
 use super::checkpoint::saved_method;
-use super::plan::{Means, Plan};
+use super::plan::Plan;
 use super::solvable::{Target, with_all_below};
 use super::workspace::{is_listed, scratch_path};
 use crate::store::table_path;

@@ -30,6 +30,6 @@ macro_rules! methods {
 // Checkpoints name a method by its place here, so a new line goes at the end.
 methods! {
     Counters, "counters": "A counter for each position, for any game; suits crowded boards";
-    Lanes, "lanes": "256 positions at a time, for Knight Break; suits sparse boards";
+    Lanes, "lanes": "Many positions at a time; suits sparse boards, and endings on one machine";
     Turns, "turns": "A whole turn at a time, for 2 or 3 jumps a turn; stores only open starts";
 }

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::time::Duration;
 
-use super::budget::{MIB, Needs};
+use super::budget::{MIB, Means, Needs};
+use super::forecast::{Forecast, start_seconds};
 use super::machine;
 use super::method::Method;
 use super::solvable::{Target, with_all_below};
@@ -13,24 +13,8 @@ use crate::base::{Bytes, Error, Result, names_in};
 use crate::game::TierSize;
 use crate::store::{Access, Table, table_path};
 
-/// What a plan has to work with.
-#[derive(Clone, Copy, Debug)]
-pub struct Means {
-    /// The threads of each rank.
-    pub threads: usize,
-    /// The cap on each rank's memory.
-    pub memory: u64,
-    /// The part of the cap that the process held before the build.
-    pub held: u64,
-    /// Whether the user chose that cap.
-    pub capped: bool,
-    /// The time of work between checkpoints.
-    pub checkpoint: Duration,
-    /// The number of ranks.
-    pub ranks: usize,
-    /// The method for every table, or `None` for the quickest that fits each.
-    pub method: Option<Method>,
-}
+/// A build crawls if it takes a second more than so many times its time with ample memory.
+const CRAWL: f64 = 2.5;
 
 /// What one method would take for one table.
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +29,8 @@ pub struct Estimate {
     pub state: f64,
     /// The time on one core, with nothing spilled.
     pub core_seconds: f64,
+    /// What it takes with the plan's means.
+    pub forecast: Forecast,
     pub(super) needs: Needs,
 }
 
@@ -78,14 +64,22 @@ impl Means {
         let needs = Needs { held: self.held as f64, ..needs };
         let (memory, least_memory) = (needs.ample(self.threads), needs.least());
         let (state, core_seconds) = (needs.state * self.ranks as f64, needs.core_seconds);
-        Estimate { method, memory, least_memory, state, core_seconds, needs }
+        Estimate {
+            method,
+            memory,
+            least_memory,
+            state,
+            core_seconds,
+            forecast: Forecast::new(&needs, self),
+            needs,
+        }
     }
 
     /// The quickest method that fits under the cap or, if none does, the one that is nearest to it.
     fn choose(&self, estimates: &[Estimate]) -> Option<Estimate> {
         let cost = |one: &&Estimate| {
             let lack = (one.least_memory - self.memory as f64).max(0.0);
-            [lack, one.needs.seconds_within(self.memory, self.threads)].map(f64::to_bits)
+            [lack, Forecast::new(&one.needs, self).seconds(1.0)].map(f64::to_bits)
         };
         let allowed = |one: &&Estimate| self.method.is_none_or(|method| method == one.method);
         estimates.iter().filter(allowed).min_by_key(cost).copied()
@@ -134,7 +128,40 @@ impl<T: Target> Plan<T> {
 
     /// The time on one core under the cap, as far as it tells plans apart.
     pub(super) fn core_seconds(&self) -> f64 {
-        self.total(|one| one.chosen.needs.seconds_within(self.means.memory, 1))
+        self.total(|one| {
+            Forecast::new(&one.chosen.needs, &Means { threads: 1, ..self.means }).core_seconds
+        })
+    }
+
+    /// The least, the likely and the most time by the clock, on processors of this
+    /// [`pace`](super::pace).
+    pub fn seconds(&self, pace: f64) -> [f64; 3] {
+        [-1, 0, 1].map(|power| {
+            let seconds = |it: &Forecast| it.seconds(pace) * it.doubt.powi(power);
+            start_seconds(self.means.ranks) + self.total(|one| seconds(&one.chosen.forecast))
+        })
+    }
+
+    /// The same for the bytes of the tables.
+    pub fn disk(&self) -> [f64; 3] {
+        [-1, 0, 1].map(|power| self.total(|one| one.disk * one.chosen.needs.doubt.powi(power)))
+    }
+
+    /// The least `--memory`, in whole MiB, at which the build does not crawl.
+    pub fn brisk_memory(&self) -> f64 {
+        let seconds = |mib: u64| {
+            let means = Means { memory: mib.saturating_mul(MIB as u64), ..self.means };
+            let chosen = |one: &PlannedTable<T>| means.choose(&one.estimates).unwrap_or(one.chosen);
+            self.total(|one| Forecast::new(&chosen(one).needs, &means).seconds(1.0))
+        };
+        let (mut low, mut high) = ((self.least_memory() / MIB) as u64, u64::MAX >> 20);
+        let bearable = CRAWL * seconds(high) + 1.0;
+        while low < high {
+            let middle = low.midpoint(high);
+            (low, high) =
+                if seconds(middle) > bearable { (middle + 1, high) } else { (low, middle) };
+        }
+        low as f64 * MIB
     }
 
     /// The least `--memory` that works, in whole MiB.
@@ -153,10 +180,7 @@ impl<T: Target> Plan<T> {
 
     /// The disk for state that does not fit under the cap.
     pub fn spill(&self) -> f64 {
-        let Means { memory, ranks, .. } = self.means;
-        self.peak(|table| {
-            ((table.chosen.memory - memory as f64) * ranks as f64).clamp(0.0, table.chosen.state)
-        })
+        self.peak(|table| table.chosen.forecast.spill)
     }
 
     /// The disk for the checkpoint of a tier that will surely take long enough to write one. A tier

@@ -183,7 +183,9 @@ def test_a_line_is_that_of_the_command(tb, command, game):
 @pytest.mark.parametrize("scope", ["legal", "calm", "reachable"])
 def test_stats_are_those_of_the_command(tb, command, scope):
     flags = [] if scope == "legal" else [f"--{scope}"]
-    assert [tb.stats("3x5", scope=scope)] == command("stats", "3x5", *flags)
+    [printed] = command("stats", "3x5", *flags)
+    del printed["digest"], printed["published"]
+    assert tb.stats("3x5", scope=scope) == printed
 
 
 @pytest.mark.parametrize(

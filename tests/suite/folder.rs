@@ -46,7 +46,8 @@ fn tables_tells_what_is_there_what_lacks_and_what_to_copy() {
     let shown = text(folder, &["tables"]);
     let line = |game: &str| shown.lines().find(|line| line.starts_with(game)).expect(&shown);
     assert!(
-        line("4x4 ").ends_with("lacks 4x4-k2") && line("chess:KRvK").ends_with("present"),
+        line("4x4 ").ends_with("lacks 4x4-k2")
+            && line("chess:KRvK").ends_with("present, as published"),
         "{shown}"
     );
     assert!(!shown.contains("4x4k3") && shown.contains("--recode"), "{shown}");

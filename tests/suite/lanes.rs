@@ -32,6 +32,11 @@ fn both_methods_write_the_same_files_on_every_board_and_length_of_turn() {
             games.push(tiers.take_while(small).last().unwrap().game());
         }
     }
+    // Twins, a defender who wins or draws by a capture, pawns, and each geometry.
+    games.extend(
+        ["km2:KRRvK", "km1:KQvKP", "km1:KBPvK", "km2:KNvKB", "chess:KQvKR", "chess:KBNvK"]
+            .map(String::from),
+    );
     let games: Vec<_> = games.iter().map(String::as_str).collect();
     let [lanes, counters] = ["lanes", "counters"].map(|method| {
         let folder = tempdir().unwrap();
@@ -86,7 +91,8 @@ fn the_plan_picks_lanes_for_sparse_tiers_and_counters_for_crowded_ones_and_tight
         ("8x8k3j2", "16G", "lanes"),
         ("6x6", "96M", "counters"),
         ("5x5r2", "16G", "counters"),
-        ("chess:KQvKR", "16G", "counters"),
+        ("chess:KQvKR", "16G", "lanes"),
+        ("km1:KRBvKN", "200M", "counters"),
     ] {
         assert_eq!(top(&[game, "--memory", memory])["method"], method, "{game} {memory}");
     }
@@ -97,8 +103,8 @@ fn the_plan_picks_lanes_for_sparse_tiers_and_counters_for_crowded_ones_and_tight
 #[test]
 fn a_method_that_does_not_serve_a_game_is_refused_before_any_work() {
     let folder = tempdir().unwrap();
-    for game in ["km1:KQvK", "8x8r4j3"] {
-        let refusal = json_failure(folder.path(), &["build", "4x4", game, "--method", "lanes"], 2);
+    for (game, method) in [("km1:KQvK", "turns"), ("8x8r4j3", "lanes")] {
+        let refusal = json_failure(folder.path(), &["build", "4x4j2", game, "--method", method], 2);
         assert!(refusal["error"].as_str().unwrap().contains("leave out `--method`"), "{refusal}");
     }
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);

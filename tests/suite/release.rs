@@ -33,13 +33,8 @@ fn quick_games_have_their_published_digests() {
             _ => "auto",
         };
         let built = &json_lines(folder.path(), &["build", game, "--method", method])[0];
-        let digests = built["tables"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|table| u64::from_str_radix(table["digest"].as_str().unwrap(), 16).unwrap());
-        let digest = format!("{:016x}", digests.fold(0, u64::wrapping_add));
-        assert_eq!(digest, record["digest"], "{game}");
+        assert_eq!(built["digest"], record["digest"], "{game}");
+        assert_eq!(built["published"], true, "{game}");
         for field in ["value", "winner", "distance"] {
             assert_eq!(built[field], record[field], "the {field} of {game}");
         }

@@ -4,7 +4,8 @@ use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use knightbreak::Error;
@@ -86,6 +87,7 @@ fn every_stop_keeps_the_work_done_even_with_other_threads() {
         ("km1-KQvK", "km1:KQvK", Method::Counters),
         ("4x5-k4", "4x5k4", Method::Lanes),
         ("3x6j3-k4", "3x6k4j3", Method::Lanes),
+        ("chess-KRvK", "chess:KRvK", Method::Lanes),
     ] {
         let (folder, mut random) = (tempdir().unwrap(), fastrand::Rng::with_seed(1));
         let mut stops = 0;

@@ -87,7 +87,7 @@ fn kept_counts_serve_until_they_are_damaged_or_stale() {
         Forgery::read(folder, "4x4-k3").with(Slot { plane: 0, index: 0 }, Value::Win(99).into());
     changed.write(folder);
     assert_eq!(scope_at_hand(folder), Scope::Calm);
-    assert_eq!(json_lines(folder, &["stats", "4x4"])[0]["tables"][2]["longest_win"], 99);
+    assert_eq!(json_failure(folder, &["stats", "4x4"], 1)["tables"][2]["longest_win"], 99);
 }
 
 #[test]

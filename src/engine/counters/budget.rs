@@ -8,8 +8,12 @@ const LEAST_BATCH: f64 = 960.0;
 const MOST_BATCH: f64 = 8192.0;
 const LEAST_BLOCK_CACHE: f64 = 0.6 * MIB;
 const MOST_BLOCK_CACHE: f64 = 64.0 * MIB;
-/// A build with all its state on disk takes about half as long again.
-const SPILL_SLOWDOWN: f64 = 0.5;
+/// A build with all its state on disk takes about a third as long again.
+const SPILL_SLOWDOWN: f64 = 0.3;
+/// Each capture then unpacks a part of a block.
+const MISS_SLOWDOWN: f64 = 25.0;
+/// A guess, from the messages of small games.
+const TRAFFIC_AN_ENTRY: f64 = 10.0;
 
 /// The needs of one of so many ranks, for a tier that rests on tiers of the sizes `below`.
 pub fn needs(costs: Costs, size: &TierSize, below: &[&TierSize], ranks: usize) -> Needs {
@@ -24,11 +28,13 @@ pub fn needs(costs: Costs, size: &TierSize, below: &[&TierSize], ranks: usize) -
     Needs {
         fixed: engine.fixed + costs.kernel_bytes + indexes,
         per_thread: engine.per_thread + 3.5 * shard_nodes + buffers,
-        wanted: below.iter().map(|lower| lower.entries() as f64).sum(),
+        below: below.iter().map(|lower| lower.entries() as f64).sum(),
         wanted_per_thread: MOST_BATCH * shards,
         state: entries * costs.state_per_entry / ranks as f64,
         core_seconds,
         spill_seconds: SPILL_SLOWDOWN * core_seconds,
+        miss_seconds: MISS_SLOWDOWN * core_seconds,
+        traffic: TRAFFIC_AN_ENTRY * entries,
         ..engine
     }
 }

@@ -8,7 +8,9 @@ const MOST_BATCH: f64 = 16384.0;
 /// Lists that grow, and are freed and made anew at each stage, leave the allocator with holes.
 const SLACK: f64 = 1.25;
 /// Each pass reads and writes the panels that are on disk, so spilling costs more than with counters.
-const SPILL_SLOWDOWN: f64 = 1.2;
+const SPILL_SLOWDOWN: f64 = 0.6;
+/// For each byte of state, as measured on 16 ranks.
+const TRAFFIC_A_BYTE: f64 = 2.1;
 
 /// The needs of one of so many ranks, for a table of so many planes.
 pub fn needs(costs: Costs, planes: usize, ranks: usize) -> Needs {
@@ -19,11 +21,14 @@ pub fn needs(costs: Costs, planes: usize, ranks: usize) -> Needs {
     Needs {
         fixed: engine.fixed + SLACK * (costs.shared_bytes + feed_share * costs.feed_bytes),
         per_thread: engine.per_thread + SLACK * costs.thread_bytes + LEAST_BATCH * batches,
-        wanted: 0.0,
         wanted_per_thread: MOST_BATCH * batches,
         state: costs.state_bytes / ranks as f64,
         core_seconds: costs.core_seconds,
         spill_seconds: SPILL_SLOWDOWN * costs.core_seconds,
+        spill_rounds: 5.0,
+        spill_slack: 1.5,
+        filled: 0.7,
+        traffic: TRAFFIC_A_BYTE * costs.state_bytes,
         ..engine
     }
 }

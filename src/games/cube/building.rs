@@ -1,6 +1,7 @@
 //! Making and checking the tables of endings.
 
 use super::estimate::looks_drawn;
+use super::lanes::EndingLanes;
 use super::{Ending, EndingIndex, EndingKernel, Geometry, Selection, verify};
 use crate::base::{Error, Progress, Result};
 use crate::engine::counters::{AnyKernel, ByCounters, Costs};
@@ -40,19 +41,20 @@ impl Buildable for Selection {
 impl Solvable for Ending {
     fn solvers(&self) -> Vec<Box<dyn Solver>> {
         let ending = *self;
-        vec![ByCounters::with_kernel(ending, counter_costs, move |below, cpu| {
+        let counters = ByCounters::with_kernel(ending, counter_costs, move |below, cpu| {
             Ok(AnyKernel::new(EndingKernel::new(ending, &below, cpu)))
-        })]
+        });
+        vec![counters, Box::new(EndingLanes(ending))]
     }
 }
 
 fn counter_costs(ending: Ending) -> Costs {
     let defended = ending.material().others().any(|(side, _)| side == Side::Black);
     let (state_per_entry, nanos_per_entry) = match ending.geometry() {
-        _ if looks_drawn(ending) => (0.8, 50.0),
-        Geometry::Chess if defended => (2.0, 150.0),
-        Geometry::Chess => (4.0, 200.0),
-        Geometry::Km1 | Geometry::Km2 => (6.0, 250.0),
+        _ if looks_drawn(ending) => (0.8, 30.0),
+        Geometry::Chess if defended => (2.0, 90.0),
+        Geometry::Chess => (4.0, 120.0),
+        Geometry::Km1 | Geometry::Km2 => (6.0, 160.0),
     };
     let kernel_bytes = EndingKernel::bytes(&EndingIndex::new(ending));
     Costs { kernel_bytes, nodes_per_entry: 1.0, state_per_entry, nanos_per_entry }

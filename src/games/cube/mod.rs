@@ -16,6 +16,8 @@ mod index;
 #[cfg(feature = "building")]
 mod kernel;
 mod kings;
+#[cfg(feature = "building")]
+mod lanes;
 mod material;
 mod notation;
 mod piece;
@@ -24,6 +26,8 @@ mod position;
 #[cfg(feature = "building")]
 mod referee;
 mod selection;
+#[cfg(feature = "building")]
+mod setting;
 mod tabulated;
 #[cfg(feature = "building")]
 mod verify;

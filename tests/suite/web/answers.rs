@@ -60,19 +60,26 @@ fn refusals_are_those_of_the_commands() {
     }
 }
 
+/// What `stats` prints, but for the game's digest.
+fn printed_counts(tables: &std::path::Path, args: &[&str]) -> serde_json::Value {
+    let mut counts = crate::support::json_lines(tables, &[&["stats"], args].concat()).remove(0);
+    counts.as_object_mut().unwrap().retain(|key, _| key != "digest" && key != "published");
+    counts
+}
+
 #[test]
 fn counts_are_the_fullest_at_hand_and_never_computed() {
     let tables = own_tables(&["4x4j2", "km2:KRvK", "chess:KRvK"]);
     let server = Server::start(tables.path());
-    let stats = |args: &[&str]| printed(knightbreak(tables.path()).arg("stats").args(args));
+    let stats = |args: &[&str]| printed_counts(tables.path(), args);
     for _ in 0..2 {
-        assert_eq!(server.get("/api/stats?game=4x4j2").body, stats(&["4x4j2", "--calm"]));
+        assert_eq!(server.get("/api/stats?game=4x4j2").json(), stats(&["4x4j2", "--calm"]));
     }
     for game in ["4x4j2", "km2:KRvK", "chess:KRvK"] {
         let full = stats(&[game]);
         let response = server.get(&format!("/api/stats?game={game}"));
         assert_eq!(response.json()["scope"], "legal");
-        assert_eq!(response.body, full);
+        assert_eq!(response.json(), full);
     }
 }
 
@@ -85,7 +92,7 @@ fn a_small_game_is_counted_whole_on_request_and_nothing_is_written() {
     assert_eq!(counted.json()["tables"][3]["longest_win"], 17);
     assert_eq!(server.get("/api/stats?game=7x8k3&scope=legal").json()["scope"], "calm");
     assert_eq!(files(), before);
-    assert_eq!(counted.body, printed(knightbreak(tables.path()).args(["stats", "4x4"])));
+    assert_eq!(counted.json(), printed_counts(tables.path(), &["4x4"]));
     server.get("/api/stats?game=4x4&scope=all").assert_refusal(400, "is not a scope");
 }
 

@@ -13,15 +13,15 @@ use crate::games::cube::{Ending, EndingIndex};
 
 /// See [`Kernel`](crate::engine::counters::Kernel).
 pub struct EndingKernel {
-    pub(super) index: EndingIndex,
-    pub(super) board: &'static Board,
+    pub(in crate::games::cube) index: EndingIndex,
+    pub(in crate::games::cube) board: &'static Board,
     pub(super) cpu: CpuPath,
-    pub(super) shards: Vec<Shard>,
-    pub(super) rows_per_shard: usize,
+    pub(in crate::games::cube) shards: Vec<Shard>,
+    pub(in crate::games::cube) rows_per_shard: usize,
     /// The placement of each number.
     pub(super) placements: Vec<Placement>,
     /// Where the capture of each man leads.
-    pub(super) captures: Vec<Capture>,
+    pub(in crate::games::cube) captures: Vec<Capture>,
     /// For each row and side, the moves of that side's king that lead into the row.
     pub(super) arrivals: Vec<[Vec<KingMove>; 2]>,
 }

@@ -63,27 +63,48 @@ pub struct KingMove {
 impl KingMove {
     /// For each row and side, the moves of that side's king that lead into the row.
     pub fn all(index: &EndingIndex, rows_per_shard: usize) -> Vec<[Vec<Self>; 2]> {
-        let (pairs, geometry) = (index.pairs, index.ending.geometry());
-        let steps = |king| Board::of(geometry).reach(Piece::King, king);
+        let pairs = index.pairs;
         let mut arrivals: Vec<_> = pairs.rows.iter().map(|_| [Vec::new(), Vec::new()]).collect();
-        for (source, row) in pairs.rows.iter().enumerate() {
+        for source in 0..pairs.rows.len() {
             let first = (source % rows_per_shard) as u32 * index.placements.count();
-            for side in 0..2 {
-                for to in members(steps(row.kings[side]) & !steps(row.kings[1 - side])) {
-                    let mut kings = row.kings;
-                    kings[side] = to;
-                    let (target, turn) = pairs.place(kings);
-                    let undoes = |back: &&Symmetry| {
-                        (0..geometry.cells()).all(|cell| back.of(turn.of(cell)) == cell)
-                    };
-                    arrivals[target][side].push(Self {
+            for side in [Side::White, Side::Black] {
+                for KingStep { row, back, .. } in KingStep::all(index, source, side) {
+                    arrivals[row][side as usize].push(Self {
                         shard: source / rows_per_shard,
                         first_node: 2 * first + side as u32,
-                        back: pairs.symmetries[1..].iter().find(undoes),
+                        back: (back > 0).then(|| &pairs.symmetries[back]),
                     });
                 }
             }
         }
         arrivals
+    }
+}
+
+/// The same move, as the row that it leaves sees it.
+#[derive(Clone, Copy)]
+pub struct KingStep {
+    /// The row that it leads to, and the symmetry that takes the men there.
+    pub row: usize,
+    pub turn: &'static Symmetry,
+    /// The place of its inverse among the symmetries, which is 0 for the identity.
+    pub back: usize,
+}
+
+impl KingStep {
+    /// The steps of one side's king that keep it away from the other.
+    pub fn all(index: &EndingIndex, row: usize, side: Side) -> impl Iterator<Item = Self> {
+        let (pairs, geometry, side) = (index.pairs, index.ending.geometry(), side as usize);
+        let (kings, board) = (pairs.rows[row].kings, Board::of(geometry));
+        let steps = kings.map(|king| board.reach(Piece::King, king));
+        members(steps[side] & !steps[1 - side]).map(move |to| {
+            let mut kings = kings;
+            kings[side] = to;
+            let (row, turn) = pairs.place(kings);
+            let undoes =
+                |back: &Symmetry| (0..geometry.cells()).all(|cell| back.of(turn.of(cell)) == cell);
+            let back = pairs.symmetries.iter().position(undoes).expect("symmetries are a group");
+            Self { row, turn, back }
+        })
     }
 }

@@ -4,7 +4,7 @@
 //! so one look at a placement seeds both sides to move. Only a king's move leaves a row.
 
 mod graph;
-mod links;
+pub(super) mod links;
 mod scene;
 mod seed;
 #[cfg(test)]

@@ -25,6 +25,8 @@ const NO_MASKS: f64 = 1.8;
 const STARTS_DRAWN: u32 = 64;
 /// Most of the state is written and read just once, so spilling it costs little.
 const SPILL_SLOWDOWN: f64 = 0.1;
+/// A look-up in a block that is not unpacked.
+const NANOS_A_MISS: f64 = 500.0;
 
 /// A larger cache of rows than this gains nothing, for a tier with so many slots in and below it.
 fn most_row_cache(slots: f64) -> f64 {
@@ -52,11 +54,13 @@ pub fn needs(tier: KnightTier, size: &TierSize, below: &[&TierSize], ranks: usiz
     Needs {
         fixed: engine.fixed + indexes,
         per_thread: engine.per_thread + buffers + 10.0 * shard_slots,
-        wanted: slots_below,
+        below: slots_below,
         wanted_per_thread: MOST_BATCH * shards + most_row_cache(slots + slots_below),
         state: state_a_start * slots / ranks as f64,
         core_seconds,
         spill_seconds: SPILL_SLOWDOWN * core_seconds,
+        miss_seconds: slots * (turns - quiet_turns) * NANOS_A_MISS / 1e9,
+        traffic: entry * slots,
         ..engine
     }
 }
