@@ -1,50 +1,64 @@
 #!/usr/bin/env python3
-"""Regenerates the tables of docs/cube-results.md, building and proving the endings first.
+"""Builds and proves the endings of docs/cube-results.md, and regenerates its tables.
 
-scripts/cube_results.py target/release/knightbreak --tables /var/tmp/cube
+    scripts/cube_results.py target/release/knightbreak --tables /var/tmp/cube
+
+What is found goes to docs/results.jsonl, ending by ending, so a run can be stopped at any time.
+Endings that stand there as proved are passed over, and with --sample so are the sampled ones.
 """
 
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 
 from binary import Binary, Json
 from pages import options, refill, table
+from results import Solver, keep, read_records, sums
 
-LONGEST_SHOWN = 6
-
-
-@dataclass(frozen=True)
-class Ending:
-    """The rows of `stats` for White to move and for Black to move."""
-
-    game: str
-    white: Json
-    black: Json
-
-    @property
-    def material(self) -> str:
-        return str(self.white["material"])
-
-    @property
-    def longest(self) -> Json:
-        """The row of the side that has the longest win."""
-        return max(self.white, self.black, key=lambda row: row["longest_win"] or 0)
+CHESS = ["chess:KQvK", "chess:KRvK", "chess:KBNvK", "chess:KQvKR", "chess:KRBvKR"]
+OF_FIVE_MEN = 110
+LONGEST_SHOWN = 4
+# With fewer wins than this, a side wins only by a tactic that is already on the board.
+OFTEN = 0.1
+COUNTS = ("positions", "wins", "losses", "longest_win", "longest_win_example")
 
 
-@cache
-def solved(binary: Binary, game: str, prove: bool) -> list[Ending]:
-    binary.ask("build", game)
-    if prove:
-        binary.ask("verify", game)
-    rows = binary.ask("stats", game)[0]["tables"]
-    sides = {(row["material"], row["side"]): row for row in rows}
+def endings_of(binary: Binary, game: str) -> list[str]:
+    plan = binary.ask("build", game, "--dry-run")[0]
+    return [one["name"].replace("-", ":") for one in plan["tables"]]
+
+
+def solve(solver: Solver, game: str) -> Json:
+    built = solver.binary.ask("build", game)[0]
+    sides = {row["side"]: row for row in solver.binary.ask("stats", game)[0]["tables"]}
+    return {
+        "game": game,
+        "value": None,
+        **sums(built),
+        "check": solver.check(game, built["tables"]),
+        **{side: {key: sides[side][key] for key in COUNTS} for side in "wb"},
+    }
+
+
+def material(record: Json) -> str:
+    return str(record["game"].partition(":")[2])
+
+
+def men(record: Json) -> int:
+    return len(material(record)) - 1
+
+
+def recorded(subjects: list[str]) -> list[Json]:
+    """A subject such as `km1:5` stands for the endings of exactly so many men."""
     return [
-        Ending(game.split(":")[0], row, sides[material, "b"])
-        for (material, side), row in sides.items()
-        if side == "w"
+        one
+        for game, one in read_records().items()
+        if {game, f"{game.partition(':')[0]}:{men(one)}"} & set(subjects)
     ]
+
+
+def won(row: Json) -> float:
+    return float(row["wins"] / row["positions"])
 
 
 def share(row: Json, outcome: str) -> str:
@@ -62,62 +76,56 @@ def moves(row: Json) -> str:
     return str((row["longest_win"] + 1) // 2) if row["longest_win"] else "-"
 
 
-def cells(ending: Ending) -> list[str]:
-    white, black = ending.white, ending.black
-    return [share(white, "wins"), moves(white), share(black, "losses")]
-
-
-def mates(endings: list[Ending]) -> str:
-    """Endings against a bare king, the most often won first."""
-    bare = [
-        one for one in endings if one.material.endswith("vK") and one.material != "KvK"
-    ]
-    bare.sort(key=lambda one: -one.white["wins"] / one.white["positions"])
-    header = "Ending|White to move wins|Longest mate|Black to move loses"
-    return table(
-        header, "lrrr", ([f"`{one.game}:{one.material}`", *cells(one)] for one in bare)
-    )
-
-
-def fights(endings: list[Ending]) -> str:
-    """Endings in which Black has a man besides the king."""
-    header = "Ending|White to move wins|Longest mate|Black to move loses|Black to move wins|Longest mate"
+def endings(records: list[Json]) -> str:
+    """Those against a bare king first, and then the most often won."""
+    records.sort(key=lambda one: (not material(one).endswith("vK"), -won(one["w"])))
+    header = "Ending|White to move wins|Longest mate|Black to move loses|Black to move wins|Longest mate|Check"
     rows = (
-        [
-            f"`{one.game}:{one.material}`",
-            *cells(one),
-            share(one.black, "wins"),
-            moves(one.black),
-        ]
-        for one in endings
-        if not one.material.endswith("vK")
+        [f"`{one['game']}`", share(one["w"], "wins"), moves(one["w"])]
+        + [share(one["b"], "losses"), share(one["b"], "wins"), moves(one["b"])]
+        + [one["check"]]
+        for one in records
     )
-    return table(header, "lrrrrr", rows)
+    return table(header, "lrrrrrl", rows)
 
 
-def longest(endings: list[Ending]) -> str:
+def decisive(records: list[Json]) -> str:
+    """The endings that either side often wins, and a count of the others."""
+    often = [one for one in records if max(won(one["w"]), won(one["b"])) >= OFTEN]
+    count = f"{len(records)} of the {OF_FIVE_MEN} endings are on record."
+    rest = f"In those that are not listed, each side to move wins under {OFTEN:.0%}."
+    return f"{count} {rest}\n\n{endings(often)}" if records else f"{count}\n"
+
+
+def longest(records: list[Json]) -> str:
     """The longest mates with a position each, as a block that can be copied from."""
-    won = [one for one in endings if one.longest["longest_win"]]
-    won.sort(key=lambda one: -one.longest["longest_win"])
+    rows = [(one["game"], one[side]) for one in records for side in "wb"]
+    rows.sort(key=lambda it: -(it[1]["longest_win"] or 0))
     lines = (
-        f"{one.game + ':' + one.material:<13} mate in {moves(one.longest):>2}"
-        f"   {one.longest['longest_win_example']}\n"
-        for one in won[:LONGEST_SHOWN]
+        f"{game:<11} mate in {moves(row):>3}   {row['longest_win_example']}\n"
+        for game, row in rows[:LONGEST_SHOWN]
     )
-    return f"```text\n{''.join(lines)}```\n"
+    return f"```text\n{''.join(lines)}```\n" if rows else ""
 
 
 def main() -> int:
-    parser = options(__doc__)
-    parser.add_argument("--no-verify", action="store_true", help="skip the proofs")
+    parser = options(__doc__, binary=False)
+    parser.add_argument("binary", nargs="?", help="without it, no ending is solved")
+    parser.add_argument("--tables", default="tables", help="the folder of tables")
+    parser.add_argument("--sample", type=int, help="check so many entries, not all")
+    parser.add_argument("--only", nargs="+", default=["km1:5", "km2:5", *CHESS])
     args = parser.parse_args()
-    binary = Binary(args.binary, args.tables)
+    solver = Solver(Binary(args.binary, args.tables), args.sample)
+    enough = ["proved", "sampled"] if args.sample else ["proved"]
+    for selection in args.only if args.binary and not args.check else ():
+        for game in endings_of(solver.binary, selection):
+            if read_records().get(game, {}).get("check") not in enough:
+                keep(solve(solver, game))
 
-    def fill(kind: Callable[[list[Ending]], str], games: list[str]) -> str:
-        prove = not args.no_verify
-        return kind([one for game in games for one in solved(binary, game, prove)])
+    def fill(kind: Callable[[list[Json]], str], subjects: list[str]) -> str:
+        return kind(recorded(subjects))
 
-    kinds = {kind.__name__: partial(fill, kind) for kind in (mates, fights, longest)}
+    kinds = {it.__name__: partial(fill, it) for it in (endings, decisive, longest)}
     return 0 if refill("cube-results.md", kinds, args.check) else 1
 
 

@@ -53,8 +53,10 @@ def recorded_method(binary: Binary, game: str) -> str:
     return str(min(largest["methods"], key=lambda one: one["core_seconds"])["method"])
 
 
-def digest(tables: list[Json]) -> str:
-    return f"{sum(int(one['digest'], 16) for one in tables) % 2**64:016x}"
+def sums(built: Json) -> Json:
+    tables = built["tables"]
+    sizes = {key: sum(one[key] for one in tables) for key in ("entries", "bytes")}
+    return {**sizes, "digest": built["digest"]}
 
 
 @dataclass
@@ -85,8 +87,7 @@ class Solver:
             **({"kind": "open"} if game in BY_TURNS else {}),
             **{key: built.get(key) for key in ("value", "winner", "distance")},
             **{key: longest[key] for key in ("longest_win", "longest_win_example")},
-            **{key: sum(one[key] for one in tables) for key in ("entries", "bytes")},
-            "digest": digest(tables),
+            **sums(built),
             "check": self.check(game, tables),
         }
 
