@@ -146,7 +146,7 @@ impl<'a> Worker<'a> {
                 }
             }
         }
-        if distance % 2 == 0 && !items.is_empty() {
+        if distance.is_multiple_of(2) && !items.is_empty() {
             self.keep_lost(row, mover, distance, &mut items);
         }
         items.shrink_to_fit();

@@ -43,10 +43,11 @@ pub struct Row {
 impl Row {
     /// Opens every legal position.
     pub fn open_all(&self, settings: &Settings) {
-        let mut legal: Planes = SIDES.map(|_| vec![0; settings.len()]);
-        for number in 0..settings.len() {
-            let Some(setting) = settings.get(self.kings, number) else { continue };
-            SIDES.into_iter().for_each(|side| legal[side as usize][number] = setting.legal(side));
+        let mut legal: Planes = SIDES.map(|_| Vec::with_capacity(settings.len()));
+        for setting in (0..settings.len()).map(|number| settings.get(self.kings, number)) {
+            for (plane, side) in legal.iter_mut().zip(SIDES) {
+                plane.push(setting.as_ref().map_or(0, |it| it.legal(side)));
+            }
         }
         (*lock(&self.open), *write(&self.unwon)) = (legal.clone(), legal);
     }
