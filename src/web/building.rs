@@ -10,6 +10,9 @@ use crate::catalog::TableId;
 use crate::engine::{Options, in_best_kind};
 use crate::store::{Folder, table_path};
 
+/// A game with so large a table cannot be built in either kind, and weighing the two is slow.
+const HOPELESS_BYTES: f64 = 1e16;
+
 /// The `--tables` of a command that must work from any folder, whatever `$KNIGHTBREAK_TABLES` is.
 pub fn absolute_option(folder: &Path) -> String {
     folder_option(&std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned()))
@@ -36,6 +39,9 @@ impl Estimates {
 
     /// The kind that a build would make.
     fn built_as(&self, table: TableId, folder: &Path) -> TableId {
+        if TableId::with_all_below([table]).into_iter().any(|id| self.bytes(id) > HOPELESS_BYTES) {
+            return table;
+        }
         let known = lock(&self.kinds).get(&table).copied();
         let kind = known
             .unwrap_or_else(|| in_best_kind(folder, &[table], Options::default().means(1, &[]))[0]);

@@ -157,8 +157,7 @@ fn puzzles_are_those_of_the_command() {
 fn legal_moves_need_no_table() {
     let empty = tempfile::tempdir().unwrap();
     let server = Server::start(empty.path());
-    // With three jumps, sizing the tables may take a busy machine longer than a request is given.
-    let full_board = server.get("/api/moves?position=8x8r4").json();
+    let full_board = server.get("/api/moves?position=8x8r4j3").json();
     assert_eq!(full_board["moves"].as_array().unwrap().len(), 40);
     assert!(full_board["build"]["bytes"].as_f64().unwrap() > 1e15);
     let cube = server.get("/api/moves?position=km1").json();
