@@ -193,7 +193,8 @@ impl fmt::Display for Position {
             text[length] = if rank > 0 { b'/' } else { b' ' };
             length += 1;
         }
-        let [left, jumps] = [self.jumps_left, self.jumps].map(|count| b'0' + count as u8);
+        // A proof's header is checked by reading this text back, so any count must give a digit.
+        let [left, jumps] = [self.jumps_left, self.jumps].map(|count| b'0' + count.min(9) as u8);
         text[length..length + 5].copy_from_slice(&[
             self.side.letter() as u8,
             b' ',
