@@ -51,4 +51,4 @@ pub(crate) use workers::{
 };
 
 /// The memory of the program itself. MPI's libraries are loaded even if they are not used.
-pub(crate) const PROCESS_BYTES: u64 = if cfg!(feature = "mpi") { 16 << 20 } else { 13 << 20 };
+pub(crate) const PROCESS_BYTES: u64 = if cfg!(feature = "mpi") { 14 << 20 } else { 11 << 20 };

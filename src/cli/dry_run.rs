@@ -103,7 +103,7 @@ impl Planner<'_> {
             .err();
         let basis = format!(
             "a core for each thread like this machine's, which has just been timed at {:.2} times the \
-             speed of an AMD EPYC (Zen 5), and for each rank a disk of {:.0} GB/s and a link of {:.0} Gbit/s",
+             speed of the one that costs were fitted on, and for each rank a disk of {:.0} GB/s and a link of {:.0} Gbit/s",
             1.0 / self.pace,
             DISK_RATE / 1e9,
             8.0 * LINK_RATE / 1e9

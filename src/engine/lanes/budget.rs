@@ -10,7 +10,7 @@ const SLACK: f64 = 1.25;
 /// Each pass reads and writes the panels that are on disk, so spilling costs more than with counters.
 const SPILL_SLOWDOWN: f64 = 0.6;
 /// For each byte of state, as measured on 16 ranks.
-const TRAFFIC_A_BYTE: f64 = 2.1;
+const TRAFFIC_A_BYTE: f64 = 2.6;
 
 /// The needs of one of so many ranks, for a table of so many planes.
 pub fn needs(costs: Costs, planes: usize, ranks: usize) -> Needs {
@@ -26,7 +26,7 @@ pub fn needs(costs: Costs, planes: usize, ranks: usize) -> Needs {
         core_seconds: costs.core_seconds,
         spill_seconds: SPILL_SLOWDOWN * costs.core_seconds,
         spill_rounds: 5.0,
-        spill_slack: 1.5,
+        spill_slack: 1.7,
         filled: 0.7,
         traffic: TRAFFIC_A_BYTE * costs.state_bytes,
         ..engine

@@ -39,7 +39,7 @@ impl Solver for EndingLanes {
         let settings = 2.0 * rows * Settings::new(&index, Rows::free_man(men)).len() as f64;
         let (state_per_entry, nanos_per_entry, filled) = match self.0.geometry() {
             _ if looks_drawn(self.0) => (0.05, 5.0, 0.6),
-            Geometry::Chess => (0.6, 27.0, 0.8),
+            Geometry::Chess => (0.6, 35.0, 0.8),
             Geometry::Km1 | Geometry::Km2 => (1.1, 45.0, 0.8),
         };
         // Two sets for each setting, and at worst an item of news in each of two passes.

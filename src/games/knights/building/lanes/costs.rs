@@ -67,13 +67,16 @@ pub fn costs(tier: KnightTier) -> Option<Costs> {
     let length = (900.0 + 2000.0 * tier.crowding()) / f64::from(tier.board.width().pow(2));
     let visit_nanos = if tier.jumps == 1 { length } else { 0.85 * length };
     let set_up: f64 = stages.iter().map(|it| it.legal * it.jumps + 10.0 * it.capturing).sum();
+    // Long games have more distances to log.
+    let row_state =
+        (36.0 * f64::from(tier.board.height()) / f64::from(tier.board.width())).clamp(36.0, 58.0);
     Some(Costs {
         shards: most(&|stage| stage.legal / 2.0 / LANES as f64).max(entries / shard_entries).ceil(),
         shared_bytes: tables,
         feed_bytes: 20.0 * layers * lower_rows,
         feed_readers: f64::from(field(tier.board).count() + 1 - tier.knights),
         thread_bytes: most(&in_hand) + 5.0 * shard_entries,
-        state_bytes: (45.0 * layers.sqrt() * most(&|stage| stage.rows)).max(entries),
+        state_bytes: (row_state * layers.sqrt() * most(&|stage| stage.rows)).max(entries),
         core_seconds: (visit_nanos * visits + 100.0 * set_up + 4.0 * entries) / 1e9,
     })
 }

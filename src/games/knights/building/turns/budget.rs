@@ -22,6 +22,8 @@ const MOST_BLOCK_CACHE: f64 = 64.0 * MIB;
 const NANOS_A_SET: f64 = 20.0;
 /// Other methods gain less from AVX-512, so its absence changes which is quickest.
 const NO_MASKS: f64 = 1.8;
+/// The method's own code and look-up tables, beyond those of the engine.
+const CODE_BYTES: f64 = 1.5 * MIB;
 const STARTS_DRAWN: u32 = 64;
 /// Most of the state is written and read just once, so spilling it costs little.
 const SPILL_SLOWDOWN: f64 = 0.1;
@@ -52,7 +54,7 @@ pub fn needs(tier: KnightTier, size: &TierSize, below: &[&TierSize], ranks: usiz
     let entry = Packing::on(tier.board).bytes as f64;
     let state_a_start = 2.0 + (0.8 * entry).max(0.4 * entry + 0.4 * quiet_turns);
     Needs {
-        fixed: engine.fixed + indexes,
+        fixed: engine.fixed + CODE_BYTES + indexes,
         per_thread: engine.per_thread + buffers + 10.0 * shard_slots,
         below: slots_below,
         wanted_per_thread: MOST_BATCH * shards + most_row_cache(slots + slots_below),
