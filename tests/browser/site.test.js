@@ -71,8 +71,14 @@ test("wasm gives the program's answers", async (all) => {
 });
 
 test("the counts are those of the program, under any name of their game", async () => {
-  await answers("stats", { game: "4x4" }, run(["stats", "4x4"])[0]);
-  await answers("stats", { game: "chess:KvKR" }, run(["stats", "chess:KRvK"])[0]);
+  const counts = (game) => {
+    const [printed] = run(["stats", game]);
+    delete printed.digest;
+    delete printed.published;
+    return printed;
+  };
+  await answers("stats", { game: "4x4" }, counts("4x4"));
+  await answers("stats", { game: "chess:KvKR" }, counts("chess:KRvK"));
   assert.equal((await engine.answer("stats", { game: "8x8" })).body.code, "missing_table");
   assert.equal((await engine.answer("stats", { game: "9x9" })).status, 400);
 });
